@@ -1,0 +1,43 @@
+"""Write NPC combat behaviour as plain Python rules, and watch thousands of them fight."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from rulebots.core.actor import Actor
+from rulebots.core.errors import InputError, RuleError
+from rulebots.core.repository import Repository
+from rulebots.core.rule import IRule, Rule
+from rulebots.core.vec import Vec
+
+if TYPE_CHECKING:
+    from rulebots.combat.character import Character
+    from rulebots.files.scene import load_scene
+    from rulebots.view import play
+    from rulebots.world.world import World
+
+__all__ = [
+    "Actor",
+    "Character",
+    "IRule",
+    "InputError",
+    "Repository",
+    "Rule",
+    "RuleError",
+    "Vec",
+    "World",
+    "load_scene",
+    "play",
+]
+
+# Loaded on first use, so that the core alone needs neither Numba nor arcade.
+_HOMES = {"Character": "combat.character", "World": "world.world", "load_scene": "files.scene", "play": "view"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

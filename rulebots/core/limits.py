@@ -1,0 +1,12 @@
+"""How large a battle may be. Past these, input is refused before anything is allocated."""
+
+MAX_TEAMS = 32
+MAX_FIGHTERS = 2_000_000
+MAX_KINDS = 256
+MAX_STATS = 256
+MAX_MEMORIES = 256
+MAX_RULES = 1_000
+MAX_SIZE = 1_000_000
+MAX_SEED = 2**63 - 1
+MAX_COMMANDS = 50_000_000
+"""Of `hurt`, `heal` and the like, in one tick."""

@@ -1,0 +1,1 @@
+"""The shipped scenes and their example rules."""
