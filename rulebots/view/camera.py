@@ -1,0 +1,47 @@
+"""Which part of the arena the window shows."""
+
+_MARGIN = 1.1  # room for the wall around the arena
+_CLOSEST = 240.0  # pixels per unit
+
+
+class Camera:
+    """Pixels count from the bottom left of the window. Zoom 1 fits the whole arena, at any window size."""
+
+    def __init__(self, arena: float, width: int, height: int) -> None:
+        self.arena = arena
+        self.resize(width, height)
+        self.fit()
+
+    @property
+    def scale(self) -> float:
+        """Pixels per unit."""
+        return self.zoom * min(self.width, self.height) / (self.arena * _MARGIN)
+
+    @property
+    def extent(self) -> tuple[float, float, float, float]:
+        """The centre of the view, and half its width and height, in units."""
+        return self.x, self.y, self.width / 2 / self.scale, self.height / 2 / self.scale
+
+    def resize(self, width: int, height: int) -> None:
+        self.width, self.height = max(width, 1), max(height, 1)
+
+    def fit(self) -> None:
+        self.x, self.y, self.zoom = 0.0, 0.0, 1.0
+
+    def to_world(self, x: float, y: float) -> tuple[float, float]:
+        return self.x + (x - self.width / 2) / self.scale, self.y + (y - self.height / 2) / self.scale
+
+    def pan(self, right: float, up: float) -> None:
+        """Move by pixels, but never so far that the arena is lost."""
+        edge = self.arena / 2
+        self.x = min(max(self.x + right / self.scale, -edge), edge)
+        self.y = min(max(self.y + up / self.scale, -edge), edge)
+
+    def zoom_by(self, factor: float, around: tuple[float, float] | None = None) -> None:
+        """Zoom, keeping what is under the pixel `around` where it is."""
+        pixel = around or (self.width / 2, self.height / 2)
+        x, y = self.to_world(*pixel)
+        closest = max(1.0, _CLOSEST * self.zoom / self.scale)
+        self.zoom = min(max(self.zoom * factor, 0.5), closest)
+        moved_x, moved_y = self.to_world(*pixel)
+        self.pan((x - moved_x) * self.scale, (y - moved_y) * self.scale)

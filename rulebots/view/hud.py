@@ -1,0 +1,83 @@
+"""Draws panels. Laying out text is slow, so only the marks that changed are made again."""
+
+from collections.abc import Iterable
+
+import arcade
+from pyglet.graphics import Batch, Group
+from pyglet.shapes import Rectangle, RoundedRectangle, ShapeBase
+from pyglet.text import Label
+
+from rulebots.view.controls import Controls
+from rulebots.view.marks import Box, Mark, Panel, Text, one_line
+from rulebots.view.picture import Picture
+
+_TEXT_LEVEL = 9
+
+
+class Hud:
+    def __init__(self, ctx: arcade.ArcadeContext, panels: Iterable[Panel]) -> None:
+        arcade.resources.load_liberation_fonts()
+        self.panels = list(panels)
+        self._batch = Batch()
+        self._drawn: dict[tuple[int, Mark], Label | ShapeBase] = {}
+        self._picture = Picture(ctx)
+        self._height = 0
+
+    def refresh(self, controls: Controls) -> None:
+        wanted = {(depth, mark) for depth, panel in enumerate(self.panels) for mark in panel(controls)}
+        kept = wanted if controls.camera.height == self._height else set()
+        if self._drawn.keys() == kept and self._picture.fits:
+            return
+        self._height = controls.camera.height
+        stale = [self._drawn.pop(key) for key in self._drawn.keys() - kept]
+        for depth, mark in wanted - self._drawn.keys():
+            self._drawn[depth, mark] = self._label(depth, mark) if isinstance(mark, Text) else self._shape(depth, mark)
+        for drawing in stale:  # last, so that the batch keeps its buffers
+            drawing.delete()
+        across, down = 2 / controls.camera.width, 2 / self._height
+        with self._picture.painting(
+            (left * across - 1, 1 - (top + height) * down, (left + width) * across - 1, 1 - top * down)
+            for left, top, width, height, *_ in self._cards()
+        ):
+            self._batch.draw()
+
+    def draw(self) -> None:
+        self._picture.draw()
+
+    def covers(self, x: float, y: float) -> bool:
+        """Whether a panel lies under the mouse."""
+        down = self._height - y
+        return any(0 <= x - box.left < box.width and 0 <= down - box.top < box.height for box in self._cards())
+
+    def _cards(self) -> list[Box]:
+        return [mark for _, mark in self._drawn if isinstance(mark, Box) and mark.level == 0]
+
+    def _shape(self, depth: int, box: Box) -> ShapeBase:
+        place = (box.left, self._height - box.top - box.height, box.width, box.height)
+        group = _group(depth, box.level)
+        if box.radius:
+            return RoundedRectangle(*place, box.radius, 5, box.colour, batch=self._batch, group=group)
+        return Rectangle(*place, box.colour, batch=self._batch, group=group)
+
+    def _label(self, depth: int, text: Text) -> Label:
+        line = one_line(text.text)
+        label = Label(
+            line,
+            text.x,
+            self._height - text.middle - round(text.size * 0.48),  # on a whole pixel, to stay sharp
+            anchor_x=text.align,
+            font_name="Liberation Mono" if text.mono else "Liberation Sans",
+            font_size=text.size,
+            weight="bold" if text.bold else "normal",
+            color=text.colour,
+            batch=self._batch,
+            group=_group(depth, _TEXT_LEVEL),
+        )
+        while line and label.content_width > text.room:
+            line = line[: len(line) * text.room // label.content_width - 1 if len(line) > 3 else 0]
+            label.text = f"{line}…"
+        return label
+
+
+def _group(depth: int, level: int) -> Group:
+    return Group(order=depth * (_TEXT_LEVEL + 1) + level)

@@ -1,0 +1,112 @@
+"""The one table of keys. It drives both the keyboard and the key guide."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple
+
+from rulebots.view.controls import Controls
+
+_REPEAT_DELAY, _REPEAT_INTERVAL = 0.35, 0.06  # seconds
+_PAN_SPEED = 700  # pixels a second
+_ZOOM_SPEED = 4.0  # times a second
+
+
+class Hold(Enum):
+    """What holding a key down does."""
+
+    NOTHING = auto()
+    REPEATS = auto()
+    GLIDES = auto()  # acts on every frame
+
+
+class Press(NamedTuple):
+    value: int  # what the binding gives for this key
+    shift: bool
+    seconds: float  # for a key that glides, the time to cover
+
+
+@dataclass(frozen=True)
+class Binding:
+    """A line of the guide. One without keys describes the mouse or a modifier."""
+
+    label: str
+    meaning: str
+    keys: Mapping[str, int] = field(default_factory=dict)  # by their names in `arcade.key`
+    act: Callable[[Controls, Press], None] | None = None
+    hold: Hold = Hold.NOTHING
+
+
+_UNLOCKED_PAD = ("INSERT", "END", "DOWN", "PAGE_DOWN", "LEFT", "BEGIN", "RIGHT", "HOME", "UP", "PAGE_UP")
+_DIGITS = {name: n for n in range(10) for name in (f"KEY_{n}", f"NUM_{n}", f"NUM_{_UNLOCKED_PAD[n]}")}
+_SPEED = {"MINUS": -1, "NUM_SUBTRACT": -1, "EQUAL": 1, "PLUS": 1, "NUM_ADD": 1}
+_ARROWS = {"RIGHT": 0, "UP": 1, "LEFT": 2, "DOWN": 3}  # quarter turns
+
+
+def _spawn(controls: Controls, press: Press) -> None:
+    controls.spawn(team=press.value, count=100 if press.shift else 1)
+
+
+def _pan(controls: Controls, press: Press) -> None:
+    step = 1j**press.value * _PAN_SPEED * press.seconds
+    controls.camera.pan(step.real, step.imag)
+
+
+def _zoom(controls: Controls, press: Press) -> None:
+    controls.camera.zoom_by(_ZOOM_SPEED ** (press.value * press.seconds))
+
+
+BINDINGS = (
+    Binding("0-9", "Spawn for that team", _DIGITS, _spawn, Hold.REPEATS),
+    Binding("Shift 0-9", "Spawn 100"),
+    Binding("Click", "Place one fighter"),
+    Binding("Tab", "Next team to place", {"TAB": 0}, lambda c, _: c.next_team()),
+    Binding("Space", "Pause or resume", {"SPACE": 0}, lambda c, _: c.battle.toggle_pause()),
+    Binding(".", "Step one tick", {"PERIOD": 0}, lambda c, _: c.battle.single_step(), Hold.REPEATS),
+    Binding("- +", "Slower, faster", _SPEED, lambda c, press: c.battle.shift_speed(press.value)),
+    Binding("R", "Reset the battle", {"R": 0}, lambda c, _: c.battle.reset()),
+    Binding("Arrows", "Pan, or drag", _ARROWS, _pan, Hold.GLIDES),
+    Binding("Z X", "Zoom, or scroll", {"Z": 1, "X": -1}, _zoom, Hold.GLIDES),
+    Binding("F", "Fit the arena", {"F": 0}, lambda c, _: c.camera.fit()),
+    Binding("H", "Show or hide keys", {"H": 0, "F1": 0}, lambda c, _: c.toggle_guide()),
+    Binding("Esc", "Quit", {"ESCAPE": 0}, lambda c, _: c.quit()),
+)
+BY_KEY = {name: binding for binding in BINDINGS for name in binding.keys}
+
+
+class Keyboard:
+    """Runs bindings as keys are pressed and held. It times repeats itself, since platforms differ."""
+
+    def __init__(self, controls: Controls) -> None:
+        self.shift = False
+        self._controls = controls
+        self._due: dict[str, float | None] = {}  # for each held key, seconds until it repeats
+
+    def press(self, name: str) -> None:
+        self._due[name] = None
+        self._act(name, 1 / 60)
+
+    def release(self, name: str) -> None:
+        self._due.pop(name, None)
+
+    def release_all(self) -> None:
+        self._due.clear()
+        self.shift = False
+
+    def advance(self, seconds: float) -> None:
+        seconds = min(seconds, 0.1)  # one slow frame must not turn a tap into a hold
+        for name, due in self._due.items():
+            hold = BY_KEY[name].hold
+            if hold is Hold.GLIDES:
+                self._act(name, seconds)
+            elif hold is Hold.REPEATS:
+                due = _REPEAT_DELAY if due is None else due - seconds  # this frame began before the press
+                if due <= 0:
+                    self._act(name, seconds)
+                    due = max(due + _REPEAT_INTERVAL, 0)
+                self._due[name] = due
+
+    def _act(self, name: str, seconds: float) -> None:
+        binding = BY_KEY[name]
+        if binding.act:
+            binding.act(self._controls, Press(binding.keys[name], self.shift, seconds))

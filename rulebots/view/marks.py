@@ -1,0 +1,41 @@
+"""What a panel is made of. Places are in pixels from the top left of the window."""
+
+from collections.abc import Callable, Iterable
+from typing import Literal, NamedTuple
+
+from rulebots.view.controls import Controls
+from rulebots.view.palette import CARD, INK, Colour
+
+
+class Box(NamedTuple):
+    left: int
+    top: int
+    width: int
+    height: int
+    colour: Colour = CARD
+    radius: int = 8
+    level: int = 0  # higher covers lower, text covers all, and only what lies on a box of level 0 shows
+
+
+class Text(NamedTuple):
+    """One line, never read as markup, and cut short if it is wider than `room`."""
+
+    text: str
+    x: int
+    middle: int
+    colour: Colour = INK
+    size: int = 11
+    align: Literal["left", "center", "right"] = "left"
+    bold: bool = False
+    mono: bool = False
+    room: int = 2000
+
+
+Mark = Box | Text
+Panel = Callable[[Controls], Iterable[Mark]]
+"""Says what to show now. It holds no state, and needs no window."""
+
+
+def one_line(text: str) -> str:
+    """Users' text without the control characters that fonts and title bars choke on."""
+    return "".join(letter if letter.isprintable() else " " for letter in text[:300])

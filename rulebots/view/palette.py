@@ -1,0 +1,41 @@
+"""Colours of teams and of the interface."""
+
+import colorsys
+
+from rulebots.core.limits import MAX_TEAMS
+
+Colour = tuple[int, int, int]
+
+INK: Colour = (232, 235, 240)
+FAINT: Colour = (146, 156, 172)
+NIGHT: Colour = (13, 15, 20)
+CARD: Colour = (24, 28, 37)
+WELL: Colour = (46, 53, 68)
+NOTICE: Colour = (255, 214, 110)
+ALARM: Colour = (255, 128, 116)
+NEUTRAL: Colour = (150, 146, 136)
+
+# These differ in lightness as well as hue, so they stay apart with any of the three kinds of colour blindness.
+# None is red, which means damage.
+COLOUR_BLIND_SAFE: tuple[Colour, ...] = (
+    (64, 160, 255),  # blue
+    (255, 150, 20),  # orange
+    (0, 150, 110),  # green
+    (255, 185, 220),  # pink
+    (250, 245, 90),  # yellow
+    (105, 60, 215),  # violet
+    (120, 255, 190),  # mint
+    (135, 85, 20),  # brown
+)
+
+
+def _further(index: int) -> Colour:
+    """Three rings of eight hues that leave out red, visited in strides so that successive teams differ."""
+    ring, place = divmod(index, 8)
+    hue = 0.09 + 0.8 * ((place * 3 + 7) % 8 + ring / 3) / 7.7
+    saturation, value = ((0.85, 0.85), (0.38, 0.95), (0.6, 0.58))[ring]
+    red, green, blue = (round(255 * part) for part in colorsys.hsv_to_rgb(hue, saturation, value))
+    return red, green, blue
+
+
+TEAM_COLOURS = COLOUR_BLIND_SAFE + tuple(_further(index) for index in range(MAX_TEAMS - len(COLOUR_BLIND_SAFE)))

@@ -1,0 +1,8 @@
+flat out vec4 colour;
+
+void main() {
+    gl_Position = project(vec2(0.0));
+    float size = 0.7 / pixel;
+    gl_PointSize = max(size, 1.5);
+    colour = vec4(team_colour(), 1.0) * opacity() * (1.0 - 0.4 * fall());
+}
