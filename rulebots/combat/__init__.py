@@ -1,0 +1,1 @@
+"""Character, and the systems that make it."""

@@ -1,0 +1,163 @@
+"""Where a character is, and walking."""
+
+import math
+import numbers
+from typing import Any
+
+from numba.core import types
+
+from rulebots.combat.health import HealthColumns, Living
+from rulebots.compiler.exact import number
+from rulebots.compiler.native import compiled_as, fail, inlined, present
+from rulebots.compiler.structs import Struct
+from rulebots.core.vec import Vec
+from rulebots.engine.chance import FLEE, chance
+from rulebots.engine.fields import column, draft, value
+from rulebots.engine.handle import DT
+from rulebots.engine.kernel import kernel
+from rulebots.engine.system import System
+
+_FAR = 1e150  # squaring anything further would overflow
+
+
+class MovementColumns(HealthColumns):
+    half = value(float, saved=True)
+    """Half the arena's side."""
+    next_x = draft("x", float)
+    next_y = draft("y", float)
+    # Kept as a vector of any length, since an angle would cost an arctangent on every step.
+    face_x = column(float, 1)
+    face_y = column(float)
+
+
+@inlined
+def _finite_point(x: float, y: float) -> tuple[float, float]:
+    if not (abs(x) < _FAR and abs(y) < _FAR):
+        fail("the point ({}, {}) is NaN or infinite; check the arithmetic that gave it", x, y)
+    return x, y
+
+
+def point(target: "Target") -> tuple[float, float]:
+    if isinstance(target, Moving):
+        return target._table.x[target._slot], target._table.y[target._slot]
+    try:
+        x, y = target
+    except (TypeError, ValueError):
+        x = y = None  # type: ignore[assignment]
+    if not (isinstance(x, float | numbers.Real) and isinstance(y, float | numbers.Real)):
+        fail("a target is a character, a Vec or a pair, not {!r}; check what a search returns with `if`", target)
+    return _finite_point(float(x), float(y))
+
+
+@compiled_as(point)
+def _point(target: Any) -> Any:
+    if isinstance(target, types.Optional):
+        return lambda target: point(present(target))
+    if isinstance(target, Struct):
+        return lambda target: (target.x, target.y)
+    if isinstance(target, types.BaseTuple) and len(target) == 2:
+        return lambda target: _finite_point(float(number(target[0])), float(number(target[1])))
+    return None
+
+
+@inlined
+def head_for(table: MovementColumns, slot: int, x: float, y: float) -> None:
+    """Say where someone will be when the tick ends. The arena's edge stops them."""
+    half = table.half
+    table.next_x[slot] = half if x > half else -half if x < -half else x
+    table.next_y[slot] = half if y > half else -half if y < -half else y
+
+
+class Moving(Living):
+    __slots__ = ()
+    _table: MovementColumns
+
+    @property
+    def x(self) -> float:
+        return self._table.x[self._slot]
+
+    @x.setter
+    def x(self, x: float) -> None:
+        self.position = (x, self.y)
+
+    @property
+    def y(self) -> float:
+        return self._table.y[self._slot]
+
+    @y.setter
+    def y(self, y: float) -> None:
+        self.position = (self.x, y)
+
+    @property
+    def position(self) -> Vec:
+        return Vec(self._table.x[self._slot], self._table.y[self._slot])
+
+    @position.setter
+    def position(self, target: "Target") -> None:
+        if self._may_assign("use me.move_towards(target)"):
+            head_for(self._table, self._slot, *point(target))
+            self._table.write(self._slot, {"x": self._table.next_x[self._slot], "y": self._table.next_y[self._slot]})
+
+    @property
+    def facing(self) -> float:
+        """In radians, anticlockwise from the x axis: the way it last walked or struck."""
+        return math.atan2(self._table.face_y[self._slot] + 0.0, self._table.face_x[self._slot])
+
+    def distance_to(self, target: "Target") -> float:
+        x, y = point(target)
+        dx, dy = x - self._table.x[self._slot], y - self._table.y[self._slot]
+        return math.sqrt(dx * dx + dy * dy)
+
+    def direction_to(self, target: "Target") -> Vec:
+        """A Vec of length 1, or of length 0 if the target is on this very spot."""
+        x, y = point(target)
+        dx, dy = x - self.x, y - self.y
+        distance = math.sqrt(dx * dx + dy * dy)
+        return Vec(dx / distance, dy / distance) if distance > 0 else Vec(0.0, 0.0)
+
+    def move_towards(self, target: "Target") -> None:
+        """Take a step, stopping on the target if it is that near. The last move of a tick counts."""
+        self._obey()
+        table, slot = self._table, self._slot
+        x, y = point(target)
+        if table.health[slot] > 0 and is_there(target):
+            dx, dy = x - table.x[slot], y - table.y[slot]
+            distance, step = math.sqrt(dx * dx + dy * dy), table.speed[slot] * DT
+            if distance > step:
+                scale = step / distance
+                x, y = table.x[slot] + dx * scale, table.y[slot] + dy * scale
+            head_for(table, slot, x, y)
+
+    def move_away_from(self, target: "Target") -> None:
+        self._obey()
+        table, slot = self._table, self._slot
+        dx, dy = self.direction_to(target)
+        if table.health[slot] > 0 and is_there(target):
+            if dx == 0 and dy == 0:
+                angle = math.tau * chance(table.seed, table.id[slot], table.tick, FLEE)
+                dx, dy = math.cos(angle), math.sin(angle)
+            step = table.speed[slot] * DT
+            head_for(table, slot, table.x[slot] - dx * step, table.y[slot] - dy * step)
+
+
+Target = Moving | tuple[float, float]
+
+
+def is_there(target: Target) -> bool:
+    """False for a character that has been removed."""
+    return not isinstance(target, Moving) or target._table.present[target._slot] != 0
+
+
+compiled_as(is_there)(lambda target: lambda target: True)
+
+
+@kernel
+def face_forwards(table: MovementColumns) -> None:
+    for slot in range(table.count):
+        dx, dy = table.next_x[slot] - table.x[slot], table.next_y[slot] - table.y[slot]
+        moved = (dx != 0) | (dy != 0)
+        face_x, face_y = table.face_x[slot], table.face_y[slot]
+        table.face_x[slot], table.face_y[slot] = (dx if moved else face_x), (dy if moved else face_y)
+
+
+MOVEMENT = System(MovementColumns, Moving, {"move": face_forwards})

@@ -1,0 +1,83 @@
+"""Finding others."""
+
+import math
+from typing import Self
+
+from rulebots.combat.movement import MovementColumns, Moving
+from rulebots.combat.teams import BODY, NEUTRAL, TEAMS, kind_bit, team_bit
+from rulebots.compiler.native import HandBack, compiled_as, inlined
+from rulebots.core.errors import RuleError, suggest
+from rulebots.core.limits import MAX_TEAMS
+from rulebots.engine.fields import NOBODY
+from rulebots.engine.handle import real
+from rulebots.engine.space import ANY_KIND, Nearby, list_within, nearest
+from rulebots.engine.system import System
+
+
+def _kind_number(table: MovementColumns, kind: str) -> int:
+    if kind not in table.kind_names:
+        raise RuleError(f'no kind named "{kind}". {suggest(kind, table.kind_names)}')
+    return table.kind_names.index(kind)
+
+
+def _compiled_kind_number(table: MovementColumns, kind: str) -> int:
+    for number in range(table.kind_count):
+        if table.kind_codes[number] == table.code(kind):
+            return number
+    raise HandBack
+
+
+compiled_as(_kind_number)(lambda table, kind: _compiled_kind_number)
+
+
+@inlined
+def _kind_bits(teams: int, kind: int) -> int:
+    bits = 0
+    for team in range(NEUTRAL, MAX_TEAMS):
+        if teams & team_bit(team):
+            bits |= kind_bit(team, kind)
+    return bits
+
+
+@inlined
+def _radius(radius: float) -> float:
+    return max(real(radius), 0.0)
+
+
+class Sensing(Moving):
+    """Searches find those nearer than the radius, never `me`, and break ties by the lower id."""
+
+    __slots__ = ()
+
+    def nearest_enemy(self, kind: str | None = None, within: float = math.inf) -> Self | None:
+        return self._nearest(self._foes(), kind, within)
+
+    def nearest_ally(self, kind: str | None = None, within: float = math.inf) -> Self | None:
+        return self._nearest(self._friends(), kind, within)
+
+    def enemies_within(self, r: float) -> Nearby[Self]:
+        return Nearby(self._table, self._slot, self._foes(), _radius(r))
+
+    def allies_within(self, r: float) -> Nearby[Self]:
+        return Nearby(self._table, self._slot, self._friends(), _radius(r))
+
+    def bodies_within(self, r: float) -> Nearby[Self]:
+        """The bodies of every team."""
+        return Nearby(self._table, self._slot, BODY, _radius(r))
+
+    def _friends(self) -> int:
+        return team_bit(self.team)
+
+    def _foes(self) -> int:
+        return 0 if self.team == NEUTRAL else TEAMS & ~self._friends()
+
+    def _nearest(self, teams: int, kind: str | None, within: float) -> Self | None:
+        table, hint, number = self._table, teams, ANY_KIND
+        if kind is not None:
+            number = _kind_number(table, kind)
+            hint = _kind_bits(teams & table.fielded, number)
+        slot = nearest(table, self._slot, teams, hint, number, _radius(within))
+        return self._at(slot) if slot != NOBODY else None
+
+
+SENSES = System(MovementColumns, Sensing, searches=(nearest, list_within))

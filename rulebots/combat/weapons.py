@@ -1,0 +1,104 @@
+"""Having an enemy, and striking."""
+
+import math
+from typing import Self
+
+from rulebots.combat.health import HURT, NEVER
+from rulebots.combat.movement import MovementColumns
+from rulebots.combat.senses import Sensing
+from rulebots.compiler.native import fail
+from rulebots.engine.fields import NOBODY, column, draft, mark, reference
+from rulebots.engine.handle import TICKS_PER_SECOND, keep, slot_in
+from rulebots.engine.kernel import kernel
+from rulebots.engine.orders import push
+from rulebots.engine.system import System
+
+STRIKE = 1
+"""The key of a HURT order that comes from `attack`."""
+_LONGEST_WAIT = 1e15
+
+
+class WeaponColumns(MovementColumns):
+    enemy = reference()
+    next_enemy = draft("enemy", int)
+    ready_at = column(int)
+    struck_at = column(int, NEVER)
+    striking = mark()
+
+
+class Fighting(Sensing):
+    __slots__ = ()
+    _table: WeaponColumns
+
+    def _enemy_slot(self) -> int:
+        table, me = self._table, self._slot
+        slot = table.next_enemy[me] if me == table.acting else table.enemy[me]
+        return slot if slot >= 0 and table.health[slot] > 0 and table.health[me] > 0 else NOBODY
+
+    @property
+    def has_enemy(self) -> bool:
+        """Whether it has chosen an enemy, and both are alive."""
+        return self._enemy_slot() >= 0
+
+    @property
+    def enemy(self) -> Self:
+        slot = self._enemy_slot()
+        if slot < 0:
+            fail("{!r} has no enemy; check has_enemy before reading enemy", self)
+        return self._at(slot)
+
+    @enemy.setter
+    def enemy(self, other: Self | None) -> None:
+        if self._may_assign("use me.set_enemy(other)"):
+            self.set_enemy(other)
+
+    @property
+    def close_to_enemy(self) -> bool:
+        """Whether it has an enemy that is nearer than its reach."""
+        slot = self._enemy_slot()
+        return slot >= 0 and self._reaches(slot)
+
+    @property
+    def in_cooldown(self) -> bool:
+        return self._table.tick < self._table.ready_at[self._slot]
+
+    def set_enemy(self, other: Self | None) -> None:
+        """Choose an enemy, or None for no enemy. The character itself sees the change at once."""
+        self._obey()
+        table = self._table
+        slot = NOBODY if other is None else slot_in(table, other)
+        if self.is_alive and (other is None or slot != NOBODY):
+            keep(table, self._slot, table.enemy, table.next_enemy, slot)
+
+    def attack(self, other: Self) -> bool:
+        """Strike if reach and cooldown allow, once a tick at most. Returns whether it struck."""
+        self._obey()
+        table, me = self._table, self._slot
+        slot = slot_in(table, other)
+        if slot == NOBODY or table.striking[me] or self.in_cooldown:
+            return False
+        if not (table.health[me] > 0 and table.health[slot] > 0 and self._reaches(slot)):
+            return False
+        push(table, HURT, me, slot, STRIKE, -table.damage[me])
+        table.put(table.striking, me, 1)
+        return True
+
+    def _reaches(self, slot: int) -> bool:
+        table, me = self._table, self._slot
+        dx, dy = table.x[slot] - table.x[me], table.y[slot] - table.y[me]
+        return math.sqrt(dx * dx + dy * dy) < table.reach[me]
+
+
+@kernel
+def start_cooldowns(table: WeaponColumns) -> None:
+    for order in range(table.orders):
+        if table.order_what[order] == HURT and table.order_key[order] == STRIKE:
+            me, other = table.order_source[order], table.order_target[order]
+            wait = min(table.cooldown[me] * TICKS_PER_SECOND, _LONGEST_WAIT)
+            table.ready_at[me], table.struck_at[me] = table.tick + math.ceil(wait - 1e-9), table.tick + 1
+            dx, dy = table.x[other] - table.x[me], table.y[other] - table.y[me]
+            if dx != 0 or dy != 0:
+                table.face_x[me], table.face_y[me] = dx, dy
+
+
+WEAPONS = System(WeaponColumns, Fighting, {"strike": start_cooldowns})

@@ -1,0 +1,70 @@
+"""Finding the syntax tree of a function, and being sure that it is the one that is running."""
+
+import ast
+import functools
+import linecache
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+from types import CodeType, FunctionType
+
+Definition = ast.FunctionDef | ast.Lambda
+
+
+class Refusal(Exception):
+    """Why a rule stays in Python."""
+
+    def __init__(self, reason: str, file: str | None = None, line: int | None = None) -> None:
+        super().__init__(f"{reason} ({Path(file).name}, line {line})" if file else reason)
+
+
+def definition_of(function: FunctionType) -> Definition:
+    code = function.__code__
+    for _ in range(2):  # the remembered text may be older or newer than the function
+        text = "".join(linecache.getlines(code.co_filename, function.__globals__))
+        if found := _find(text, code):
+            return found
+        linecache.checkcache(code.co_filename)
+    trouble = "has changed since it was imported" if text else "is not available"
+    raise Refusal(f"the source of {code.co_name} {trouble}", code.co_filename, code.co_firstlineno)
+
+
+def _find(text: str, code: CodeType) -> Definition | None:
+    definitions, codes = _parse(text)
+    if code not in codes:
+        return None
+    on_line = definitions.get(code.co_firstlineno, [])
+    named = [node for node in on_line if getattr(node, "name", "<lambda>") == code.co_name]
+    if len(named) > 1:
+        named = [node for node in named if isinstance(node, ast.Lambda) and _spans(node.body, code)]
+    return named[-1] if named else None  # the innermost
+
+
+def _spans(body: ast.expr, code: CodeType) -> bool:
+    """Whether all of a lambda's instructions come from this expression."""
+    start, end = (body.lineno, body.col_offset), (body.end_lineno, body.end_col_offset)
+    places = [((line, left), (last, right)) for line, last, left, right in code.co_positions() if right]
+    return any(start <= first and final <= end for first, final in places) and all(final <= end for _, final in places)
+
+
+@functools.lru_cache(maxsize=64)
+def _parse(text: str) -> tuple[dict[int, list[Definition]], set[CodeType]]:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # Python gave them on import
+            tree = ast.parse(text)
+            module = compile(tree, "", "exec", dont_inherit=True)
+    except (SyntaxError, ValueError):
+        return {}, set()
+    definitions: dict[int, list[Definition]] = {}
+    for node in ast.walk(tree):
+        if isinstance(node, Definition):
+            first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+            definitions.setdefault(first, []).append(node)
+    return definitions, set(_codes(module))
+
+
+def _codes(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _codes(constant)

@@ -1,0 +1,1 @@
+"""Tables, handles, commands, snapshots, spatial search and the batch runner."""

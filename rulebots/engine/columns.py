@@ -1,0 +1,188 @@
+"""The arrays behind a table, and the directory through which compiled code finds them."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rulebots.engine.fields import Field, Shape, scratch, value
+
+Array = NDArray[Any]
+_FIRST_CAPACITY = 64
+
+
+class Family(dict[str, Any]):
+    """Columns by name. What to do about a new name is up to the table's owner."""
+
+    missing: Callable[[str], Any]
+
+    def __missing__(self, name: str) -> Any:
+        return self.missing(name)
+
+
+class Columns:
+    """Subclasses declare fields as class attributes. Each becomes an attribute that Python and compiled code share."""
+
+    fields: ClassVar[dict[str, Field]] = {}
+
+    def __init_subclass__(cls) -> None:
+        own = {name: field for name, field in vars(cls).items() if isinstance(field, Field)}
+        for name, field in own.items():
+            if field.shape is Shape.VALUE:
+                setattr(cls, name, _value_property(f"_{name}"))
+            else:
+                delattr(cls, name)  # a class attribute of the same name would slow every read
+        cls.fields = {name: f for base in reversed(cls.__mro__[1:]) for name, f in vars(base).get("fields", {}).items()}
+        cls.fields |= own
+
+
+def _value_property(cell: str) -> property:
+    def write(table: Columns, number: float) -> None:
+        table.__dict__[cell][0] = number
+
+    return property(lambda table: table.__dict__[cell][0], write)
+
+
+class Storage(Columns):
+    count = value(int)
+    """Rows in use, with those that are gone but not yet squeezed out."""
+    chores = scratch(int, lambda rows: 0)
+    """What to do when a tick ends, in threes: a column, the column that it lands in or 0, and a blank or KEEP."""
+    chore_count = value(int)
+
+    KEEP: ClassVar[int] = 2**62
+
+    def __init__(self) -> None:
+        self.capacity = _FIRST_CAPACITY
+        self.declared: dict[str, Field] = {}
+        """Every array, with a family's columns as "family.name"."""
+        self.drafts: dict[str, str] = {}
+        """The name of each drafted column's draft."""
+        self.texts, self._codes = [""], {"": 0}
+        self._arrays: dict[str, Array] = {}
+        self._addresses: dict[str, int] = {}
+        self._aliases: dict[str, str] = {}
+        self._directories: dict[type[Columns], Array] = {}
+        for name, field in self.fields.items():
+            if field.shape is Shape.FAMILY:
+                setattr(self, name, Family())
+            else:
+                self._declare(name, field)
+        self._link()
+
+    def array(self, name: str) -> Array:
+        """A column over the rows in use, or all of any other array. It is good until the table next changes."""
+        name = self._aliases.get(name, name)
+        return self._arrays[name][: self.count] if self.declared[name].shape is Shape.ROWS else self._arrays[name]
+
+    def address(self, layout: type[Columns]) -> int:
+        """What to pass to code compiled for `layout`. It stays the same as the table grows."""
+        if layout not in self._directories:
+            self._directories[layout] = np.array([self._addresses[name] for name in layout.fields], np.int64)
+        return int(self._directories[layout].ctypes.data)
+
+    def code(self, text: str) -> int:
+        """The number that stands for a string in compiled code."""
+        if text not in self._codes:
+            self._codes[text] = len(self.texts)
+            self.texts.append(text)
+        return self._codes[text]
+
+    def text(self, code: int) -> str:
+        return self.texts[code]
+
+    def add_column(self, family: str, name: str) -> None:
+        self._declare(f"{family}.{name}", replace(self.fields[family], shape=Shape.ROWS))
+        for drafts, field in self.fields.items():
+            if field.lands_in == family:
+                self._declare(f"{drafts}.{name}", replace(field, shape=Shape.ROWS, lands_in=f"{family}.{name}"))
+        self._link()
+
+    def drop_column(self, family: str, name: str) -> None:
+        for member in (family, *(drafts for drafts, field in self.fields.items() if field.lands_in == family)):
+            for held in (self.declared, self._arrays, self._addresses):
+                del held[f"{member}.{name}"]
+        self.drafts.pop(f"{family}.{name}", None)
+        self._link()
+
+    def alias(self, family: str, *names: str) -> None:
+        """Let declared columns be found by name in a family too."""
+        self._aliases |= {f"{family}.{name}": name for name in names}
+        self._link()
+
+    def reserve(self, rows: int) -> None:
+        if rows > self.capacity:
+            self.capacity = max(rows, self.capacity * 3 // 2)
+            self.resize({name: self._length(field) for name, field in self.declared.items()})
+
+    def resize(self, lengths: dict[str, int]) -> None:
+        """Make arrays at least this long, keeping what they hold."""
+        for name, length in lengths.items():
+            if length > len(old := self._arrays[name]):
+                self._allocate(name, length)[: len(old)] = old
+        self._link()
+
+    def _length(self, field: Field) -> int:
+        return field.length(self.capacity) if field.length else self.capacity
+
+    def _declare(self, name: str, field: Field) -> None:
+        if field.lands_in and not field.wiped:
+            drafted = self.declared[field.lands_in]
+            self.drafts[field.lands_in] = name
+            field = replace(field, blank=drafted.blank, refers=drafted.refers)
+        self.declared[name] = field
+        self._allocate(name, self._length(field))
+
+    def _allocate(self, name: str, length: int) -> Array:
+        field = self.declared[name]
+        array = self._store(name, np.zeros(length, np.float64 if field.kind is float else np.int64))
+        if field.blank:
+            array.fill(field.blank)
+        if "." not in name:
+            setattr(self, f"_{name}" if field.shape is Shape.VALUE else name, array.data)
+        return array
+
+    def _store(self, name: str, array: Array) -> Array:
+        self._arrays[name], self._addresses[name] = array, array.ctypes.data
+        return array
+
+    def _link(self) -> None:
+        """Bring everything that holds an address up to date."""
+        for family, field in self.fields.items():
+            if field.shape is Shape.FAMILY:
+                self._link_family(family)
+        chores = [
+            (self._addresses[name], self._addresses.get(f.lands_in or "", 0), int(f.blank) if f.wiped else self.KEEP)
+            for name, f in self.declared.items()
+            if f.lands_in or f.wiped
+        ]
+        self.chores = self._store("chores", np.array(chores, np.int64).ravel()).data
+        self.chore_count = len(chores)
+        for layout, directory in self._directories.items():
+            directory[:] = [self._addresses[name] for name in layout.fields]
+
+    def _link_family(self, family: str) -> None:
+        prefix = f"{family}."
+        names = [name for name in (*self._aliases, *self.declared) if name.startswith(prefix)]
+        members = {name.removeprefix(prefix): self._aliases.get(name, name) for name in names}
+        columns: Family = getattr(self, family)
+        columns.clear()
+        columns.update({member: self._arrays[name].data for member, name in members.items()})
+        codes = [self.code(member) for member in members]
+        by_code = self._store(family, np.zeros(1 + len(self.texts), np.int64))
+        by_code[0] = len(self.texts)
+        by_code[1:][codes] = [self._addresses[name] for name in members.values()]
+
+
+@functools.cache
+def compose(*classes: type) -> Any:
+    """The smallest class that is all of these."""
+    distinct = dict.fromkeys(classes)
+    bases = [cls for cls in distinct if not any(other is not cls and issubclass(other, cls) for other in distinct)]
+    if len(bases) == 1:
+        return bases[0]
+    name = "_".join(base.__name__ for base in bases)
+    return type(name, tuple(reversed(bases)), {"__slots__": (), "_parts": tuple(bases)})

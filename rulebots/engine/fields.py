@@ -1,0 +1,81 @@
+"""How a table class declares its arrays. Every cell is a float64 or an int64."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any, Protocol, TypeVar
+
+N = TypeVar("N", int, float)
+NOBODY = -1
+
+
+class Cells(Protocol[N]):
+    """An array as kernels and handles see it: a memoryview in Python, a pointer when compiled."""
+
+    def __getitem__(self, index: int, /) -> N: ...
+
+    def __setitem__(self, index: int, value: N, /) -> None: ...
+
+
+class Shape(Enum):
+    ROWS = auto()
+    VALUE = auto()
+    ARRAY = auto()
+    FAMILY = auto()
+
+
+@dataclass(frozen=True)
+class Field:
+    shape: Shape
+    kind: type
+    blank: float = 0
+    saved: bool = False
+    """Whether it is state. The rest is the tick's working memory, or can be worked out again."""
+    hashed: bool = True
+    refers: bool = False
+    """Whether its cells are slots of this table."""
+    lands_in: str | None = None
+    """The column that takes these values when the tick ends."""
+    wiped: bool = False
+    """Whether it goes back to blank when the tick ends."""
+    length: Callable[[int], int] | None = None
+
+
+def column(kind: type[N], blank: float = 0, *, hashed: bool = True) -> Cells[N]:
+    """State with a cell for each row."""
+    return _declare(Shape.ROWS, kind, blank, saved=True, hashed=hashed)  # type: ignore[no-any-return]
+
+
+def reference() -> Cells[int]:
+    """A column that points at other rows, and follows them when they move."""
+    return _declare(Shape.ROWS, int, NOBODY, saved=True, refers=True)  # type: ignore[no-any-return]
+
+
+def draft(of: str, kind: type[N]) -> Cells[N]:
+    """What the column `of` will be once the tick ends. Rules write here, so that reads see the tick's start."""
+    return _declare(Shape.ROWS, kind, lands_in=of)  # type: ignore[no-any-return]
+
+
+def mark(blank: int = 0, lands_in: str | None = None) -> Cells[int]:
+    """A cell for each row that lasts one tick."""
+    return _declare(Shape.ROWS, int, blank, wiped=True, lands_in=lands_in)  # type: ignore[no-any-return]
+
+
+def family(kind: type[N], *, refers: bool = False, drafts_of: str | None = None) -> Mapping[str, Cells[N]]:
+    """Columns that are added by name as the battle goes."""
+    blank = NOBODY if refers else 0
+    return _declare(Shape.FAMILY, kind, blank, saved=not drafts_of, refers=refers, lands_in=drafts_of)  # type: ignore[no-any-return]
+
+
+def value(kind: type[N], *, saved: bool = False) -> N:
+    """One number for the whole table."""
+    return _declare(Shape.VALUE, kind, saved=saved, length=lambda rows: 1)  # type: ignore[no-any-return]
+
+
+def scratch(kind: type[N], length: Callable[[int], int]) -> Cells[N]:
+    """Working memory, whose length follows from how many rows the table has room for."""
+    return _declare(Shape.ARRAY, kind, length=length)  # type: ignore[no-any-return]
+
+
+def _declare(*arguments: Any, **keywords: Any) -> Any:
+    return Field(*arguments, **keywords)

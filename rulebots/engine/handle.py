@@ -1,0 +1,205 @@
+"""What a rule holds: one row of a table. Members only read columns or give commands, so they compile as they are."""
+
+import math
+import numbers
+from typing import Any, Self
+
+from rulebots.compiler.exact import number
+from rulebots.compiler.native import compiled_as, fail, inlined
+from rulebots.compiler.structs import view
+from rulebots.core.errors import RuleError
+from rulebots.core.limits import MAX_MEMORIES
+from rulebots.engine.chance import chance
+from rulebots.engine.columns import Family, compose
+from rulebots.engine.fields import NOBODY, Cells, N, family
+from rulebots.engine.orders import LEAVE, push
+from rulebots.engine.table import Table
+
+TICKS_PER_SECOND = 60
+DT = 1 / TICKS_PER_SECOND
+
+
+class Minds(Table):
+    memory = family(float)
+    next_memory = family(float, drafts_of="memory")
+    recalled = family(int, refers=True)
+    next_recalled = family(int, refers=True, drafts_of="recalled")
+
+    def __init__(self, handle_class: "type[Handle]") -> None:
+        super().__init__(handle_class)
+        for name in ("memory", "recalled"):
+            self._open(name, getattr(self, name))
+            self._open(name, getattr(self, f"next_{name}"))
+
+    def _open(self, family: str, columns: Family) -> None:
+        def add(name: str) -> Any:
+            if not isinstance(name, str):
+                raise RuleError(f'a memory is named by a string, such as "fear", not by {name!r}')
+            if len(columns) >= MAX_MEMORIES:
+                raise RuleError(f"a world has at most {MAX_MEMORIES} memory names; use the same few for everyone")
+            self.add_column(family, name)
+            return columns[name]
+
+        columns.missing = add
+
+
+def real(amount: float) -> float:
+    """An amount that a rule passed, as a float."""
+    if type(amount) is not float and not isinstance(amount, numbers.Real):
+        fail("{!r} is not a number", amount)
+    if math.isnan(amount):
+        fail("the amount is NaN (not a number); look for 0 * inf or inf - inf in how it is worked out")
+    return float(amount)
+
+
+@compiled_as(real)
+def _real(amount: Any) -> Any:
+    def checked(amount: float) -> float:
+        if math.isnan(number(amount)):
+            fail("NaN")
+        return float(number(amount))
+
+    return checked
+
+
+def slot_in(table: Table, other: "Handle") -> int:
+    """Where a command's target is, or NOBODY if it has been removed."""
+    if not isinstance(other, Handle):
+        fail("expected a character, not {!r}; check what a search returns with `if other:` first", other)
+    if not other._table.present[other._slot] or not (other._table is table or table.count > table.gone):
+        return NOBODY
+    if other._table is not table:
+        fail("{!r} belongs to another world", other)
+    return other._slot
+
+
+compiled_as(slot_in)(lambda table, other: lambda table, other: other._slot)  # compiled code meets only the present
+
+
+@inlined
+def seen(table: Table, slot: int, now: Cells[N], draft: Cells[N]) -> N:
+    """A private cell: its owner sees its own writes at once, and others see the tick's start."""
+    return draft[slot] if slot == table.acting else now[slot]
+
+
+@inlined
+def keep(table: Table, slot: int, now: Cells[N], draft: Cells[N], value: N) -> None:
+    if slot != table.acting:
+        if table.acting != NOBODY:
+            fail("memory is private: a rule may change only that of `me`")
+        now[slot] = value
+    table.put(draft, slot, value)
+
+
+@view
+class Memory:
+    """One character's numbers by name, each 0 at first."""
+
+    __slots__ = ("_table", "_slot")  # noqa: RUF023 - the constructor's order
+
+    def __init__(self, table: Minds, slot: int) -> None:
+        self._table, self._slot = table, slot
+
+    def __getitem__(self, name: str) -> float:
+        return seen(self._table, self._slot, self._table.memory[name], self._table.next_memory[name])
+
+    def __setitem__(self, name: str, value: float) -> None:
+        keep(self._table, self._slot, self._table.memory[name], self._table.next_memory[name], real(value) + 0.0)
+
+    __iter__ = None
+
+
+class Handle:
+    """A subclass says which table it reads by annotating `_table`."""
+
+    __slots__ = ("__weakref__", "_slot", "_table")
+    _table: Minds
+
+    def __init__(self, table: Any, slot: int) -> None:
+        self._table, self._slot = table, slot
+
+    def __eq__(self, other: object) -> bool:
+        return self.id == other.id if isinstance(other, Handle) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self.id)
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} {self.id}>"
+
+    @property
+    def id(self) -> int:
+        return self._table.id[self._slot]
+
+    @property
+    def kind(self) -> str:
+        return self._table.text(self._table.kind_codes[self._table.kind[self._slot]])
+
+    @property
+    def tick(self) -> int:
+        return self._table.tick
+
+    @property
+    def age(self) -> int:
+        """Whole ticks since it arrived."""
+        return self._table.tick - self._table.born[self._slot]
+
+    @property
+    def dt(self) -> float:
+        """A tick's length in seconds."""
+        return DT
+
+    @property
+    def memory(self) -> Memory:
+        return Memory(self._table, self._slot)
+
+    def remember(self, name: str, other: Self | None) -> None:
+        table = self._table
+        slot = NOBODY if other is None else slot_in(table, other)
+        keep(table, self._slot, table.recalled[name], table.next_recalled[name], slot)
+
+    def recall(self, name: str) -> Self | None:
+        """Whoever was remembered under this name, until it is removed."""
+        table = self._table
+        slot = seen(table, self._slot, table.recalled[name], table.next_recalled[name])
+        return self._at(slot) if slot != NOBODY and table.present[slot] else None
+
+    def random(self) -> float:
+        """A number from 0 up to 1 that depends only on the seed, the id, the tick and the draws so far."""
+        table, slot = self._table, self._slot
+        if slot != table.acting and table.acting != NOBODY:
+            fail("random() was called on another character; use me.random()")
+        draw = table.draws[slot]
+        table.put(table.draws, slot, draw + 1)
+        drawn: float = chance(table.seed, table.id[slot], table.tick, draw)
+        return drawn
+
+    def die(self) -> None:
+        """Leave the world when the tick ends."""
+        self._obey()
+        push(self._table, LEAVE, self._slot, self._slot, 0, 0.0)
+
+    def _at(self, slot: int) -> Self:
+        other: Self = self._table.handle(slot)
+        return other
+
+    def _obey(self) -> None:
+        """Every command starts here."""
+        table = self._table
+        if table.commanding != self._slot and table.acting != NOBODY:
+            if table.acting == self._slot:
+                fail("a command was given inside can_execute, which may only look; move it to execute")
+            fail("a command was given to another character; only `me` takes commands, as in me.hurt(other, 1)")
+
+    def _may_assign(self, remedy: str) -> bool:
+        """Every setter starts here."""
+        if self._table.deciding:
+            fail("a rule cannot assign to a character; {}", remedy)
+        return self._table.present[self._slot] != 0
+
+
+def layout_of(handle_class: type[Handle]) -> type[Table]:
+    """The table class that has every column that these handles read."""
+    declared = [vars(cls).get("__annotations__", {}).get("_table") for cls in reversed(handle_class.__mro__)]
+    layout: type[Table] = compose(*filter(None, declared))
+    return layout

@@ -1,0 +1,82 @@
+"""Commands as data, and the end of the tick."""
+
+import zlib
+
+from rulebots.compiler.native import inlined
+from rulebots.engine.kernel import kernel
+from rulebots.engine.native_table import copy_words, fill_words
+from rulebots.engine.table import Table
+
+
+def command(name: str) -> int:
+    """The number that marks one command's orders. It is the same in every process, whichever systems are loaded."""
+    return zlib.crc32(name.encode())
+
+
+CANCELLED = 0
+LEAVE = command("leave")
+_KEEP = Table.KEEP
+
+
+@inlined
+def push(table: Table, what: int, source: int, target: int, key: int, amount: float) -> None:
+    order = table.orders
+    if order >= table.order_room:
+        table.make_room()
+    table.order_what[order] = what
+    table.order_source[order] = source
+    table.order_target[order] = target
+    table.order_key[order] = key
+    table.order_amount[order] = amount
+    table.orders = order + 1
+
+
+@kernel
+def rank_orders(table: Table) -> None:
+    """List the orders by amount. Sums taken in that order depend neither on batches nor on who came first."""
+    rank, amount, count = table.order_rank, table.order_amount, table.orders
+    in_order = True
+    for order in range(count):
+        rank[order] = order
+        in_order &= order == 0 or amount[order - 1] <= amount[order]
+    if in_order:
+        return
+    for root in range(count // 2 - 1, -1, -1):  # heapsort: Numba's own sort allocates
+        _sift(table, root, count)
+    for end in range(count - 1, 0, -1):
+        rank[0], rank[end] = rank[end], rank[0]
+        _sift(table, 0, end)
+
+
+@inlined
+def _sift(table: Table, root: int, end: int) -> None:
+    rank, amount = table.order_rank, table.order_amount
+    while 2 * root + 1 < end:
+        child = 2 * root + 1
+        if child + 1 < end and amount[rank[child]] < amount[rank[child + 1]]:
+            child += 1
+        if amount[rank[root]] >= amount[rank[child]]:
+            return
+        rank[root], rank[child] = rank[child], rank[root]
+        root = child
+
+
+@kernel
+def end_tick(table: Table) -> bool:
+    """Land the drafts, remove those who leave and move the clock on. Returns whether to compact the table."""
+    for chore in range(0, 3 * table.chore_count, 3):
+        if table.chores[chore + 1]:
+            copy_words(table.chores[chore], table.chores[chore + 1], table.count)
+        if table.chores[chore + 2] != _KEEP:
+            fill_words(table.chores[chore], table.chores[chore + 2], table.count)
+    for order in range(table.orders):
+        slot = table.order_target[order]
+        if table.order_what[order] == LEAVE and table.present[slot]:
+            table.present[slot] = 0
+            table.gone += 1
+            table.regroup = 1
+    table.kept_orders = table.orders  # they stay readable, for events, until the next is given
+    table.orders = 0
+    table.tick += 1
+    table.version += 1
+    return 4 * table.gone > table.count + 64

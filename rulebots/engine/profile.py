@@ -1,0 +1,66 @@
+"""What each rule was asked, and what it cost."""
+
+import time
+from dataclasses import dataclass
+
+import numpy as np
+
+from rulebots.core.rule import name_of
+from rulebots.engine.compiled_rule import CHOOSE, CHOOSE_WARILY, CompiledRule
+from rulebots.engine.runner import Batch, Runner
+
+
+@dataclass
+class RuleProfile:
+    rule: str
+    kinds: tuple[str, ...] = ()
+    tested: int = 0
+    chosen: int = 0
+    seconds: float = 0.0
+    handed_back: int = 0
+    """How often compiled code left one fighter's turn to Python."""
+    compiled: bool = False
+    status: str = ""
+
+
+class Profile:
+    """Measures from the moment that it is made. A world without one pays nothing."""
+
+    def __init__(self, runner: Runner) -> None:
+        self._runner, self._inner = runner, runner.sweep
+        self._rows: dict[CompiledRule, RuleProfile] = {}
+        runner.sweep = self._sweep
+        self._list_rules()
+
+    def rows(self) -> list[RuleProfile]:
+        """One row for each rule object, in list order."""
+        self._list_rules()
+        for rule, row in self._rows.items():
+            row.compiled = rule.sweep is not None
+            row.status = "compiled" if row.compiled else f"Python, because {rule.reason}"
+        return list(self._rows.values())
+
+    def _list_rules(self) -> None:
+        table = self._runner.table
+        for number, kind in np.unique([table.array("rules"), table.array("kind")], axis=1).T.tolist():
+            for rule, _ in self._runner.batches[number].steps:
+                row = self._row(rule)
+                row.kinds = tuple(dict.fromkeys((*row.kinds, table.kind_names[kind])))
+
+    def _row(self, rule: CompiledRule) -> RuleProfile:
+        if rule not in self._rows:
+            self._rows[rule] = RuleProfile(name_of(rule.rule))
+        return self._rows[rule]
+
+    def _sweep(self, batch: Batch, rule: CompiledRule, stage: int, number: int, start: int, end: int, out: int) -> int:
+        if not rule.unchanged():
+            rule.refresh()  # compiling is not the rule's time
+        row, table = self._row(rule), self._runner.table
+        applied, handed_back, began = table.applied, self._runner.handed_back, time.perf_counter()
+        last = self._inner(batch, rule, stage, number, start, end, out)
+        row.seconds += time.perf_counter() - began
+        row.handed_back += self._runner.handed_back - handed_back
+        if stage in (CHOOSE, CHOOSE_WARILY):
+            row.tested += end - start
+            row.chosen += (end - start) - (last - out) + (table.applied - applied)
+        return last

@@ -1,0 +1,243 @@
+"""Actors with the same rule list decide together, rule by rule."""
+
+import ctypes
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from rulebots.core.errors import InputError, blame
+from rulebots.core.limits import MAX_RULES
+from rulebots.core.rule import name_of
+from rulebots.engine.compiled_rule import CHOOSE, CHOOSE_WARILY, ENTER, EXIT, CompiledRule
+from rulebots.engine.fields import NOBODY
+from rulebots.engine.kernel import kernel
+from rulebots.engine.orders import LEAVE
+from rulebots.engine.snapshot import Rules
+from rulebots.engine.table import Table
+
+
+@kernel
+def group(table: Table, lists: int) -> None:
+    """Fill the front of the queue with the present rows, list by list. `starts` says where each list begins."""
+    starts = table.starts
+    for number in range(lists + 2):
+        starts[number] = 0
+    for slot in range(table.count):
+        starts[table.rules[slot] + 2] += table.present[slot]
+    for number in range(lists):
+        starts[number + 2] += starts[number + 1]
+    for slot in range(table.count):
+        if table.present[slot]:
+            table.queue[starts[table.rules[slot] + 1]] = slot
+            starts[table.rules[slot] + 1] += 1
+    table.regroup = 0
+
+
+@kernel
+def pick_switchers(table: Table, stage: int, number: int, start: int, end: int, out: int) -> int:
+    """Queue those who are still to leave rule `number`, or to enter it."""
+    for place in range(start, end):
+        slot = table.queue[place]
+        last, chosen = table.choice[slot], table.next_choice[slot]
+        if last != chosen and last >= 0 and not table.switched[slot] and (last if stage == EXIT else chosen) == number:
+            table.queue[out] = slot
+            out += 1
+    return out
+
+
+@dataclass
+class Batch:
+    rules: Rules
+    steps: list[tuple[CompiledRule, int]]
+    """Each rule with its place in the list. One that is listed twice keeps its first place."""
+    stage: int
+
+
+class Runner:
+    def __init__(self, table: Table, compile: bool) -> None:
+        self.table, self._compile = table, compile
+        self.batches: list[Batch] = []
+        self.sweep: Callable[[Batch, CompiledRule, int, int, int, int, int], int] = self._sweep
+        """Runs one rule over part of the queue. A profile wraps it."""
+        self.handed_back = 0
+        self._numbers: dict[tuple[int, ...], int] = {}
+        self._compiled: dict[int, CompiledRule] = {}
+        self._exits = False
+        self._changes: dict[int, Rules] = {}
+
+    def number_of(self, rules: Rules) -> int:
+        key = tuple(map(id, rules))
+        if key not in self._numbers:
+            if len(rules) > MAX_RULES:
+                raise InputError(f"a list has at most {MAX_RULES:,} rules")
+            for rule in rules:
+                if id(rule) not in self._compiled:
+                    self._compiled[id(rule)] = CompiledRule(rule, self.table, self._compile)
+            steps = [(self._compiled[id(rule)], key.index(id(rule))) for rule in rules]
+            exits = any(rule.exits for rule, _ in steps)
+            self._exits |= exits
+            self._numbers[key] = len(self.batches)
+            self.batches.append(Batch(rules, steps, CHOOSE_WARILY if exits else CHOOSE))
+            if len(self.table.array("starts")) < len(self.batches) + 2:
+                self.table.resize({"starts": 2 * len(self.batches) + 2})
+            self.table.regroup = 1
+        return self._numbers[key]
+
+    def lists(self) -> dict[int, Rules]:
+        """The lists that are in use."""
+        used = np.unique(self.table.array("rules")[self.table.array("present") != 0])
+        return {number: self.batches[number].rules for number in used.tolist()}
+
+    def renumber(self, lists: dict[int, Rules]) -> None:
+        """Keep just these lists, to which the numbers in the table refer."""
+        kept = {id(rule) for rules in lists.values() for rule in rules}
+        self._compiled = {key: rule for key, rule in self._compiled.items() if key in kept}
+        self.batches, self._numbers, self._exits = [], {}, False
+        numbers = np.zeros(max(lists, default=0) + 1, np.int64)
+        numbers[list(lists)] = [self.number_of(rules) for rules in lists.values()]
+        self.table.array("rules")[:] = numbers[self.table.array("rules")]
+        self.table.regroup = 1
+
+    def prepare(self) -> None:
+        for rule in self._compiled.values():
+            if not rule.unchanged():
+                rule.refresh()
+
+    def assign(self, slot: int, rules: Rules) -> None:
+        if self.table.deciding:
+            self._changes[slot] = rules
+        else:
+            number = self.number_of(rules)
+            self.stop(slot)
+            self.table.rules[slot], self.table.regroup = number, 1
+
+    def stop(self, slot: int) -> None:
+        """Make an actor leave its current rule."""
+        table = self.table
+        cells = table.next_choice if table.deciding else table.choice
+        number, cells[slot] = cells[slot], NOBODY
+        if number != NOBODY and (rule := self.batches[table.rules[slot]].steps[number][0]).exits:
+            self._call(rule, "on_exit", slot)
+
+    def decide(self) -> None:
+        table = self.table
+        if table.regroup:
+            group(table, len(self.batches))
+        waiting = table.starts[len(self.batches)]  # the queue's second half holds those who are still to choose
+        sweep = self.sweep
+        for index, batch in enumerate(self.batches[:]):
+            start, end = table.starts[index], table.starts[index + 1]
+            for rule, number in batch.steps:
+                if start == end:
+                    break
+                start, end = waiting, sweep(batch, rule, batch.stage, number, start, end, waiting)
+            if batch.stage == CHOOSE_WARILY:
+                self._switch(batch, table.starts[index], table.starts[index + 1], waiting)
+        if self._exits or self._changes:
+            self._see_off()
+
+    def forget_tick(self) -> None:
+        self._changes.clear()
+        self.table.forget_tick()
+
+    def _switch(self, batch: Batch, start: int, end: int, out: int) -> None:
+        for stage in (EXIT, ENTER):
+            for rule, number in dict.fromkeys(batch.steps):
+                wanted = rule.exits if stage == EXIT else not rule.passive
+                if wanted and (last := pick_switchers(self.table, stage, number, start, end, out)) > out:
+                    self.sweep(batch, rule, stage, number, out, last, out)
+
+    def _see_off(self) -> None:
+        """Call `on_exit` for those who leave or change lists, while what it commands can still count."""
+        table = self.table
+        leaving = table.array("order_target")[: table.orders][table.array("order_what")[: table.orders] == LEAVE]
+        changes, self._changes = self._changes, {}
+        numbers = {slot: self.number_of(rules) for slot, rules in changes.items()}
+        for slot in sorted({*leaving.tolist(), *changes}):
+            self.stop(slot)
+        for slot, number in numbers.items():
+            table.rules[slot], table.regroup = number, 1
+
+    def _sweep(self, batch: Batch, rule: CompiledRule, stage: int, number: int, start: int, end: int, out: int) -> int:
+        """Run a rule for `queue[start:end]`, and queue from `out` on those who go on to the next. Returns their end."""
+        if not rule.unchanged():
+            rule.refresh()
+        while rule.sweep is not None:
+            try:
+                return rule.sweep(stage, number, start, end, out)
+            except Exception:
+                start = self._take_back()
+            self.handed_back += 1
+            start, out = start + 1, self._interpret(batch, rule, stage, number, start, start + 1, self.table.out)
+        return self._interpret(batch, rule, stage, number, start, end, out)
+
+    def _take_back(self) -> int:
+        """Undo what compiled code did for the actor at which it gave up. Returns that actor's place in the queue."""
+        table = self.table
+        for entry in reversed(range(table.undos)):
+            ctypes.c_int64.from_address(table.undo_log[2 * entry]).value = table.undo_log[2 * entry + 1]
+        table.orders = table.kept_orders
+        return table.cursor
+
+    def _interpret(
+        self, batch: Batch, rule: CompiledRule, stage: int, number: int, start: int, end: int, out: int
+    ) -> int:
+        table, passive = self.table, rule.passive
+        can_execute, execute, handles = rule.rule.can_execute, rule.rule.execute, table.handles
+        waiting = []
+        try:
+            for slot in table.array("queue")[start:end].tolist():
+                if stage == EXIT:
+                    self._call(rule, "on_exit", slot)
+                    continue
+                me = handles.get(slot) or table.handle(slot)
+                table.acting = slot
+                if stage != ENTER and not can_execute(me):
+                    waiting.append(slot)
+                    continue
+                if passive:
+                    waiting.append(slot)
+                else:
+                    table.next_choice[slot] = number
+                    if table.choice[slot] != number:
+                        self._enter(batch, rule, stage, slot)
+                table.commanding = slot
+                execute(me)
+                table.commanding = NOBODY
+                if passive:
+                    table.applied += 1
+        except Exception as error:
+            self._blame(error, rule, slot)
+            raise
+        finally:
+            table.acting = table.commanding = NOBODY
+        table.array("queue")[out : out + len(waiting)] = waiting
+        return out + len(waiting)
+
+    def _enter(self, batch: Batch, rule: CompiledRule, stage: int, slot: int) -> None:
+        # All at once, since a Python rule may carry something on `self` from can_execute to execute.
+        last = self.table.choice[slot]
+        self.table.switched[slot] = 1
+        if stage != ENTER and last != NOBODY and batch.steps[last][0].exits:
+            self._call(batch.steps[last][0], "on_exit", slot)
+        if rule.enters:
+            self._call(rule, "on_enter", slot)
+
+    def _call(self, rule: CompiledRule, hook: str, slot: int) -> None:
+        table = self.table
+        before = table.acting, table.commanding
+        if table.deciding:
+            table.acting = table.commanding = slot
+        try:
+            getattr(rule.rule, hook)(table.handle(slot))
+        except Exception as error:
+            self._blame(error, rule, slot)
+            raise
+        finally:
+            table.acting, table.commanding = before
+
+    def _blame(self, error: Exception, rule: CompiledRule, slot: int) -> None:
+        me: Any = self.table.handle(slot)
+        blame(error, name_of(rule.rule), f"for {me.kind} {me.id} on tick {self.table.tick}")

@@ -1,0 +1,76 @@
+"""A table's declared state, apart from where its rows happen to lie."""
+
+import hashlib
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from rulebots.core.rule import IRule
+from rulebots.engine.columns import Array
+from rulebots.engine.fields import NOBODY, Shape
+from rulebots.engine.table import Table
+
+Rules = tuple[IRule[Any], ...]
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    arrays: dict[str, Array]
+    """Rows are in id order, and references are ids."""
+    kinds: tuple[str, ...]
+    lists: dict[int, Rules]
+    """The rule objects themselves, by the number in the `rules` column."""
+
+
+def capture(table: Table) -> dict[str, Array]:
+    present = table.array("present") != 0
+    ids = np.append(np.where(present, table.array("id"), NOBODY), NOBODY)
+    arrays = {}
+    for name, field in table.declared.items():
+        if field.saved:
+            cells = table.array(name)[present] if field.shape is Shape.ROWS else table.array(name).copy()
+            arrays[name] = ids[cells] if field.refers else cells
+    return arrays
+
+
+def restore(table: Table, arrays: dict[str, Array], kinds: tuple[str, ...]) -> None:
+    fixed = {name for name, field in table.declared.items() if field.saved and "." not in name}
+    if fixed != {name for name in arrays if "." not in name}:
+        raise ValueError("this snapshot is of a world with other systems")
+    ids = arrays["id"]
+    table.move_handles(_slots(ids, np.append(table.array("id"), NOBODY)))
+    for name in [name for name, field in table.declared.items() if field.saved and name not in arrays]:
+        table.drop_column(*name.split(".", 1))
+    for name in [name for name in arrays if name not in table.declared]:
+        table.add_column(*name.split(".", 1))
+    table.reserve(len(ids))
+    for name, field in table.declared.items():
+        if field.shape is Shape.ROWS:
+            table.array(name)[:] = field.blank
+    table.count, table.gone, table.regroup = len(ids), 0, 1
+    for name, cells in arrays.items():
+        table.write(slice(len(cells)), {name: _slots(ids, cells) if table.declared[name].refers else cells})
+    table.orders = 0
+    table.kind_names.clear()
+    for kind in kinds:
+        table.add_kind(kind)
+    table.welcome_back()
+
+
+def _slots(ids: Array, wanted: Array) -> Array:
+    slots = ids.searchsorted(wanted)
+    return np.where(np.append(ids, NOBODY - 1)[slots] == wanted, slots, NOBODY)
+
+
+def digest(table: Table) -> str:
+    total = hashlib.sha256()
+    arrays = capture(table)
+    used, arrays["kind"] = np.unique(arrays["kind"], return_inverse=True)
+    total.update(repr([table.kind_names[kind] for kind in used]).encode())
+    for name, cells in sorted(arrays.items()):
+        field = table.declared[name]
+        if field.hashed and not ("." in name and (cells == field.blank).all()):
+            total.update(f"{name!r}{len(cells)}".encode())
+            total.update((cells + 0).tobytes())  # adding makes -0.0 into 0.0
+    return total.hexdigest()[:16]

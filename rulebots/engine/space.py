@@ -1,0 +1,235 @@
+"""Who is near: a grid, with ever coarser levels above it that let a search skip empty ground.
+
+The index is built only on ticks that ask for it. It depends on nothing but the rows that are present, so the
+order in which it lists neighbours is repeatable.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import Any, Generic, TypeVar
+
+from rulebots.compiler.native import called, inlined
+from rulebots.compiler.structs import view
+from rulebots.engine.fields import NOBODY, column, scratch, value
+from rulebots.engine.kernel import kernel
+from rulebots.engine.table import Table
+
+H = TypeVar("H")
+Cursor = tuple[int, int, int]
+ANY_KIND = -1
+_ROWS_A_CELL = 4
+_SLACK = 1e-6  # of a cell, so that rounding never hides a neighbour
+_LEVELS = 16
+_MEMOS = 37  # no two of the first 36 bits leave the same remainder
+
+
+def _cells(rows: int) -> int:
+    return (math.isqrt(rows // _ROWS_A_CELL) + 2) ** 2
+
+
+class Space(Table):
+    x = column(float)
+    y = column(float)
+    badge = column(int, hashed=False)
+    """Bits that searches select by."""
+
+    indexed = value(int)
+    side = value(int)
+    levels = value(int)
+    left = value(float)
+    bottom = value(float)
+    scale = value(float)
+    cell_of = scratch(int, lambda rows: rows)
+    by_cell = scratch(int, lambda rows: rows)
+    cell_start = scratch(int, lambda rows: _cells(rows) + 2)
+    badges = scratch(int, lambda rows: 2 * _cells(rows) + 4 * _LEVELS)
+    """All the badges under each node, level after level."""
+    level_start = scratch(int, lambda rows: _LEVELS)
+    stack = scratch(int, lambda rows: 4 * _LEVELS)
+    memo_ints = scratch(int, lambda rows: 5 * _MEMOS)
+    memo_floats = scratch(float, lambda rows: 3 * _MEMOS)
+    listed = scratch(int, lambda rows: rows)
+
+
+@inlined
+def _index(table: Space) -> None:
+    if table.indexed != table.version + 1:
+        _build(table)
+
+
+@called
+def _build(table: Space) -> None:
+    left = bottom = math.inf
+    right = top = -math.inf
+    count = 0
+    for slot in range(table.count):
+        if table.present[slot]:
+            x, y = table.x[slot], table.y[slot]
+            left, right = (x if x < left else left), (x if x > right else right)
+            bottom, top = (y if y < bottom else bottom), (y if y > top else top)
+            count += 1
+    if count == 0:
+        left = right = bottom = top = 0.0
+    side = int(math.sqrt(count / _ROWS_A_CELL)) + 1
+    scale = side / (max(right - left, top - bottom) * 1.000001 + 0.001)
+    table.side, table.left, table.bottom, table.scale = side, left, bottom, scale
+
+    start, badges = table.cell_start, table.badges
+    for cell in range(side * side + 2):
+        start[cell] = badges[cell] = 0
+    for slot in range(table.count):
+        if table.present[slot]:
+            cell = int((table.y[slot] - bottom) * scale) * side + int((table.x[slot] - left) * scale)
+            table.cell_of[slot] = cell
+            start[cell + 2] += 1
+            badges[cell] |= table.badge[slot]
+    for cell in range(side * side):
+        start[cell + 2] += start[cell + 1]
+    for slot in range(table.count):
+        if table.present[slot]:
+            cell = table.cell_of[slot] + 1
+            table.by_cell[start[cell]] = slot
+            start[cell] += 1
+
+    level = below = 0
+    while side > 1:
+        above, half = below + side * side, (side + 1) >> 1
+        for node in range(half * half):
+            badges[above + node] = 0
+        for row in range(side):
+            for across in range(side):
+                badges[above + (row >> 1) * half + (across >> 1)] |= badges[below + row * side + across]
+        level, below, side = level + 1, above, half
+        table.level_start[level] = above
+    table.levels = level
+    table.indexed = table.version + 1
+
+
+@kernel
+def nearest(table: Space, me: int, wanted: int, hint: int, kind: int, within: float) -> int:
+    """The closest other row that is nearer than `within`, has a bit of `wanted` and is of `kind`.
+
+    Every such row must also have a bit of `hint`, by which whole areas are passed over.
+    """
+    _index(table)
+    x, y = table.x[me], table.y[me]
+    skip = me if table.badge[me] & wanted else NOBODY
+    # A rule often asks twice, and so does everyone who stands on one spot.
+    ints, floats, i, f = table.memo_ints, table.memo_floats, 5 * (wanted % _MEMOS), 3 * (wanted % _MEMOS)
+    same_search = ints[i] == table.indexed and ints[i + 1] == wanted and ints[i + 2] == kind and ints[i + 3] == skip
+    if not (same_search and floats[f] == x and floats[f + 1] == y and floats[f + 2] == within):
+        ints[i], ints[i + 1], ints[i + 2], ints[i + 3] = table.indexed, wanted, kind, skip
+        floats[f], floats[f + 1], floats[f + 2] = x, y, within
+        ints[i + 4] = _descend(table, x, y, skip, wanted, hint, kind, within)
+    return ints[i + 4]
+
+
+@inlined
+def _descend(table: Space, x: float, y: float, skip: int, wanted: int, hint: int, kind: int, within: float) -> int:
+    scale, stack = table.scale, table.stack
+    u, v = (x - table.left) * scale, (y - table.bottom) * scale
+    best, found = within * within * 1.000001 + 1e-300, NOBODY
+    stack[0], depth = table.levels << 40, 1 if table.badges[table.level_start[table.levels]] & hint else 0
+    while depth:
+        depth -= 1
+        level, row, across = stack[depth] >> 40, stack[depth] >> 20 & 0xFFFFF, stack[depth] & 0xFFFFF
+        du = max((across << level) - u - _SLACK, u - ((across + 1) << level) - _SLACK, 0.0)
+        dv = max((row << level) - v - _SLACK, v - ((row + 1) << level) - _SLACK, 0.0)
+        if du * du + dv * dv > best * scale * scale:
+            continue
+        if level == 0:
+            cell = row * table.side + across
+            for place in range(table.cell_start[cell], table.cell_start[cell + 1]):
+                other = table.by_cell[place]
+                dx, dy = table.x[other] - x, table.y[other] - y
+                squared = dx * dx + dy * dy
+                closer = squared < best or (squared == best and other < found)
+                if closer and table.badge[other] & wanted and other != skip and (kind < 0 or table.kind[other] == kind):
+                    best, found = squared, other
+                    if squared == 0.0:
+                        break
+            continue
+        level -= 1
+        side, first = ((table.side - 1) >> level) + 1, table.level_start[level]
+        near = (1 if u >= (2 * across + 1) << level else 0) | (2 if v >= (2 * row + 1) << level else 0)
+        for turn in range(3, -1, -1):  # the nearest child goes on last, to come off first
+            child_across, child_row = 2 * across + ((near ^ turn) & 1), 2 * row + ((near ^ turn) >> 1)
+            if (
+                child_across < side
+                and child_row < side
+                and table.badges[first + child_row * side + child_across] & hint
+            ):
+                stack[depth] = level << 40 | child_row << 20 | child_across
+                depth += 1
+    return found if found != NOBODY and math.sqrt(best) < within else NOBODY
+
+
+@inlined
+def _cell(table: Space, offset: float) -> int:
+    return int(min(max(offset * table.scale, 0.0), table.side - 1.0))
+
+
+@inlined
+def first_cursor(table: Space, me: int, radius: float) -> Cursor:
+    _index(table)
+    return -1, 0, _cell(table, table.y[me] - radius * 1.000001 - table.bottom) - 1
+
+
+@inlined
+def next_cursor(table: Space, me: int, wanted: int, radius: float, cursor: Cursor) -> Cursor:
+    """Move on to the next row within `radius`. A cursor is a place in `by_cell`, where its strip ends, and its strip."""
+    place, end, strip = cursor
+    x, y, reach = table.x[me], table.y[me], radius * 1.000001
+    while True:
+        place += 1
+        while place >= end:
+            strip += 1
+            if strip > _cell(table, y + reach - table.bottom):
+                return -1, 0, 0
+            place = table.cell_start[strip * table.side + _cell(table, x - reach - table.left)]
+            end = table.cell_start[strip * table.side + _cell(table, x + reach - table.left) + 1]
+        other = table.by_cell[place]
+        dx, dy = table.x[other] - x, table.y[other] - y
+        squared = dx * dx + dy * dy
+        if squared <= reach * reach and table.badge[other] & wanted and other != me and math.sqrt(squared) < radius:
+            return place, end, strip
+
+
+@kernel
+def list_within(table: Space, me: int, wanted: int, radius: float) -> int:
+    count = 0
+    cursor = next_cursor(table, me, wanted, radius, first_cursor(table, me, radius))
+    while cursor[0] >= 0:
+        table.listed[count] = table.by_cell[cursor[0]]
+        count += 1
+        cursor = next_cursor(table, me, wanted, radius, cursor)
+    return count
+
+
+@view
+class Nearby(Generic[H]):
+    """Those within a radius: something to loop over, count or test. Compiled, it allocates nothing."""
+
+    __slots__ = ("_table", "_slot", "_wanted", "_radius")  # noqa: RUF023 - the constructor's order
+
+    def __init__(self, table: Space, slot: int, wanted: int, radius: float) -> None:
+        self._table, self._slot, self._wanted, self._radius = table, slot, wanted, radius
+
+    def __len__(self) -> int:
+        return list_within(self._table, self._slot, self._wanted, self._radius)
+
+    def __bool__(self) -> bool:
+        return nearest(self._table, self._slot, self._wanted, self._wanted, ANY_KIND, self._radius) != NOBODY
+
+    def __iter__(self) -> Iterator[H]:
+        count = len(self)
+        return iter([self._table.handle(slot) for slot in self._table.array("listed")[:count].tolist()])
+
+    def _begin(self) -> Cursor:
+        return first_cursor(self._table, self._slot, self._radius)
+
+    def _advance(self, cursor: Cursor) -> Cursor:
+        return next_cursor(self._table, self._slot, self._wanted, self._radius, cursor)
+
+    def _item(self, cursor: Cursor) -> Any:
+        return self._table.handle(self._table.by_cell[cursor[0]])

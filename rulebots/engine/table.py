@@ -1,0 +1,223 @@
+"""Rows in id order, their arrival and removal, and the commands given during a tick."""
+
+import weakref
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from rulebots.compiler.background import Background
+from rulebots.core.errors import InputError, RuleError
+from rulebots.core.limits import MAX_COMMANDS, MAX_FIGHTERS, MAX_KINDS
+from rulebots.engine.columns import Array, Storage
+from rulebots.engine.fields import NOBODY, Cells, N, Shape, column, mark, scratch, value
+
+if TYPE_CHECKING:
+    from rulebots.engine.handle import Handle
+
+UNDO_LIMIT = 1024
+ORDER_FIELDS = ("order_what", "order_source", "order_target", "order_key", "order_amount", "order_rank")
+
+
+def _orders(rows: int) -> int:
+    return rows + 64  # a first guess; `make_room` adds more
+
+
+class Table(Storage):
+    """A removed row stays, with `present` 0, until enough have gone to be worth squeezing out.
+
+    Rows never change order, so a lower slot always means a lower id, and an id is found by bisection.
+    """
+
+    seed = value(int, saved=True)
+    tick = value(int, saved=True)
+    next_id = value(int, saved=True)
+    version = value(int)
+    """Goes up whenever the rows change, so that caches know."""
+    gone = value(int)
+
+    id = column(int)
+    born = column(int)
+    present = column(int)
+    kind = column(int)
+    kind_codes = scratch(int, lambda rows: MAX_KINDS)
+    kind_count = value(int)
+
+    rules = column(int, hashed=False)
+    """The number of each row's rule list."""
+    choice = column(int, NOBODY)
+    """The place in that list of the rule chosen last."""
+    next_choice = mark(NOBODY, lands_in="choice")
+    switched = mark()
+    """Whether the last rule's `on_exit` has been called this tick."""
+    draws = mark()
+
+    # Commands that are aimed at others, or may be given many times, wait here for the end of the tick.
+    orders = value(int)
+    order_room = value(int)
+    order_what = scratch(int, _orders)
+    order_source = scratch(int, _orders)
+    order_target = scratch(int, _orders)
+    order_key = scratch(int, _orders)
+    order_amount = scratch(float, _orders)
+    order_rank = scratch(int, _orders)
+
+    # The runner's working memory.
+    regroup = value(int)
+    queue = scratch(int, lambda rows: 2 * rows)
+    starts = scratch(int, lambda rows: 8)
+    cursor = value(int)
+    out = value(int)
+    applied = value(int)
+    kept_orders = value(int)
+    undos = value(int)
+    undo_log = scratch(int, lambda rows: 2 * UNDO_LIMIT)
+
+    def __init__(self, handle_class: "type[Handle]") -> None:
+        super().__init__()
+        self.handle_class = handle_class
+        self.acting = NOBODY
+        """The slot whose rule is running."""
+        self.commanding = NOBODY
+        """The same, once it is past `can_execute`."""
+        self.deciding = False
+        self.background: Background | None = None
+        """When set, nothing waits for the compiler: what is not ready runs as Python."""
+        self.kind_names: list[str] = []
+        self.listeners: dict[str, list[Callable[..., object]]] = {}
+        self.entries: dict[object, Callable[..., Any]] = {}
+        """Each kernel's compiled code, bound to this table."""
+        self.handles: dict[int, Any] = {}
+        self._departed: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
+
+    def handle(self, slot: int) -> Any:
+        try:
+            return self.handles[slot]
+        except KeyError:
+            handle = self.handles[slot] = self.handle_class(self, slot)
+            return handle
+
+    def slot_of(self, id: object) -> int:
+        if not isinstance(id, int | np.integer) or not 0 <= id < self.next_id:
+            return NOBODY
+        slot = int(self.array("id").searchsorted(id))
+        return slot if slot < self.count and self.id[slot] == id and self.present[slot] else NOBODY
+
+    def put(self, cells: Cells[N], slot: int, number: N) -> None:
+        """Write during a rule. Compiled code also notes what was there, in case it has to hand back."""
+        cells[slot] = number
+
+    def make_room(self) -> None:
+        """Lengthen the list of orders. Compiled code hands back instead."""
+        if self.orders >= MAX_COMMANDS:
+            raise RuleError(f"more than {MAX_COMMANDS:,} commands were given in one tick")
+        self.order_room = min(max(4 * self.orders, _orders(self.capacity)), MAX_COMMANDS)
+        self.resize(dict.fromkeys(ORDER_FIELDS, self.order_room))
+
+    def announce(self, event: str, cases: Iterable[tuple[Any, ...]]) -> None:
+        for arguments in cases:
+            for listener in self.listeners.get(event, [])[:]:
+                listener(*arguments)
+
+    def add_kind(self, name: str) -> int:
+        if name not in self.kind_names:
+            if len(self.kind_names) == MAX_KINDS:
+                raise InputError(f"a world has at most {MAX_KINDS} kinds")
+            self.kind_codes[len(self.kind_names)] = self.code(name)
+            self.kind_names.append(name)
+            self.kind_count = len(self.kind_names)
+        return self.kind_names.index(name)
+
+    def check_room(self, count: int) -> None:
+        if self.count - self.gone + count > MAX_FIGHTERS:
+            raise InputError(
+                f"a world holds at most {MAX_FIGHTERS:,} fighters; this would make it {self.count - self.gone + count:,}"
+            )
+
+    def add_rows(self, count: int, values: dict[str, Any]) -> int:
+        """Append rows and return the first one's slot. During a tick, they are not present until it ends."""
+        first = self.count
+        self.reserve(first + count)
+        ids = self.next_id if count == 1 else np.arange(self.next_id, self.next_id + count)
+        self.count, self.next_id = first + count, self.next_id + count
+        values = {"id": ids, "born": self.tick + self.deciding, "present": not self.deciding, **values}
+        self.write(slice(first, first + count), values)
+        self.regroup = 1
+        return first
+
+    def write(self, slots: int | slice | Array, values: dict[str, Any]) -> None:
+        """Change columns at once, drafts and all."""
+        for name, number in values.items():
+            name = self._aliases.get(name, name)
+            self._arrays[name][slots] = number
+            if draft := self.drafts.get(name):
+                self._arrays[draft][slots] = number
+        self.version += 1
+
+    def forget_tick(self) -> None:
+        """Drop all that was decided since the last whole tick."""
+        for name, field in self.declared.items():
+            if field.wiped:
+                self.array(name)[:] = field.blank
+            elif field.lands_in:
+                self.array(name)[:] = self.array(field.lands_in)
+        self.orders = 0
+
+    def compact(self) -> None:
+        """Squeeze out the rows that are gone."""
+        keep = np.flatnonzero(self.array("present"))
+        moved = np.full(self.count + 1, NOBODY)  # the last cell takes NOBODY to NOBODY
+        moved[keep] = np.arange(len(keep))
+        self.move_handles(moved)
+        for name, field in self.declared.items():
+            if field.shape is Shape.ROWS:
+                cells = self.array(name)
+                cells[: len(keep)] = moved[cells[keep]] if field.refers else cells[keep]
+                cells[len(keep) :] = field.blank
+        self.count, self.gone, self.regroup = len(keep), 0, 1
+        self.version += 1
+
+    def move_handles(self, moved: Array) -> None:
+        """Follow rows to their new slots. A handle that outlives its row keeps a copy, so it can still be read."""
+        handles, self.handles = self.handles, {}
+        new_slots = moved[list(handles)].tolist()
+        lost = weakref.WeakSet(handle for handle, slot in zip(handles.values(), new_slots, strict=True) if slot < 0)
+        self.handles = {slot: handle for handle, slot in zip(handles.values(), new_slots, strict=True) if slot >= 0}
+        del handles
+        if held := list(lost):
+            copy = self._copy_of([handle._slot for handle in held])
+            for slot, handle in enumerate(held):
+                handle._table, handle._slot = copy, slot
+                self._departed[handle.id] = handle
+        for slot, handle in self.handles.items():
+            handle._slot = slot
+
+    def welcome_back(self) -> None:
+        """Give handles their rows again, after a restore has brought those back."""
+        for id, handle in list(self._departed.items()):
+            if (slot := self.slot_of(id)) != NOBODY:
+                handle._table, handle._slot = self, slot
+                self.handles[slot] = self._departed.pop(id)
+
+    def _copy_of(self, slots: list[int]) -> Self:
+        copy = type(self)(self.handle_class)
+        for name in self.kind_names:
+            copy.add_kind(name)
+        copy.reserve(len(slots))
+        copy.count = len(slots)
+        for name, field in self.declared.items():
+            if field.saved and not field.refers:
+                if name not in copy.declared:
+                    copy.add_column(*name.split(".", 1))
+                rows = field.shape is Shape.ROWS
+                copy.write(
+                    slice(len(slots) if rows else None), {name: self.array(name)[slots if rows else slice(None)]}
+                )
+        copy.dismiss(slice(len(slots)))
+        return copy
+
+    def dismiss(self, slots: int | slice) -> None:
+        """Remove rows between ticks."""
+        self.gone += int(np.count_nonzero(self.array("present")[slots]))
+        self.write(slots, {"present": 0})
+        self.regroup = 1

@@ -1,0 +1,54 @@
+"""Find, follow, attack and die. No two apply at once, so their order does not matter."""
+
+from rulebots.combat.character import Character
+from rulebots.core.rule import IRule, Rule
+
+
+class Die(Rule[Character]):
+    """Lie as a body for `after` seconds, then leave the world."""
+
+    def __init__(self, after: float = 0.0) -> None:
+        if not after >= 0:
+            raise ValueError(f"after must be 0 seconds or more, not {after}")
+        self.after = float(after)
+
+    def can_execute(self, me: Character) -> bool:
+        return not me.is_alive
+
+    def execute(self, me: Character) -> None:
+        if me.dead_for >= self.after:
+            me.die()
+
+
+class FindEnemy(Rule[Character]):
+    """Choose the nearest enemy."""
+
+    def can_execute(self, me: Character) -> bool:
+        return me.is_alive and not me.has_enemy and me.nearest_enemy() is not None
+
+    def execute(self, me: Character) -> None:
+        me.set_enemy(me.nearest_enemy())
+
+
+class FollowEnemy(Rule[Character]):
+    """Walk until the enemy is within reach."""
+
+    def can_execute(self, me: Character) -> bool:
+        return me.has_enemy and not me.close_to_enemy
+
+    def execute(self, me: Character) -> None:
+        me.move_towards(me.enemy)
+
+
+class AttackEnemy(Rule[Character]):
+    """Strike when ready. During the cooldown, lower rules get their turn."""
+
+    def can_execute(self, me: Character) -> bool:
+        return me.close_to_enemy and not me.in_cooldown
+
+    def execute(self, me: Character) -> None:
+        me.attack(me.enemy)
+
+
+def default_rules() -> list[IRule[Character]]:
+    return [Die(), FindEnemy(), FollowEnemy(), AttackEnemy()]

@@ -1,0 +1,1 @@
+"""World, its factory and kinds."""

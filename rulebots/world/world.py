@@ -1,0 +1,183 @@
+"""An arena, its fighters and the tick."""
+
+import functools
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from rulebots.combat.character import COMBAT, Character
+from rulebots.combat.health import living_teams
+from rulebots.combat.teams import TEAMS
+from rulebots.combat.weapons import WeaponColumns
+from rulebots.core.actor import Actor
+from rulebots.core.errors import InputError, RuleError
+from rulebots.core.limits import MAX_SEED, MAX_SIZE
+from rulebots.core.repository import Repository
+from rulebots.engine import snapshot
+from rulebots.engine.columns import compose
+from rulebots.engine.kernel import kernel_of
+from rulebots.engine.orders import end_tick, rank_orders
+from rulebots.engine.profile import Profile
+from rulebots.engine.runner import Runner, group, pick_switchers
+from rulebots.engine.snapshot import Snapshot
+from rulebots.engine.views import RowActor, RowRepository
+from rulebots.world.factory import CharacterFactory
+from rulebots.world.kinds import finite, whole
+
+PHASES = ("move", "collide", "strike", "stats", "health")
+"""The order in which systems carry out a tick's commands."""
+
+
+class World:
+    """A square arena of side `size`, centred on the origin. `compile=False` runs every rule as Python."""
+
+    def __init__(self, seed: int = 0, size: float = 30, collisions: bool = False, compile: bool = True) -> None:
+        if not 0 < finite("size", size) <= MAX_SIZE:
+            raise InputError(f"size must be more than 0 and at most {MAX_SIZE:,}, not {size}")
+        systems = list(COMBAT)
+        if collisions:
+            from rulebots.combat.collisions import COLLISIONS
+
+            systems.append(COLLISIONS)
+        columns, members = compose(*(s.columns for s in systems)), compose(*(s.members for s in systems))
+        self.table: WeaponColumns = columns(members)
+        self.table.seed, self.table.half = whole("seed", seed, 0, MAX_SEED), size / 2
+        self.runner = runner = Runner(self.table, compile)
+        self.factory = CharacterFactory(self.table, runner)
+        self.characters: Repository[Character] = RowRepository(runner, lambda character: character)
+        self.actors: Repository[Actor[Character]] = RowRepository(runner, lambda character: RowActor(character, runner))
+        self.title = "rulebots"
+        self.team_names: list[str] = []
+        self._systems = systems
+        resolvers = [system.resolvers[phase] for phase in PHASES for system in systems if phase in system.resolvers]
+        self._resolvers = [rank_orders, *resolvers, end_tick]
+        self._bound: list[Callable[[], Any]] = []
+
+    @property
+    def tick(self) -> int:
+        return self.table.tick
+
+    @property
+    def seed(self) -> int:
+        return self.table.seed
+
+    @property
+    def size(self) -> float:
+        return 2 * self.table.half
+
+    def step(self, ticks: int = 1) -> None:
+        """Play whole ticks. If a rule raises, the world is left at the last whole one."""
+        table = self.table
+        if table.deciding:
+            raise RuleError("a rule cannot step the world that it is running in")
+        for _ in range(ticks if type(ticks) is int and ticks >= 0 else whole("ticks", ticks, 0)):
+            resolvers = self._bound or self._bind()
+            count, fielded = table.count, table.fielded
+            table.deciding = True
+            try:
+                self.runner.decide()
+            except BaseException:
+                self._roll_back(count, fielded)
+                raise
+            finally:
+                table.deciding = False
+            # No Python code runs between the resolvers, so Ctrl-C cannot split a tick.
+            *_, crowded = map(operator.call, resolvers)
+            if crowded or table.listeners or table.count != count:
+                self._finish_tick(count, crowded)
+
+    def run(self, max_ticks: int) -> int | None:
+        """Play until the battle is decided, or for `max_ticks` at most. Returns the winner."""
+        for _ in range(whole("max_ticks", max_ticks, 0)):
+            if self.decided:
+                break
+            self.step()
+        return self.winner
+
+    def survivors(self) -> list[int]:
+        """How many are alive on each team, from team 0 to the highest that has had a fighter, and at least to 1."""
+        teams = self.table.array("team")[(self.table.array("health") > 0) & (self.table.array("present") != 0)]
+        counts: list[int] = np.bincount(teams + 1, minlength=max(self.table.fielded.bit_length(), 3))[1:].tolist()
+        return counts
+
+    @property
+    def contested(self) -> bool:
+        """Whether two teams or more have had fighters."""
+        return (self.table.fielded & TEAMS).bit_count() > 1
+
+    @property
+    def decided(self) -> bool:
+        """Whether at most one team is alive."""
+        return living_teams(self.table).bit_count() <= 1
+
+    @property
+    def winner(self) -> int | None:
+        """The only team left alive in a contested battle."""
+        alive = living_teams(self.table)
+        return alive.bit_length() - 2 if alive.bit_count() == 1 and self.contested else None
+
+    def on_damage(self, callback: Callable[[Character, float], object]) -> None:
+        """After each tick, call `callback(character, amount)` for every blow that landed."""
+        self.table.listeners.setdefault("damage", []).append(callback)
+
+    def on_death(self, callback: Callable[[Character], object]) -> None:
+        """After each tick, call `callback(character)` for everyone who died in it."""
+        self.table.listeners.setdefault("death", []).append(callback)
+
+    def digest(self) -> str:
+        """A short hash of the battle's state."""
+        return snapshot.digest(self.table)
+
+    def snapshot(self) -> Snapshot:
+        """The state between two ticks. It refers to rule objects, and does not copy them."""
+        return Snapshot(snapshot.capture(self.table), tuple(self.table.kind_names), self.runner.lists())
+
+    def restore(self, earlier: Snapshot) -> None:
+        if self.table.deciding:
+            raise RuleError("a rule cannot restore the world that it is running in")
+        snapshot.restore(self.table, earlier.arrays, earlier.kinds)
+        self.runner.renumber(earlier.lists)
+
+    def prepare(self) -> None:
+        """Compile now what the battle would otherwise compile as it goes."""
+        self._bind()
+        for function in (group, *(search for system in self._systems for search in system.searches), pick_switchers):
+            kernel_of(function).on(self.table)
+        self.runner.prepare()
+
+    def profile(self) -> Profile:
+        """Start measuring each rule."""
+        return Profile(self.runner)
+
+    def _bind(self) -> list[Callable[[], Any]]:
+        compiled = [kernel_of(resolver).on(self.table) for resolver in self._resolvers]
+        bound = [
+            entry or functools.partial(plain, self.table)
+            for entry, plain in zip(compiled, self._resolvers, strict=True)
+        ]
+        if all(compiled):
+            self._bound = bound
+        return bound
+
+    def _roll_back(self, count: int, fielded: int) -> None:
+        table = self.table
+        self.runner.forget_tick()
+        if table.count > count:
+            table.next_id, table.fielded = table.id[count], fielded
+            table.compact()
+
+    def _finish_tick(self, first_arrival: int, crowded: bool) -> None:
+        table = self.table
+        if table.count > first_arrival:
+            table.write(slice(first_arrival, table.count), {"present": 1})
+            table.regroup = 1
+        listed = [(name, lister) for s in self._systems for name, lister in s.events.items() if name in table.listeners]
+        events = [(name, list(lister(table))) for name, lister in listed]
+        if crowded:
+            table.compact()
+            if len(self.runner.batches) > 8:
+                self.runner.renumber(self.runner.lists())
+        for name, cases in events:
+            table.announce(name, cases)
