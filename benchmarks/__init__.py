@@ -1,0 +1,1 @@
+"""`pytest benchmarks` measures rulebots against its targets and prints one table."""

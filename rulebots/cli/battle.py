@@ -1,0 +1,73 @@
+"""Playing a world with no window: when to stop, progress, and Ctrl-C."""
+
+import signal
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from threading import Event
+from typing import TYPE_CHECKING, Literal
+
+from rulebots.cli.output import console
+
+if TYPE_CHECKING:
+    from rulebots.engine.profile import RuleProfile
+    from rulebots.world.world import World
+
+TICK_LIMIT = 36_000
+"""Ten minutes of battle, after which it counts as a stalemate."""
+
+Stop = Literal["decided", "uncontested", "ticks", "limit", "interrupted"]
+
+
+@dataclass(frozen=True)
+class Result:
+    world: "World"
+    stopped: Stop
+    seconds: float
+    """Spent on ticks. Loading and compiling are left out."""
+    profile: "list[RuleProfile] | None"
+
+
+def fight(world: "World", ticks: int | None, *, profile: bool = False) -> Result:
+    """Play exactly `ticks`, or with None until the battle is decided."""
+    stopped: Stop | None = None
+    seconds, redraw_at, measured = 0.0, 0.0, None
+    with suppress(KeyboardInterrupt), console(stderr=True).status("Compiling rules") as status:
+        world.prepare()
+        measured = world.profile() if profile else None
+        with _interruptions() as interrupted:
+            while not (stopped := _reason_to_stop(world, ticks)) and not interrupted.is_set():
+                start = time.perf_counter()
+                world.step()
+                seconds += time.perf_counter() - start
+                if start >= redraw_at:
+                    status.update(f"Tick {world.tick:,}, {sum(world.survivors()):,} alive. Ctrl-C stops")
+                    redraw_at = start + 0.2
+    return Result(world, stopped or "interrupted", seconds, measured.rows() if measured else None)
+
+
+def _reason_to_stop(world: "World", ticks: int | None) -> Stop | None:
+    if ticks is not None:
+        return "ticks" if world.tick >= ticks else None
+    if not world.contested:
+        return "uncontested"
+    if world.decided:
+        return "decided"
+    return "limit" if world.tick >= TICK_LIMIT else None
+
+
+@contextmanager
+def _interruptions() -> Iterator[Event]:
+    """The first Ctrl-C lets the tick finish. A second breaks out of it, for a rule that never returns."""
+    interrupted = Event()
+
+    def on_interrupt(*_: object) -> None:
+        interrupted.set()
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    previous = signal.signal(signal.SIGINT, on_interrupt)
+    try:
+        yield interrupted
+    finally:
+        signal.signal(signal.SIGINT, previous)

@@ -1,0 +1,73 @@
+"""The result of a run, for people and for programs."""
+
+import json
+from dataclasses import asdict
+from itertools import zip_longest
+from typing import TYPE_CHECKING
+
+from rich.table import Table
+
+from rulebots.cli.battle import Result
+from rulebots.cli.output import console, say, table
+
+if TYPE_CHECKING:
+    from rulebots.engine.profile import RuleProfile
+
+
+def print_json(result: Result) -> None:
+    world, teams = result.world, _teams(result)
+    report = {
+        "title": world.title,
+        "seed": world.seed,
+        "ticks": world.tick,
+        "teams": [name for name, _ in teams],
+        "survivors": [alive for _, alive in teams],
+        "winner": world.winner,
+        "stopped": result.stopped,
+        "digest": world.digest(),
+        "seconds": result.seconds,
+    }
+    if result.profile is not None:
+        report["profile"] = [asdict(row) for row in result.profile]
+    print(json.dumps(report))
+
+
+def print_text(result: Result) -> None:
+    world = result.world
+    say(f"{world.title} (seed {world.seed}): {_verdict(result)}\n")
+    if teams := _teams(result):
+        standing = table("team", "survivors", numeric=("survivors",))
+        for name, alive in teams:
+            standing.add_row(name, f"{alive:,}")
+        console().print(standing, "")
+    pace = f" in {result.seconds:.2f} s, {1000 * result.seconds / world.tick:.3f} ms a tick" if world.tick else ""
+    say(f"{world.tick:,} tick{'s' * (world.tick != 1)}{pace}. Digest {world.digest()}")
+    if result.profile:
+        console().print("", _profile_table(result.profile))
+
+
+def _teams(result: Result) -> list[tuple[str, int]]:
+    pairs = zip_longest(result.world.team_names, result.world.survivors())
+    return [(name or f"Team {number}", alive or 0) for number, (name, alive) in enumerate(pairs)]
+
+
+def _verdict(result: Result) -> str:
+    world = result.world
+    if result.stopped == "interrupted":
+        return "interrupted."
+    if not world.contested:
+        return "no battle, since fewer than two teams have fighters."
+    if world.winner is not None:
+        return f"{_teams(result)[world.winner][0]} wins."
+    if world.decided:
+        return "a draw. Nobody is left."
+    return "undecided at the tick limit. Use --ticks to play longer." if result.stopped == "limit" else "undecided."
+
+
+def _profile_table(rows: "list[RuleProfile]") -> Table:
+    listing = table("rule", "kinds", "tested", "chosen", "ms", "runs as", numeric=("tested", "chosen", "ms"))
+    for row in rows:
+        status = f"{row.status} ({row.handed_back:,} left to Python)" if row.handed_back else row.status
+        counts = f"{row.tested:,}", f"{row.chosen:,}", f"{1000 * row.seconds:,.1f}"
+        listing.add_row(row.rule, ", ".join(row.kinds), *counts, status)
+    return listing

@@ -1,0 +1,108 @@
+"""Importing rule files: from their text as it is now, and with each folder kept apart from every other.
+
+A folder becomes a package with a private name. Inside it, `import helpers` is redirected to the `helpers.py` of that
+folder, so `sys.path` is never touched and two scenes may each have their own.
+"""
+
+import builtins
+import hashlib
+import importlib
+import importlib.util
+import linecache
+import sys
+from collections.abc import Sequence
+from importlib.machinery import FileFinder, ModuleSpec, SourceFileLoader
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any
+
+_PREFIX = "_rulebots_folder_"
+
+
+class RuleModules:
+    """The modules of one load of a scene. Each file runs once, and again for the next load."""
+
+    def __init__(self) -> None:
+        self._packages: dict[Path, str] = {}
+
+    def from_file(self, path: Path) -> ModuleType:
+        name = f"{self._package(path.parent.resolve())}.{path.stem}"
+        if name not in sys.modules:
+            file = str(path.parent.resolve() / path.name)
+            loader = _Loader(name, file)
+            spec = importlib.util.spec_from_file_location(name, file, loader=loader)
+            assert spec is not None  # it has a loader
+            sys.modules[name] = module = importlib.util.module_from_spec(spec)
+            try:
+                loader.exec_module(module)
+            except BaseException:
+                del sys.modules[name]
+                raise
+        return sys.modules[name]
+
+    def from_name(self, name: str, folder: Path) -> ModuleType:
+        """What `import name` would give a rule file in this folder."""
+        package = self._package(folder.resolve())
+        return importlib.import_module(f"{package}.{name}" if _is_sibling(package, name) else name)
+
+    def _package(self, folder: Path) -> str:
+        if folder not in self._packages:
+            self._packages[folder] = _fresh_package(folder)
+        return self._packages[folder]
+
+
+def without_private_names(text: str) -> str:
+    """A message about a module, with the name that its author knows it by."""
+    for name in [name for name in sys.modules if name.startswith(_PREFIX) and "." not in name]:
+        text = text.replace(f"{name}.", "")
+    return text
+
+
+def _fresh_package(folder: Path) -> str:
+    package = _PREFIX + hashlib.sha256(bytes(folder)).hexdigest()[:12]
+    for name in [name for name in sys.modules if name.startswith(package)]:
+        del sys.modules[name]
+    spec = ModuleSpec(package, None, is_package=True)
+    spec.submodule_search_locations = [str(folder)]
+    sys.modules[package] = importlib.util.module_from_spec(spec)
+    if _FINDER not in sys.meta_path:
+        sys.meta_path.insert(0, _FINDER)
+    return package
+
+
+def _is_sibling(package: str, name: str) -> bool:
+    top = name.partition(".")[0]
+    if top in sys.stdlib_module_names or top == "rulebots":
+        return False
+    spec = _FINDER.find_spec(f"{package}.{top}", sys.modules[package].__path__)
+    # As in Python itself, a folder without __init__.py gives way to an installed package.
+    return spec is not None and (spec.origin is not None or importlib.util.find_spec(top) is None)
+
+
+class _Finder:
+    def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
+        if not name.startswith(_PREFIX) or not path:
+            return None
+        return FileFinder(path[0], (_Loader, [".py"])).find_spec(name)  # a new one has no stale listing
+
+
+_FINDER = _Finder()
+
+
+class _Loader(SourceFileLoader):
+    def get_code(self, fullname: str) -> CodeType:
+        """Skips bytecode, which misses an edit of the same length within the same second."""
+        linecache.cache.pop(self.path, None)
+        linecache.getlines(self.path)  # the compiler may ask for this text after the file has changed again
+        return compile(self.get_data(self.path), self.path, "exec", dont_inherit=True)
+
+    def exec_module(self, module: ModuleType) -> None:
+        vars(module)["__builtins__"] = {**vars(builtins), "__import__": self._import}
+        super().exec_module(module)
+
+    def _import(self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
+        package = self.name.partition(".")[0]
+        if level or not _is_sibling(package, name):
+            return __import__(name, globals, locals, fromlist, level)
+        module = __import__(f"{package}.{name}", globals, locals, fromlist)
+        return module if fromlist else sys.modules[f"{package}.{name.partition('.')[0]}"]

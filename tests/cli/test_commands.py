@@ -1,0 +1,151 @@
+import json
+import os
+import subprocess
+import sys
+from typing import NamedTuple
+
+import pytest
+
+from rulebots import load_scene
+from rulebots.cli import battle, main
+
+SCENE = """
+title = "[bold]Odd[/oops] :smile:"
+[kinds.fighter]
+rules = ["mine.py:Mine"]
+[[teams]]
+name = "[red]"
+spawn = [{}]
+[[teams]]
+spawn = [{}]
+"""
+
+RULE = """import signal
+class Mine:
+    def can_execute(self, me):
+        return me.team == 0 and me.tick == 3
+    def execute(self, me):
+        {}
+"""
+
+
+class Outcome(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def rulebots(capsys):
+    def rulebots(*arguments):
+        with pytest.raises(SystemExit) as exit:
+            main(arguments)
+        return Outcome(exit.value.code, *capsys.readouterr())
+
+    return rulebots
+
+
+@pytest.fixture
+def scene_that(tmp_path):
+    """A stalemate in which one fighter runs this line on the fourth tick."""
+
+    def scene_that(line):
+        (tmp_path / "mine.py").write_text(RULE.format(line))
+        (tmp_path / "odd.toml").write_text(SCENE)
+        return str(tmp_path / "odd.toml")
+
+    return scene_that
+
+
+def test_json_gives_the_battle_that_the_library_does(rulebots):
+    world = load_scene("skirmish", seed=5)
+    world.run(36_000)
+    code, out, _ = rulebots("run", "skirmish", "--seed", "5", "--json")
+    expected = {"ticks": world.tick, "survivors": world.survivors(), "winner": world.winner, "digest": world.digest()}
+    assert code == 0
+    assert json.loads(out).items() >= {**expected, "seed": 5, "stopped": "decided"}.items()
+
+
+@pytest.mark.parametrize("ticks", [0, 7, 900])
+def test_ticks_are_exact_even_past_the_end(rulebots, ticks):
+    assert json.loads(rulebots("run", "duel", "--json", "--no-compile", "--ticks", str(ticks)).out)["ticks"] == ticks
+
+
+@pytest.mark.parametrize(("scene", "verdict"), [("duel", "a draw"), ("empty", "no battle"), ("skirmish", " wins.")])
+def test_the_verdict(rulebots, scene, verdict):
+    assert verdict in rulebots("run", scene).out
+
+
+def test_a_stalemate_stops_at_the_limit_and_names_are_not_markup(rulebots, scene_that, monkeypatch):
+    monkeypatch.setattr(battle, "TICK_LIMIT", 20)
+    code, out, _ = rulebots("run", scene_that("pass"), "--no-compile")
+    assert code == 0
+    assert out.startswith("[bold]Odd[/oops] :smile: (seed 0): undecided at the tick limit")
+    assert "[red]" in out
+    assert "20 ticks" in out
+
+
+def test_the_profile_says_why_a_rule_is_in_python_and_prints_do_not_spoil_json(rulebots, scene_that):
+    arguments = "run", scene_that("print('hello')"), "--ticks", "10", "--profile"
+    _, out, err = rulebots(*arguments, "--json")
+    (row,) = json.loads(out)["profile"]
+    assert (row["rule"], row["tested"], row["chosen"], row["compiled"], err) == ("Mine", 20, 1, False, "hello\n")
+    assert row["status"].startswith("Python, because")
+    assert row["status"].endswith("(mine.py, line 6)")
+    assert row["status"] in rulebots(*arguments).out
+
+
+def test_an_error_in_a_rule_exits_1_with_only_the_users_frames(rulebots, scene_that):
+    code, out, err = rulebots("run", scene_that("me.attack(me.enemy)"), "--no-compile")
+    assert (code, out, err.count('File "')) == (1, "", 1)
+    assert 'mine.py", line 6, in execute' in err
+
+
+def test_bad_input_exits_2_with_one_line(rulebots):
+    assert rulebots("dual") == (2, "", 'dual: no such file or shipped scene. Did you mean "duel"?\n')
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [("run --ticks -1", "--ticks"), ("run --seed -1", "seed must be"), ("rnu duel", "No such command")],
+)
+def test_bad_arguments_exit_2(rulebots, arguments, message):
+    code, _, err = rulebots(*arguments.split())
+    assert (code, message in err) == (2, True)
+
+
+@pytest.mark.parametrize(("presses", "ticks"), [(1, 4), (2, 3)], ids=["once finishes the tick", "twice abandons it"])
+def test_ctrl_c_reports_a_whole_tick(rulebots, scene_that, presses, ticks):
+    scene = scene_that("signal.raise_signal(signal.SIGINT); " * presses)
+    code, out, _ = rulebots("run", scene, "--json", "--no-compile")
+    unbroken = json.loads(rulebots("run", scene_that("pass"), "--json", "--no-compile", "--ticks", str(ticks)).out)
+    assert code == 130
+    assert json.loads(out).items() >= {"stopped": "interrupted", "ticks": ticks, "digest": unbroken["digest"]}.items()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "title", "seed"),
+    [("", "Skirmish", 1), ("duel", "Duel", 1), ("--seed 3", "Skirmish", 3), ("play duel --seed 4", "Duel", 4)],
+)
+def test_play_is_the_default_command(rulebots, monkeypatch, arguments, title, seed):
+    shown = []
+    monkeypatch.setattr("rulebots.view.play", shown.append)
+    assert rulebots(*arguments.split()).code == 0
+    assert [(world.title, world.seed) for world in shown] == [(title, seed)]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere there is always a display")
+def test_with_no_display_play_runs_in_the_terminal():
+    environment = {key: value for key, value in os.environ.items() if "DISPLAY" not in key}
+    command = [sys.executable, "-m", "rulebots", "duel", "--no-compile"]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
+    assert (done.returncode, "a draw" in done.stdout) == (0, True)
+    assert "display" in done.stderr.lower()
+
+
+@pytest.mark.parametrize(("argument", "text"), [("--help", "Usage"), ("scenes", "100,000")])
+def test_help_and_the_list_of_scenes_need_no_numba(argument, text):
+    command = [sys.executable, "-X", "importtime", "-m", "rulebots", argument]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert text in done.stdout
+    assert ("typer" in done.stderr, "numba" in done.stderr) == (True, False)

@@ -1,0 +1,73 @@
+import pytest
+
+from rulebots import InputError, load_scene
+
+AMBUSH = """
+title = "Ambush"
+seed = 7
+size = 20
+
+[kinds.fighter]
+damage = 2
+
+[kinds.statue]
+max_health = 9
+stats = { mana = 10 }
+rules = []
+
+[[teams]]
+name = "Reds"
+spawn = [{ kind = "statue", position = [1, 2], health = 4 }]
+
+[[teams]]
+spawn = [{ count = 20, area = [-10, 3, -8, 4] }]
+"""
+
+CREEP = """
+from rulebots import Rule
+from pace import far_point
+
+class Creep(Rule):
+    def can_execute(self, me):
+        return True
+
+    def execute(self, me):
+        me.move_towards(far_point(me))
+"""
+
+
+def test_a_scene_becomes_its_world(write):
+    world = load_scene(write("ambush.toml", AMBUSH), compile=False)
+    statue, *others = world.characters
+    assert (world.title, world.team_names, world.survivors()) == ("Ambush", ["Reds", "Team 1"], [1, 20])
+    assert (statue.kind, statue.position, statue.health, statue.max_health) == ("statue", (1, 2), 4, 9)
+    assert (statue.stats["mana"], world.actors[statue.id].rules) == (10, [])
+    assert all(-10 <= other.x <= -8 and 3 <= other.y <= 4 and other.damage == 2 for other in others)
+    assert len(world.actors[others[0].id].rules) == 4
+
+
+def test_the_seed_can_be_replaced(write):
+    write("ambush.toml", AMBUSH)
+    own, seven, zero = (load_scene("ambush.toml", seed=seed, compile=False).digest() for seed in (None, 7, 0))
+    assert own == seven != zero
+    with pytest.raises(InputError, match=r"^seed must be a whole number from 0"):
+        load_scene("ambush.toml", seed=-1)
+
+
+def test_everyone_on_one_point_still_fights(write):
+    team = "[[teams]]\nspawn = [{ count = 10, position = [0, 0] }]\n"
+    world = load_scene(write("heap.toml", f"collisions = true\n{team}{team}"), compile=False)
+    world.run(3000)
+    assert (world.title, world.decided) == ("heap", True)
+
+
+def test_a_rule_file_and_its_sibling_compile_and_follow_edits(write):
+    write("a.toml", '[kinds.fighter]\nrules = ["creep.py:Creep"]\n[[teams]]\nspawn = [{ position = [0, 0] }]')
+    write("creep.py", "\ufeff" + CREEP.replace("\n", "\r\n"))
+    for sign, x in (("+", 2.5), ("-", -2.5)):
+        write("pace.py", f"def far_point(me):\n    return me.x {sign} 1, 0.0")
+        world = load_scene("a.toml")
+        profile = world.profile()
+        world.step(60)
+        assert [row.status for row in profile.rows()] == ["compiled"]
+        assert [walker.x for walker in world.characters] == [pytest.approx(x)]
