@@ -3,12 +3,10 @@
 from arcade import ArcadeContext
 
 from rulebots.view.battle import Battle
-from rulebots.view.camera import Camera
+from rulebots.view.camera import WITH_WALL, Camera
 from rulebots.view.layer import load_program
 from rulebots.view.palette import NIGHT
 from rulebots.view.picture import Picture
-
-_WITH_WALL = 1.13  # the wall, its towers and its shadow, as shaders/arena.frag draws them
 
 
 class ArenaLayer:
@@ -32,7 +30,7 @@ class ArenaLayer:
         self._program["view"] = camera.extent
         self._program["edge"] = camera.arena / 2
         self._program["pixel"] = 2 * half_width / self._ctx.active_framebuffer.width
-        end = camera.arena / 2 * _WITH_WALL
+        end = camera.arena / 2 * WITH_WALL
         area = (-end - x) / half_width, (-end - y) / half_height, (end - x) / half_width, (end - y) / half_height
         with self._picture.painting([area]):
             self._picture.areas.render(self._program)

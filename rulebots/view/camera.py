@@ -1,6 +1,6 @@
 """Which part of the arena the window shows."""
 
-_MARGIN = 1.1  # room for the wall around the arena
+WITH_WALL = 1.13  # the arena with its wall and towers, as shaders/arena.frag draws them, against the floor alone
 _CLOSEST = 240.0  # pixels per unit
 
 
@@ -15,7 +15,7 @@ class Camera:
     @property
     def scale(self) -> float:
         """Pixels per unit."""
-        return self.zoom * min(self.width, self.height) / (self.arena * _MARGIN)
+        return self.zoom * min(self.width, self.height) / (self.arena * WITH_WALL)
 
     @property
     def extent(self) -> tuple[float, float, float, float]:

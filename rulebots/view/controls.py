@@ -22,7 +22,8 @@ class Controls:
         self.battle.change(Spawn(team, count))
 
     def place(self, x: float, y: float) -> None:
-        self.battle.change(Place(self.team, self.camera.to_world(x, y)))
+        x, y = self.camera.to_world(x, y)
+        self.battle.change(Place(self.team, (round(x, 3), round(y, 3))))  # finer than a pixel, and readable
 
     def next_team(self) -> None:
         self.team = (self.team + 1) % len(self.battle.world.survivors())

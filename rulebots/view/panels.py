@@ -72,13 +72,15 @@ def key_guide(controls: Controls) -> Iterator[Mark]:
 
 def verdict(controls: Controls) -> Iterator[Mark]:
     world = controls.battle.world
-    if not (world.contested and world.decided):
+    counts = world.survivors()
+    # Not `world.decided`, which would load machine code before the first frame.
+    if not world.contested or sum(count > 0 for count in counts) > 1:
         return
     winner, centre = world.winner, controls.camera.width // 2
     colour = INK if winner is None else TEAM_COLOURS[winner]
     name = "" if winner is None else team_name(world, winner)
     headline = "Draw" if winner is None else f"{name if len(name) <= 18 else name[:17] + '…'} wins"
-    standing = "Nobody" if winner is None else f"{world.survivors()[winner]:,}"
+    standing = "Nobody" if winner is None else f"{counts[winner]:,}"
     yield Box(centre - 190, 60, 380, 96)
     yield Box(centre - 40, 70, 80, 4, colour, 0, 1)
     yield Text(headline, centre, 102, INK, 22, "center", bold=True, room=360)
@@ -107,7 +109,7 @@ def error(controls: Controls) -> Iterator[Mark]:
     text, camera = controls.battle.error, controls.camera
     if text is None:
         return
-    width = min(camera.width - 2 * GAP, 860)
+    width = min(camera.width - 2 * GAP, 720)
     columns, rows = max((width - 48) // 8, 10), max((camera.height - 160) // 18, 3)
     lines = [part for line in text[-20_000:].splitlines() for part in textwrap.wrap(line, columns)]
     if len(lines) > rows:

@@ -28,7 +28,7 @@ _CLICK_SLACK = 5  # pixels that the mouse may move in a click
 
 class BattleWindow(arcade.Window):
     def __init__(self, world: World, width: int = 1280, height: int = 720) -> None:
-        caption = f"rulebots: {one_line(world.title)}" if world.title else "rulebots"
+        caption = "rulebots" if world.title in ("", "rulebots") else f"rulebots: {one_line(world.title)}"
         super().__init__(width, height, caption, resizable=True, antialiasing=False, enable_polling=False)
         self.set_minimum_size(640, 420)
         self.layers: list[Layer] = [ArenaLayer(self.ctx), FighterLayer(self.ctx)]

@@ -1,0 +1,66 @@
+import pytest
+
+from rulebots import World
+from rulebots.view.keys import BINDINGS, BY_KEY, Keyboard
+
+
+@pytest.fixture
+def controls(controls_for):
+    return controls_for(World(compile=False))
+
+
+def hold(keyboard, name, frames):
+    keyboard.press(name)
+    for _ in range(frames):
+        keyboard.advance(1 / 60)
+    keyboard.release(name)
+
+
+def test_every_tap_spawns_even_within_one_frame(controls):
+    keyboard = Keyboard(controls)
+    for name in ("KEY_0", "KEY_0", "NUM_0", "NUM_INSERT", "KEY_1", "NUM_END", "NUM_PAGE_DOWN"):
+        hold(keyboard, name, frames=0)
+    assert controls.battle.world.survivors() == [4, 2, 0, 1]
+
+
+def test_shift_spawns_a_hundred(controls):
+    keyboard = Keyboard(controls)
+    keyboard.shift = True
+    hold(keyboard, "KEY_1", frames=10)
+    assert controls.battle.world.survivors() == [0, 100]
+
+
+def test_holding_repeats_until_release(controls):
+    keyboard = Keyboard(controls)
+    hold(keyboard, "KEY_0", frames=60)
+    keyboard.advance(1)
+    assert controls.battle.world.survivors() == [12, 0]
+
+
+def test_a_slow_frame_does_not_turn_a_tap_into_a_hold(controls):
+    keyboard = Keyboard(controls)
+    keyboard.press("KEY_0")
+    keyboard.advance(2)
+    keyboard.advance(2)
+    assert controls.battle.world.survivors() == [1, 0]
+
+
+def test_holding_space_pauses_once(controls):
+    keyboard = Keyboard(controls)
+    keyboard.press("SPACE")
+    for _ in range(60):
+        keyboard.advance(1 / 60)
+        assert controls.battle.paused
+
+
+def test_a_click_places_for_the_last_team_and_tab_moves_on(controls):
+    keyboard = Keyboard(controls)
+    hold(keyboard, "KEY_1", frames=0)
+    controls.place(640, 360)
+    hold(keyboard, "TAB", frames=0)
+    controls.place(640, 360)
+    assert [(c.team, c.x, c.y) for c in controls.battle.world.characters][1:] == [(1, 0, 0), (0, 0, 0)]
+
+
+def test_no_key_has_two_meanings():
+    assert sum(len(binding.keys) for binding in BINDINGS) == len(BY_KEY)

@@ -1,0 +1,139 @@
+"""The real program in a real window, with real keys."""
+
+import os
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+from PIL import ImageGrab
+
+from rulebots import World
+from rulebots.view import NoDisplay, play
+
+ARENA = np.s_[170:590, 330:950]  # clear of every panel
+
+
+def blue(pixels):
+    return (pixels[..., 2] > 200) & (pixels[..., 0] < 110)
+
+
+def orange(pixels):
+    return (pixels[..., 0] > 200) & (abs(pixels[..., 1] - 150) < 35) & (pixels[..., 2] < 60)
+
+
+def red(pixels):
+    return (pixels[..., 0] > 200) & (pixels[..., 1] < 50) & (pixels[..., 2] < 50)
+
+
+class Desktop:
+    def __init__(self, display):
+        self.display, self.program = display, None
+        self.env = {name: value for name, value in os.environ.items() if name != "ARCADE_HEADLESS"}
+        self.env["DISPLAY"] = display
+
+    def start(self, *arguments):
+        self.program = subprocess.Popen([sys.executable, *arguments], env=self.env, stderr=subprocess.PIPE, text=True)
+        self.until(lambda screen: blue(screen[60:95, 30:56]).any(), "the scoreboard")
+        self.window = self.do("search --onlyvisible --name ^rulebots").strip()
+        self.do(f"windowfocus {self.window} mousemove 640 360")
+
+    def do(self, command):
+        return subprocess.check_output(["xdotool", *command.split()], env=self.env, text=True, timeout=20)
+
+    def screen(self):
+        return np.asarray(ImageGrab.grab(xdisplay=self.display), dtype=np.int16)
+
+    def until(self, condition, what):
+        deadline = time.monotonic() + 40
+        while not condition(screen := self.screen()):
+            assert self.program.poll() is None, self.program.stderr.read()
+            assert time.monotonic() < deadline, f"never saw {what}"
+            time.sleep(0.03)
+        return screen
+
+    def quit(self):
+        self.do("key Escape")
+        errors = self.program.communicate(timeout=20)[1]
+        assert self.program.returncode == 0, errors
+        return errors
+
+
+@pytest.fixture
+def desktop(display):
+    desktop = Desktop(display)
+    yield desktop
+    if desktop.program:
+        desktop.program.kill()
+        desktop.program.communicate()
+
+
+def test_a_battle_from_the_first_key_to_the_verdict(desktop):
+    desktop.start("-m", "rulebots", "play", "empty")
+    empty = desktop.screen()
+    assert not blue(empty[ARENA]).any() and not orange(empty[ARENA]).any()
+
+    desktop.do("key space mousemove 500 300 click 1")
+    placed = desktop.until(lambda screen: blue(screen[ARENA]).any(), "the placed fighter")
+    assert np.argwhere(blue(placed[ARENA])).mean(axis=0) == pytest.approx((300 - 170, 500 - 330), abs=5)
+
+    desktop.do("key shift+1")
+    desktop.until(lambda screen: orange(screen[ARENA]).sum() > 2000, "a hundred orange fighters")
+    desktop.do("key space")
+    desktop.until(lambda screen: red(screen[ARENA]).sum() > 20, "a red flash")
+    desktop.until(lambda screen: orange(screen[70:74, 600:680]).all(), "that orange has won")
+
+    desktop.do("key r")
+    desktop.until(lambda screen: (screen[60:590, 330:950] == empty[60:590, 330:950]).all(), "the empty arena")
+    desktop.do("keydown 0")
+    desktop.until(lambda screen: blue(screen[ARENA]).sum() > 500, "a held key repeat")
+    desktop.do("keyup 0 key r mousemove 640 360 click 1 click --repeat 8 --delay 5 4")
+    desktop.until(lambda screen: blue(screen[320:400, 600:680]).sum() > 1000, "one fighter close up")
+
+    desktop.do(f"key f windowsize {desktop.window} 900 500")
+    desktop.until(lambda screen: blue(screen[240:260, 440:460]).any(), "the fighter in the middle of a small window")
+    assert "Traceback" not in desktop.quit()
+
+
+def test_no_key_press_is_lost_or_stuck(desktop):
+    program = """
+import rulebots, sys
+world = rulebots.World(compile=False)
+rulebots.play(world)
+print(world.survivors(), file=sys.stderr)
+"""
+    desktop.start("-c", program)
+    desktop.do("key --delay 0 space 0 0 0 0 0 1 1 1 90 87")  # the last two are the numpad's 0 and 1
+    for _ in range(2):
+        desktop.do("keydown shift keydown 11 keyup shift keyup 11")  # the 2 key, with Shift let go first
+    time.sleep(0.6)  # long enough for a stuck key to repeat
+    assert desktop.quit().splitlines()[-1] == "[6, 4, 200]"
+
+
+def test_an_error_in_a_rule_is_shown_and_the_window_lives_on(desktop):
+    program = """
+import rulebots
+world = rulebots.World(compile=False)
+world.title, world.team_names = "a\\0<b>" * 90, ["{color (1, 2, 3)} \\n" * 90]
+world.factory.create(0, rules=[rulebots.Rule.of(lambda me: True, lambda me: 1 / 0)])
+rulebots.play(world)
+"""
+    desktop.start("-c", program)
+    desktop.until(lambda screen: (screen[:, 640] == (255, 128, 116)).all(axis=1).any(), "the error's frame")
+    assert "ZeroDivisionError" in desktop.quit()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere there is always a display")
+def test_without_a_display_play_says_so(monkeypatch):
+    monkeypatch.delenv("DISPLAY", raising=False)
+    monkeypatch.delenv("ARCADE_HEADLESS", raising=False)
+    with pytest.raises(NoDisplay, match="DISPLAY is not set"):
+        play(World())
+
+
+def test_without_opengl_play_names_the_packages(display):
+    program = "import rulebots; rulebots.play(rulebots.World())"
+    env = Desktop(display).env | {"LIBGL_ALWAYS_SOFTWARE": "1", "MESA_GL_VERSION_OVERRIDE": "2.1"}
+    result = subprocess.run([sys.executable, "-c", program], env=env, capture_output=True, text=True, timeout=60)
+    assert "NoDisplay" in result.stderr and "apt install libgl1" in result.stderr
