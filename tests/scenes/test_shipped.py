@@ -11,6 +11,7 @@ def test_a_scene_has_its_advertised_size(name, fighters):
 @pytest.mark.parametrize("name", ["skirmish", "crowd", "cowards", "heroes"])
 def test_a_battle_is_won_with_every_rule_compiled_and_used(name):
     world = load_scene(name)
+    world.prepare()
     profile = world.profile()
     world.run(7200)
     assert world.winner is not None
