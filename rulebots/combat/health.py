@@ -162,4 +162,4 @@ def _deaths(table: HealthColumns) -> Iterator[tuple[Any]]:
         yield (table.handle(slot),)
 
 
-HEALTH = System(HealthColumns, Living, {"health": change_health}, (living_teams,), {"damage": _blows, "death": _deaths})
+HEALTH = System(HealthColumns, Living, {"health": change_health}, {"damage": _blows, "death": _deaths})

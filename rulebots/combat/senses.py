@@ -10,7 +10,7 @@ from rulebots.core.errors import RuleError, suggest
 from rulebots.core.limits import MAX_TEAMS
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.handle import real
-from rulebots.engine.space import ANY_KIND, Nearby, list_within, nearest
+from rulebots.engine.space import ANY_KIND, Nearby, nearest
 from rulebots.engine.system import System
 
 
@@ -80,4 +80,4 @@ class Sensing(Moving):
         return self._at(slot) if slot != NOBODY else None
 
 
-SENSES = System(MovementColumns, Sensing, searches=(nearest, list_within))
+SENSES = System(MovementColumns, Sensing)

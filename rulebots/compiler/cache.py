@@ -14,11 +14,11 @@ import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import llvmlite.binding
 import numba
 import platformdirs
-from numba.core.errors import NumbaError
 
 from rulebots.compiler.native import Code
 from rulebots.core.atomic import replacing
@@ -33,6 +33,8 @@ class Unit:
         self.source = source
         self.name = "unit_" + hashlib.sha256((_fingerprint() + source).encode()).hexdigest()[:24]
         self.entry: Code | None = None
+        self.pointer = 0
+        """Where other compiled code can call it."""
         self.failure: str | None = None
         """Numba's complaint, if it could not compile the module."""
 
@@ -64,7 +66,12 @@ class Unit:
     def load(self) -> None:
         """Settle the unit, compiling it here and now if the cache does not have it."""
         if not self.settled:
-            self.entry, self.failure = build(self.path)
+            result = build(self.path)
+            if isinstance(result, str):
+                self.failure = result
+            else:
+                self.pointer = result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
+                self.entry = result.entry_point  # skips the dispatcher's look at the argument types
 
 
 @functools.cache
@@ -72,32 +79,32 @@ def unit_for(source: str) -> Unit:
     return Unit(source)
 
 
-def build(path: Path) -> tuple[Code | None, str | None]:
-    """Load or compile the module at `path`. Returns its entry point, or else Numba's complaint."""
+def build(path: Path) -> Any:
+    """Load or compile the module at `path`. Returns Numba's result, or else its complaint as a string."""
     complaint = path.with_suffix(".refused")
     if not _is_sealed(path):
         for product in _products(path):
             with suppress(OSError):
                 product.unlink()
     elif complaint.exists():
-        return None, complaint.read_text(encoding="utf-8")
+        return complaint.read_text(encoding="utf-8")
     spec = importlib.util.spec_from_file_location(path.stem, path)
     assert spec is not None
     module = sys.modules[path.stem] = importlib.util.module_from_spec(spec)
     exec(compile(path.read_bytes(), path, "exec"), vars(module))
-    entry, failure = None, None
     try:
-        module.dispatcher = numba.njit(module.SIGNATURE, _nrt=False, no_cfunc_wrapper=True, cache=True)(module.run)
-        (result,) = module.dispatcher.overloads.values()
-        entry = result.entry_point  # skips the dispatcher's look at the argument types
-    except NumbaError as error:
-        failure = str(error)
+        dispatcher = vars(module)["dispatcher"] = numba.njit(
+            module.SIGNATURE, _nrt=False, no_cfunc_wrapper=True, cache=True
+        )(module.run)
+        (result,) = dispatcher.overloads.values()
+    except Exception as error:  # Numba lets errors of any type through
+        result = f"{type(error).__name__}: {error}"
     with suppress(OSError):
-        if failure:
-            complaint.write_text(failure, encoding="utf-8")
+        if isinstance(result, str):
+            complaint.write_text(result, encoding="utf-8")
         if not _is_sealed(path):
             path.with_suffix(".seal").write_bytes(_checksum(path))
-    return entry, failure
+    return result
 
 
 def _products(path: Path) -> list[Path]:

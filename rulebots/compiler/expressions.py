@@ -21,6 +21,11 @@ OPERATORS: dict[type, str] = {
 _ORDERINGS: dict[type, str] = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 
 
+def _holding(variable: str, code: str) -> str:
+    # Numba loses the value of a plain `:=`, but keeps one that comes out of a branch.
+    return f"({variable} := ({code} if S else {code}))"
+
+
 class Expressions(Scope):
     assigned_if_true: set[str]
     """After an `and`: the variables that have a value if all of it held."""
@@ -42,10 +47,13 @@ class Expressions(Scope):
             case ast.Name(name):
                 if name not in self.assigned:
                     self.refuse(node, f"`{name}` may be read before it is set")
+                self.read.add(name)
                 return self.variables[name]
             case ast.NamedExpr(target, source):
+                if target.id in self.read:  # Numba would give the earlier read the new value
+                    self.refuse(node, f"`{target.id}` is read and then assigned with := in one statement")
                 code = self.value(source)
-                return f"({self.target(target)} := {code})"
+                return _holding(self.target(target), code)
             case ast.Attribute(parent, name) if owner := self.resolve(parent):
                 return self.call_property(node, owner)
             case ast.Attribute(parent, name) if name in self.module.members:
@@ -66,8 +74,8 @@ class Expressions(Scope):
                 held, code = self.module.variable(), self.value(first)
                 rest = self._perhaps(ast.BoolOp(operator, others) if others[1:] else others[0], "value")
                 if isinstance(operator, ast.Or):
-                    return f"(present({held}) if truth({held} := {code}) else {rest})"
-                return f"({rest} if truth({held} := {code}) else {held})"
+                    return f"(present({held}) if truth({_holding(held, code)}) else {rest})"
+                return f"({rest} if truth({_holding(held, code)}) else {held})"
             case ast.IfExp():
                 return self._choice(node, "value")
             case ast.Call():
@@ -110,6 +118,7 @@ class Expressions(Scope):
         match node:
             case ast.Name(name) if name in self.variables:
                 self.assigned.add(name)
+                self.read.add(name)
                 return self.variables[name]
             case ast.Tuple(parts):
                 return f"({''.join(f'{self.target(part)}, ' for part in parts)})"
@@ -127,13 +136,14 @@ class Expressions(Scope):
         return f"({self._perhaps(node.body, use)} if {test} else {self._perhaps(node.orelse, use)})"
 
     def _comparison(self, node: ast.Compare) -> str:
-        left, parts = self.value(node.left), []
+        left = self.value(node.left)
+        parts: list[str] = []
         for operator, other in zip(node.ops, node.comparators, strict=True):
             if isinstance(operator, ast.In | ast.NotIn) and len(node.ops) == 1:
                 return f"({'not ' * isinstance(operator, ast.NotIn)}{self._membership(left, other)})"
             held = self.module.variable()
             right = self._perhaps(other, "value") if parts else self.value(other)
-            kept = f"({held} := {right})" if len(node.ops) > 1 else right
+            kept = _holding(held, right) if len(node.ops) > 1 else right
             if type(operator) in _ORDERINGS:
                 parts.append(f"ordered({left}) {_ORDERINGS[type(operator)]} ordered({kept})")
             elif isinstance(operator, ast.Eq | ast.NotEq) or (

@@ -13,9 +13,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
 Code = Callable[..., Any]
 
-# Without reference counting and with inlining, a handle costs nothing. Wrappers are only for calls from Python.
-CALLED = {"_nrt": False, "no_cfunc_wrapper": True}
-INLINED = {**CALLED, "forceinline": True}
+# Without reference counting and with inlining, a handle costs nothing.
+INLINED = {"_nrt": False, "no_cfunc_wrapper": True, "forceinline": True}
 WORD = ir.IntType(64)
 
 
@@ -26,11 +25,6 @@ class HandBack(Exception):
 def inlined(function: F) -> F:
     """Let compiled code use this function. Python uses it as it is."""
     return cast(F, register_jitable(**INLINED)(function))
-
-
-def called(function: F) -> F:
-    """Like `inlined`, for a function too long to copy into each caller."""
-    return cast(F, register_jitable(**CALLED)(function))
 
 
 def compiled_as(function: Code) -> Callable[[F], F]:
@@ -72,7 +66,7 @@ class _Text(types.Type):  # type: ignore[misc]
 TEXT = _Text("Text")
 
 
-@register_model(_Text)  # type: ignore[untyped-decorator]
+@register_model(_Text)
 class _TextModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, fe_type: Any) -> None:
         super().__init__(manager, fe_type, WORD)

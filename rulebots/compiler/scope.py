@@ -59,6 +59,8 @@ class Scope:
         self.variables: dict[str, str] = {}
         self.assigned: set[str] = set()
         """The variables that have a value on every path to this point."""
+        self.read: set[str] = set()
+        """The variables that the current statement has read so far."""
         self.known: dict[str, Known] = {}
 
     def refuse(self, node: ast.AST, reason: str) -> NoReturn:

@@ -111,9 +111,7 @@ class _Iterator(types.SimpleIteratorType):  # type: ignore[misc]
 
 
 register_model(_Iterator)(
-    lambda manager, of: models.StructModel(
-        manager, of, [("sequence", of.sequence), ("cursor", types.EphemeralPointer(_CURSOR))]
-    )
+    lambda manager, of: models.StructModel(manager, of, [("sequence", of.sequence), ("cursor", types.voidptr)])
 )
 
 
@@ -128,7 +126,7 @@ def _begin(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     iterator = context.make_helper(builder, signature.return_type)
     iterator.sequence = arguments[0]
     cursor = _call(context, builder, signature.args[0], "_begin", (), arguments)
-    iterator.cursor = cgutils.alloca_once_value(builder, cursor)
+    iterator.cursor = builder.bitcast(cgutils.alloca_once_value(builder, cursor), cgutils.voidptr_t)
     return iterator._getvalue()
 
 
@@ -137,10 +135,9 @@ def _begin(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
 def _advance(context: Any, builder: Any, signature: Any, arguments: Any, result: Any) -> None:
     sequence = signature.args[0].sequence
     iterator = context.make_helper(builder, signature.args[0], arguments[0])
-    cursor = _call(
-        context, builder, sequence, "_advance", (_CURSOR,), [iterator.sequence, builder.load(iterator.cursor)]
-    )
-    builder.store(cursor, iterator.cursor)
+    cell = builder.bitcast(iterator.cursor, context.get_value_type(_CURSOR).as_pointer())
+    cursor = _call(context, builder, sequence, "_advance", (_CURSOR,), [iterator.sequence, builder.load(cell)])
+    builder.store(cursor, cell)
     found = builder.not_(cgutils.is_neg_int(builder, builder.extract_value(cursor, 0)))
     result.set_valid(found)
     with builder.if_then(found):

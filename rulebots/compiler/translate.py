@@ -6,6 +6,7 @@ import inspect
 import sys
 from collections.abc import Mapping
 from types import FunctionType, MethodType
+from typing import Any
 
 from rulebots.compiler.expressions import OPERATORS, Expressions, Use
 from rulebots.compiler.functions import FUNCTIONS
@@ -81,7 +82,9 @@ def _define(
             passed.append(argument if isinstance(argument, str) else scope.passed(ast.Name(name), argument))
             parameters.append(scope.target(ast.Name(name)))
     module.calling.append(code)
-    body = [ast.copy_location(ast.Return(node.body), node)] if isinstance(node, ast.Lambda) else node.body
+    body: list[ast.stmt] = (
+        [ast.copy_location(ast.Return(node.body), node)] if isinstance(node, ast.Lambda) else node.body
+    )
     lines = [*scope.block(body), "return False" if use == "truth" else "return None"]
     module.calling.pop()
     return module.define(parameters, lines), passed
@@ -123,9 +126,10 @@ class _Function(Expressions):
         return bound
 
     def block(self, nodes: list[ast.stmt]) -> list[str]:
-        lines = []
+        lines: list[str] = []
         for node in nodes:
             origin = f"  # at {len(self.module.origins)}"
+            self.read.clear()
             self.module.origins.append((self.code.co_filename, node.lineno))
             lines += (line if "  # at " in line else line + origin for line in self._statement(node))
         return lines
@@ -230,7 +234,7 @@ class _Function(Expressions):
         name, passed = _define(self.module, function, arguments, use, owner)
         return f"{name}({', '.join(['S', *passed])})"
 
-    def _call_builtin(self, node: ast.Call, function: object) -> str:
+    def _call_builtin(self, node: ast.Call, function: Any) -> str:
         count = len(node.args)
         if function is bool and count == 1 and not node.keywords:
             return self.truth(node.args[0])

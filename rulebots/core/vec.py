@@ -33,5 +33,9 @@ class Vec(NamedTuple):
     def __neg__(self) -> "Vec":
         return Vec(-self.x, -self.y)
 
-    __radd__ = __add__
-    __rmul__ = __mul__  # type: ignore[assignment]
+    def __radd__(self, other: tuple[float, float]) -> "Vec":
+        x, y = other
+        return Vec(x + self.x, y + self.y)
+
+    def __rmul__(self, factor: float) -> "Vec":  # type: ignore[override]
+        return Vec(factor * self.x, factor * self.y)

@@ -177,12 +177,13 @@ class Storage(Columns):
         by_code[1:][codes] = [self._addresses[name] for name in members.values()]
 
 
-@functools.cache
 def compose(*classes: type) -> Any:
     """The smallest class that is all of these."""
     distinct = dict.fromkeys(classes)
     bases = [cls for cls in distinct if not any(other is not cls and issubclass(other, cls) for other in distinct)]
-    if len(bases) == 1:
-        return bases[0]
-    name = "_".join(base.__name__ for base in bases)
-    return type(name, tuple(reversed(bases)), {"__slots__": (), "_parts": tuple(bases)})
+    return bases[0] if len(bases) == 1 else _subclass(tuple(bases))
+
+
+@functools.cache
+def _subclass(bases: tuple[type, ...]) -> type:
+    return type("_".join(base.__name__ for base in bases), bases[::-1], {"__slots__": (), "_parts": bases})

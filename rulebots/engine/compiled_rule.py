@@ -15,7 +15,7 @@ from rulebots.compiler.source import Refusal
 from rulebots.compiler.translate import translate
 from rulebots.core.rule import IRule, hook, is_passive
 from rulebots.engine.handle import Handle, layout_of
-from rulebots.engine.kernel import IMPORTS, locate, ready, stamp
+from rulebots.engine.kernel import IMPORTS, link, locate, ready, stamp
 from rulebots.engine.table import Table
 
 CHOOSE, CHOOSE_WARILY, EXIT, ENTER = range(4)
@@ -91,7 +91,7 @@ class CompiledRule:
         except Refusal as refusal:
             self.reason, self.unchanged = str(refusal), _always
             return
-        if not ready(translation.unit, self._table):
+        if not link(self._table, layout_of(self._table.handle_class)) & ready(translation.unit, self._table):
             self.reason, self.unchanged = "it is still being compiled", _never
             return
         self.unchanged = translation.module.guard.checker(self.rule, values)
@@ -108,7 +108,7 @@ class CompiledRule:
         self.sweep = functools.partial(translation.unit.entry, address, self._settings.ctypes.data)
 
     def _translation(self) -> tuple[_Translation, tuple[Any, ...]]:
-        handle = self._table.handle_class
+        handle: Any = self._table.handle_class
         known = _translations(type(self.rule), handle, self.passive, self.enters, self.exits)
         for translation in known:
             if (values := translation.module.guard.read(self.rule)) is not None:

@@ -3,14 +3,15 @@
 import functools
 import hashlib
 import inspect
+import itertools
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 
-from numba.extending import overload
-
 from rulebots.compiler.cache import Unit, unit_for
-from rulebots.compiler.native import CALLED, called
+from rulebots.compiler.native import compiled_as, inlined
+from rulebots.engine.fields import Field, Shape
+from rulebots.engine.native_table import caller
 from rulebots.engine.table import Table
 
 P = ParamSpec("P")
@@ -64,29 +65,41 @@ class Kernel(Generic[T, P, R]):
     """A function whose parameters are annotated as a table class, then ints and floats."""
 
     def __init__(self, body: Callable[Concatenate[T, P], R]) -> None:
-        self.body = body
-        self.layout, *self._types = (parameter.annotation for parameter in inspect.signature(body).parameters.values())
+        self.body, self.link = body, f"link_to_{body.__name__}"
+        self.layout, *self.types = (parameter.annotation for parameter in inspect.signature(body).parameters.values())
 
     @functools.cached_property
     def unit(self) -> Unit:
-        rest = "".join(f"a{index}, " for index in range(len(self._types)))
-        types = "".join(f"{kind.__name__}64, " for kind in (int, *self._types))
+        rest = "".join(f"a{index}, " for index in range(len(self.types)))
+        types = "".join(f"{kind.__name__}64, " for kind in (int, *self.types))
         body, layout = f"{locate(self.body)}.kernel.body", locate(self.layout)
         text = _MODULE.format(body=body, layout=layout, types=types, names=f"address, {rest}", rest=rest)
         return unit_for(stamp(self.body, self.layout) + IMPORTS + text)
 
     def on(self, table: T) -> Callable[P, R] | None:
-        """The compiled code bound to a table, if it is ready."""
-        if self not in table.entries and ready(self.unit, table):
+        """The compiled code bound to a table, if it is ready, along with all that it may call."""
+        if self not in table.entries and link(table, self.layout, self) & ready(self.unit, table):
             if self.unit.entry is None:
                 raise RuntimeError(f"{self.body.__name__} does not compile: {self.unit.failure}")
-            table.entries[self] = functools.partial(self.unit.entry, table.address(self.layout))
+            address = table.address(self.layout)
+            table.entries[self] = functools.partial(self.unit.entry, address)
+            if self.link in table.declared:
+                table.array(self.link)[:] = self.unit.pointer, address
         return table.entries.get(self)
 
 
+_SERVICES: list[Kernel[Any, ..., Any]] = []
+
+
+def link(table: Table, layout: type[Table], until: object = None) -> bool:
+    """Bind the services that code compiled for `layout` may call. Returns whether they are all ready."""
+    earlier = itertools.takewhile(lambda service: service is not until, _SERVICES)
+    return all([service.on(table) for service in earlier if service.link in layout.fields])  # noqa: C419 - ask for all
+
+
 def kernel(body: Callable[Concatenate[T, P], R]) -> Callable[Concatenate[T, P], R]:
-    """Make a function run compiled, whether Python or other compiled code calls it."""
-    own = Kernel(called(body))
+    """Make a function run compiled when Python calls it."""
+    own = Kernel(inlined(body))
 
     @functools.wraps(body)
     def call(table: T, /, *arguments: P.args, **keywords: P.kwargs) -> R:
@@ -94,7 +107,20 @@ def kernel(body: Callable[Concatenate[T, P], R]) -> Callable[Concatenate[T, P], 
         return entry(*arguments, **keywords) if entry else body(table, *arguments, **keywords)
 
     vars(call)["kernel"] = own
-    overload(call, jit_options=CALLED, strict=False)(lambda *arguments: body)
+    return call
+
+
+def service(body: Callable[Concatenate[T, P], R]) -> Callable[Concatenate[T, P], R]:
+    """A kernel that rules and later kernels can call too.
+
+    They reach it through a pointer in the table. Compiling it into each of them would take seconds.
+    """
+    call = kernel(body)
+    own = kernel_of(call)
+    own.layout.fields[own.link] = Field(Shape.ARRAY, int, length=lambda rows: 2)
+    _SERVICES.append(own)
+    remote = caller(own.link, own.types, inspect.signature(body).return_annotation)
+    compiled_as(call)(lambda table, *arguments: lambda table, *arguments: remote(table, arguments))
     return call
 
 

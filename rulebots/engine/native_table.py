@@ -26,7 +26,7 @@ from rulebots.compiler.structs import pack, struct_of
 from rulebots.engine.fields import Shape
 from rulebots.engine.table import UNDO_LIMIT, Table
 
-_NUMBERS = {int: types.int64, float: types.float64}
+_NUMBERS: dict[Any, Any] = {int: types.int64, float: types.float64}
 _PARTS = ("directory", "acting", "commanding")
 
 
@@ -121,7 +121,7 @@ def _set(context: Any, builder: Any, signature: Any, arguments: Any, name: str) 
 @primitive
 def _read(context: Any, cells: Any, index: Any) -> Any:
     def write(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return _access(context, builder, cells.number, *arguments, str(cells.number))
+        return _access(context, builder, cells.number, arguments[0], arguments[1], str(cells.number))
 
     return cells.number(cells, types.int64), write
 
@@ -129,7 +129,7 @@ def _read(context: Any, cells: Any, index: Any) -> Any:
 @primitive
 def _write(context: Any, cells: Any, index: Any, value: Any) -> Any:
     def write(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        _access(context, builder, cells.number, *arguments[:2], str(cells.number), arguments[2])
+        _access(context, builder, cells.number, arguments[0], arguments[1], str(cells.number), arguments[2])
         return context.get_dummy_value()
 
     return types.none(cells, types.int64, cells.number), write
@@ -178,6 +178,29 @@ def _handle(context: Any, table: Any, slot: Any) -> Any:
     return table.item(table, types.int64), lambda context, builder, _, arguments: pack(
         context, builder, table.item, arguments
     )
+
+
+def caller(link: str, parameters: list[type], result: type | None) -> Code:
+    """A function for compiled code that calls the kernel whose code and directory are in the array `link`."""
+    given = [_NUMBERS[parameter] for parameter in parameters]
+    returned = {**_NUMBERS, bool: types.boolean, None: types.none}[result]
+
+    def call(context: Any, table: Any, arguments: Any) -> Any:
+        def write(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            cells = _address(builder, table, values[0], link)
+            code, directory = (load_constant(builder, cells, WORD(index)) for index in (0, 1))
+            kinds = [types.int64, *given]
+            function = builder.inttoptr(code, context.call_conv.get_function_type(returned, kinds).as_pointer())
+            passed = zip(cgutils.unpack_tuple(builder, values[1]), arguments, given, strict=True)
+            casts = [context.cast(builder, *each) for each in passed]
+            status, value = context.call_conv.call_function(builder, function, returned, kinds, [directory, *casts])
+            with cgutils.if_unlikely(builder, status.is_error):
+                context.call_conv.return_status_propagate(builder, status)
+            return value
+
+        return returned(table, arguments), write
+
+    return primitive(call)
 
 
 def _put(table: Any, cells: Any, slot: int, number: float) -> None:

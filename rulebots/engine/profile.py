@@ -34,6 +34,7 @@ class Profile:
 
     def rows(self) -> list[RuleProfile]:
         """One row for each rule object, in list order."""
+        self._runner.prepare()
         self._list_rules()
         for rule, row in self._rows.items():
             row.compiled = rule.sweep is not None

@@ -8,14 +8,18 @@ import math
 from collections.abc import Iterator
 from typing import Any, Generic, TypeVar
 
-from rulebots.compiler.native import called, inlined
+from rulebots.compiler.native import inlined
 from rulebots.compiler.structs import view
 from rulebots.engine.fields import NOBODY, column, scratch, value
-from rulebots.engine.kernel import kernel
+from rulebots.engine.kernel import service
 from rulebots.engine.table import Table
 
 H = TypeVar("H")
 Cursor = tuple[int, int, int]
+Wish = tuple[int, int, int]
+"""The slot to skip, the badge bits wanted and the kind wanted."""
+Found = tuple[float, int]
+"""The least squared distance so far, and whose it is."""
 ANY_KIND = -1
 _ROWS_A_CELL = 4
 _SLACK = 1e-6  # of a cell, so that rounding never hides a neighbour
@@ -51,14 +55,8 @@ class Space(Table):
     listed = scratch(int, lambda rows: rows)
 
 
-@inlined
-def _index(table: Space) -> None:
-    if table.indexed != table.version + 1:
-        _build(table)
-
-
-@called
-def _build(table: Space) -> None:
+@service
+def build_index(table: Space) -> None:
     left = bottom = math.inf
     right = top = -math.inf
     count = 0
@@ -105,7 +103,13 @@ def _build(table: Space) -> None:
     table.indexed = table.version + 1
 
 
-@kernel
+@inlined
+def _index(table: Space) -> None:
+    if table.indexed != table.version + 1:
+        build_index(table)
+
+
+@service
 def nearest(table: Space, me: int, wanted: int, hint: int, kind: int, within: float) -> int:
     """The closest other row that is nearer than `within`, has a bit of `wanted` and is of `kind`.
 
@@ -120,48 +124,68 @@ def nearest(table: Space, me: int, wanted: int, hint: int, kind: int, within: fl
     if not (same_search and floats[f] == x and floats[f + 1] == y and floats[f + 2] == within):
         ints[i], ints[i + 1], ints[i + 2], ints[i + 3] = table.indexed, wanted, kind, skip
         floats[f], floats[f + 1], floats[f + 2] = x, y, within
-        ints[i + 4] = _descend(table, x, y, skip, wanted, hint, kind, within)
+        ints[i + 4] = _search(table, x, y, (skip, wanted, kind), hint, within)
     return ints[i + 4]
 
 
 @inlined
-def _descend(table: Space, x: float, y: float, skip: int, wanted: int, hint: int, kind: int, within: float) -> int:
-    scale, stack = table.scale, table.stack
+def _search(table: Space, x: float, y: float, wish: Wish, hint: int, within: float) -> int:
+    found = within * within * 1.000001 + 1e-300, NOBODY
+    side, dx, dy = table.side, x - table.left, y - table.bottom
+    home = _cell(table, dy) * side + _cell(table, dx)
+    if table.badges[home] & hint:
+        found = _scan(table, x, y, wish, home, home, found)
+    reach = math.sqrt(found[0]) * 1.000001 + _SLACK / table.scale
+    if reach * table.scale < 2:  # in a crowd, the answer is next door
+        first, last = _cell(table, dx - reach), _cell(table, dx + reach)
+        for row in range(_cell(table, dy - reach), _cell(table, dy + reach) + 1):
+            found = _scan(table, x, y, wish, row * side + first, row * side + last, found)
+    else:
+        found = _descend(table, x, y, wish, hint, found)
+    return found[1] if math.sqrt(found[0]) < within else NOBODY
+
+
+@inlined
+def _scan(table: Space, x: float, y: float, wish: Wish, first: int, last: int, found: Found) -> Found:
+    """Improve on `found` with what is in a run of cells."""
+    (skip, wanted, kind), (best, slot) = wish, found
+    for place in range(table.cell_start[first], table.cell_start[last + 1]):
+        other = table.by_cell[place]
+        dx, dy = table.x[other] - x, table.y[other] - y
+        squared = dx * dx + dy * dy if table.badge[other] & wanted else math.inf
+        closer = squared < best or (squared == best and other < slot)
+        if closer and other != skip and (kind < 0 or table.kind[other] == kind):
+            best, slot = squared, other
+        if best == 0.0:  # those on one spot are in id order
+            break
+    return best, slot
+
+
+@inlined
+def _descend(table: Space, x: float, y: float, wish: Wish, hint: int, found: Found) -> Found:
+    scale, stack, badges = table.scale, table.stack, table.badges
     u, v = (x - table.left) * scale, (y - table.bottom) * scale
-    best, found = within * within * 1.000001 + 1e-300, NOBODY
-    stack[0], depth = table.levels << 40, 1 if table.badges[table.level_start[table.levels]] & hint else 0
+    stack[0], depth = table.levels << 40, 1 if badges[table.level_start[table.levels]] & hint else 0
     while depth:
         depth -= 1
         level, row, across = stack[depth] >> 40, stack[depth] >> 20 & 0xFFFFF, stack[depth] & 0xFFFFF
         du = max((across << level) - u - _SLACK, u - ((across + 1) << level) - _SLACK, 0.0)
         dv = max((row << level) - v - _SLACK, v - ((row + 1) << level) - _SLACK, 0.0)
-        if du * du + dv * dv > best * scale * scale:
+        if du * du + dv * dv > found[0] * scale * scale:
             continue
         if level == 0:
             cell = row * table.side + across
-            for place in range(table.cell_start[cell], table.cell_start[cell + 1]):
-                other = table.by_cell[place]
-                dx, dy = table.x[other] - x, table.y[other] - y
-                squared = dx * dx + dy * dy
-                closer = squared < best or (squared == best and other < found)
-                if closer and table.badge[other] & wanted and other != skip and (kind < 0 or table.kind[other] == kind):
-                    best, found = squared, other
-                    if squared == 0.0:
-                        break
+            found = _scan(table, x, y, wish, cell, cell, found)
             continue
         level -= 1
         side, first = ((table.side - 1) >> level) + 1, table.level_start[level]
         near = (1 if u >= (2 * across + 1) << level else 0) | (2 if v >= (2 * row + 1) << level else 0)
         for turn in range(3, -1, -1):  # the nearest child goes on last, to come off first
             child_across, child_row = 2 * across + ((near ^ turn) & 1), 2 * row + ((near ^ turn) >> 1)
-            if (
-                child_across < side
-                and child_row < side
-                and table.badges[first + child_row * side + child_across] & hint
-            ):
+            if child_across < side and child_row < side and badges[first + child_row * side + child_across] & hint:
                 stack[depth] = level << 40 | child_row << 20 | child_across
                 depth += 1
-    return found if found != NOBODY and math.sqrt(best) < within else NOBODY
+    return found
 
 
 @inlined
@@ -177,7 +201,7 @@ def first_cursor(table: Space, me: int, radius: float) -> Cursor:
 
 @inlined
 def next_cursor(table: Space, me: int, wanted: int, radius: float, cursor: Cursor) -> Cursor:
-    """Move on to the next row within `radius`. A cursor is a place in `by_cell`, where its strip ends, and its strip."""
+    """Find the next row within `radius`. A cursor is a place in `by_cell`, the end of its strip, and the strip."""
     place, end, strip = cursor
     x, y, reach = table.x[me], table.y[me], radius * 1.000001
     while True:
@@ -195,7 +219,7 @@ def next_cursor(table: Space, me: int, wanted: int, radius: float, cursor: Curso
             return place, end, strip
 
 
-@kernel
+@service
 def list_within(table: Space, me: int, wanted: int, radius: float) -> int:
     count = 0
     cursor = next_cursor(table, me, wanted, radius, first_cursor(table, me, radius))

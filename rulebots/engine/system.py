@@ -18,7 +18,5 @@ class System:
     """What it lets a rule read, ask and command."""
     resolvers: Mapping[str, Callable[[Any], object]] = field(default_factory=dict)
     """By phase, the kernels that carry out its commands."""
-    searches: tuple[Callable[..., object], ...] = ()
-    """Kernels that its members call, to be compiled along with the resolvers."""
     events: Mapping[str, Callable[[Any], Iterable[tuple[Any, ...]]]] = field(default_factory=dict)
     """By name, what lists a kind of event in the tick just ended. It is called only if somebody listens."""

@@ -75,7 +75,7 @@ class Table(Storage):
 
     def __init__(self, handle_class: "type[Handle]") -> None:
         super().__init__()
-        self.handle_class = handle_class
+        self.handle_class, self.order_room = handle_class, _orders(self.capacity)
         self.acting = NOBODY
         """The slot whose rule is running."""
         self.commanding = NOBODY
@@ -107,12 +107,15 @@ class Table(Storage):
         """Write during a rule. Compiled code also notes what was there, in case it has to hand back."""
         cells[slot] = number
 
+    def resize(self, lengths: dict[str, int]) -> None:
+        super().resize(lengths)
+        self.order_room = len(self.array("order_what"))
+
     def make_room(self) -> None:
         """Lengthen the list of orders. Compiled code hands back instead."""
         if self.orders >= MAX_COMMANDS:
             raise RuleError(f"more than {MAX_COMMANDS:,} commands were given in one tick")
-        self.order_room = min(max(4 * self.orders, _orders(self.capacity)), MAX_COMMANDS)
-        self.resize(dict.fromkeys(ORDER_FIELDS, self.order_room))
+        self.resize(dict.fromkeys(ORDER_FIELDS, min(4 * self.orders, MAX_COMMANDS)))
 
     def announce(self, event: str, cases: Iterable[tuple[Any, ...]]) -> None:
         for arguments in cases:
@@ -129,10 +132,8 @@ class Table(Storage):
         return self.kind_names.index(name)
 
     def check_room(self, count: int) -> None:
-        if self.count - self.gone + count > MAX_FIGHTERS:
-            raise InputError(
-                f"a world holds at most {MAX_FIGHTERS:,} fighters; this would make it {self.count - self.gone + count:,}"
-            )
+        if (total := self.count - self.gone + count) > MAX_FIGHTERS:
+            raise InputError(f"a world holds at most {MAX_FIGHTERS:,} fighters; this would make it {total:,}")
 
     def add_rows(self, count: int, values: dict[str, Any]) -> int:
         """Append rows and return the first one's slot. During a tick, they are not present until it ends."""

@@ -74,7 +74,8 @@ class _Rows(MutableMapping[Any, T]):
             self._table.dismiss(slot)
 
     def __iter__(self) -> Iterator[int]:
-        return iter(self._table.array("id")[self._table.array("present") != 0].tolist())
+        ids: list[int] = self._table.array("id")[self._table.array("present") != 0].tolist()
+        return iter(ids)
 
     def __len__(self) -> int:
         return int(self._table.array("present").sum())

@@ -143,7 +143,7 @@ class World:
     def prepare(self) -> None:
         """Compile now what the battle would otherwise compile as it goes."""
         self._bind()
-        for function in (group, *(search for system in self._systems for search in system.searches), pick_switchers):
+        for function in (group, living_teams, pick_switchers):
             kernel_of(function).on(self.table)
         self.runner.prepare()
 
