@@ -225,7 +225,7 @@ def test_compiled_mistakes_give_the_same_message():
             else:
                 me.nearest_enemy().memory["x"] = 1
 
-    for Mistaken.case in range(9):  # noqa: B020
+    for Mistaken.case in range(9):
         messages = []
         for compile in (False, True):
             world = brawl([Mistaken()], compile=compile)
