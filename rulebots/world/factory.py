@@ -32,6 +32,10 @@ class CharacterFactory:
         self._admit(kind, defined)
         self.kinds[kind] = defined
 
+    def kind(self, name: str) -> Kind:
+        """What fighters of this kind start with, whether or not it has been defined."""
+        return self.kinds.get(name, self._plain)
+
     def create(
         self,
         team: int,
@@ -92,7 +96,7 @@ class CharacterFactory:
         table, name = self._table, DEFAULT_KIND if name is None else name
         team = whole("team", team, NEUTRAL, MAX_TEAMS - 1)
         table.check_room(count)
-        base = self.kinds.get(name, self._plain)
+        base = self.kind(name)
         kind = Kind(base.rules if rules is None else checked(rules), {**DEFAULTS, **base.stats, **checked_stats(own)})
         stats = dict(kind.stats)
         health = stats.pop("health", stats["max_health"])

@@ -2,7 +2,9 @@
 
 import functools
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,6 +19,7 @@ from rulebots.core.limits import MAX_SEED, MAX_SIZE
 from rulebots.core.repository import Repository
 from rulebots.engine import snapshot
 from rulebots.engine.columns import compose
+from rulebots.engine.fields import NOBODY
 from rulebots.engine.kernel import kernel_of
 from rulebots.engine.orders import end_tick, rank_orders
 from rulebots.engine.profile import Profile
@@ -50,6 +53,12 @@ class World:
         self.actors: Repository[Actor[Character]] = RowRepository(runner, lambda character: RowActor(character, runner))
         self.title = "rulebots"
         self.team_names: list[str] = []
+        self.options: dict[str, Any] = {"seed": self.seed, "size": self.size, "collisions": bool(collisions)}
+        """The arguments that make an empty world like this one, as JSON can hold them. A save stores these."""
+        self.scene: Path | None = None
+        self.rule_files: tuple[Path, ...] = ()
+        """The Python files that were run to load it."""
+        self.events = tuple(name for system in systems for name in system.events)
         self._systems = systems
         resolvers = [system.resolvers[phase] for phase in PHASES for system in systems if phase in system.resolvers]
         self._resolvers = [rank_orders, *resolvers, end_tick]
@@ -79,7 +88,8 @@ class World:
             try:
                 self.runner.decide()
             except BaseException:
-                self._roll_back(count, fielded)
+                self.runner.forget_tick()
+                self._turn_away(count, fielded)
                 raise
             finally:
                 table.deciding = False
@@ -140,6 +150,25 @@ class World:
         snapshot.restore(self.table, earlier.arrays, earlier.kinds)
         self.runner.renumber(earlier.lists)
 
+    @contextmanager
+    def rehearsal(self) -> Iterator[None]:
+        """Rules may be run inside, as in a tick. Whatever they command is then forgotten."""
+        table = self.table
+        if table.deciding:
+            raise RuleError("a rule cannot look into the world that it is running in")
+        count, fielded, orders = table.count, table.fielded, table.orders
+        waiting = {name: table.array(name).copy() for name, f in table.declared.items() if f.wiped or f.lands_in}
+        table.deciding = True
+        try:
+            yield
+        finally:
+            table.deciding, table.acting, table.commanding = False, NOBODY, NOBODY
+            self.runner.forget_tick()
+            for name, cells in waiting.items():  # commands given between ticks still stand
+                table.array(name)[:count] = cells
+            table.orders = orders
+            self._turn_away(count, fielded)
+
     def prepare(self) -> None:
         """Compile now what the battle would otherwise compile as it goes."""
         self._bind()
@@ -161,9 +190,9 @@ class World:
             self._bound = bound
         return bound
 
-    def _roll_back(self, count: int, fielded: int) -> None:
+    def _turn_away(self, count: int, fielded: int) -> None:
+        """Drop those who were to arrive at the end of a tick that will not end."""
         table = self.table
-        self.runner.forget_tick()
         if table.count > count:
             table.next_id, table.fielded = table.id[count], fielded
             table.compact()
