@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from rulebots.combat.character import Character
     from rulebots.files.scene import load_scene
     from rulebots.view import play
+    from rulebots.workbench.why import why
     from rulebots.world.world import World
 
 __all__ = [
@@ -27,10 +28,17 @@ __all__ = [
     "World",
     "load_scene",
     "play",
+    "why",
 ]
 
 # Loaded on first use, so that the core alone needs neither Numba nor arcade.
-_HOMES = {"Character": "combat.character", "World": "world.world", "load_scene": "files.scene", "play": "view"}
+_HOMES = {
+    "Character": "combat.character",
+    "World": "world.world",
+    "load_scene": "files.scene",
+    "play": "view",
+    "why": "workbench.why",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -45,6 +45,13 @@ class RuleModules:
         package = self._package(folder.resolve())
         return importlib.import_module(f"{package}.{name}" if _is_sibling(package, name) else name)
 
+    @property
+    def files(self) -> tuple[Path, ...]:
+        """Those that have been run, with the ones beside them that they import."""
+        inside = tuple(f"{package}." for package in self._packages.values())
+        loaded = [module for name, module in list(sys.modules.items()) if name.startswith(inside)]
+        return tuple(Path(file) for module in loaded if (file := vars(module).get("__file__")))
+
     def _package(self, folder: Path) -> str:
         if folder not in self._packages:
             self._packages[folder] = _fresh_package(folder)
@@ -56,6 +63,12 @@ def without_private_names(text: str) -> str:
     for name in [name for name in sys.modules if name.startswith(_PREFIX) and "." not in name]:
         text = text.replace(f"{name}.", "")
     return text
+
+
+def folder_of(module: str) -> Path | None:
+    """The folder whose private package holds the module of this name, if one does."""
+    package = module.partition(".")[0]
+    return Path(sys.modules[package].__path__[0]) if package.startswith(_PREFIX) else None
 
 
 def _fresh_package(folder: Path) -> str:

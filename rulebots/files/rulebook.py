@@ -21,9 +21,8 @@ Rulebook = dict[str, list[IRule[Any]]]
 """The rules of each kind that lists any."""
 
 
-def make_rules(scene: Scene, path: Path) -> Rulebook:
+def make_rules(scene: Scene, path: Path, modules: RuleModules) -> Rulebook:
     """New rule objects for the scene that was read from `path`."""
-    modules = RuleModules()
     rulebook: Rulebook = {name: [] for name, kind in scene.kinds.items() if kind.rules is not None}
     for name, rules in rulebook.items():
         for index, entry in enumerate(scene.kinds[name].rules or []):

@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from rulebots.core.limits import MAX_SEED
+from rulebots.files.modules import RuleModules
 from rulebots.files.problems import at, in_file
-from rulebots.files.rulebook import Rulebook, make_rules
+from rulebots.files.rulebook import make_rules
 from rulebots.files.scene_file import read_scene
 from rulebots.files.schema import Scene, Spawn
 from rulebots.files.shipped import find_scene
@@ -22,16 +23,16 @@ def load_scene(path_or_name: str | os.PathLike[str], *, seed: int | None = None,
     if seed is not None:
         whole("seed", seed, 0, MAX_SEED)  # here, or the file would be blamed for it
     path = find_scene(path_or_name)
-    scene = read_scene(path)
-    return build_world(scene, make_rules(scene, path), path, seed=seed, compile=compile)
+    return build_world(read_scene(path), path, seed=seed, compile=compile)
 
 
-def build_world(
-    scene: Scene, rulebook: Rulebook, path: Path, *, seed: int | None = None, compile: bool = True
-) -> World:
+def build_world(scene: Scene, path: Path, *, seed: int | None = None, compile: bool = True) -> World:
+    modules = RuleModules()
+    rulebook = make_rules(scene, path, modules)
     with in_file(path):
         world = World(scene.seed if seed is None else seed, scene.size, scene.collisions, compile)
         world.title = scene.title or path.stem
+        world.scene, world.rule_files = path.absolute(), modules.files
         world.team_names = [team.name or f"Team {number}" for number, team in enumerate(scene.teams)]
         for name, kind in scene.kinds.items():
             with at("kinds", name):

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from rulebots import InputError, Vec
+from rulebots.files.modules import RuleModules
 from rulebots.files.rulebook import make_rules
 from rulebots.files.scene_file import read_scene
 
@@ -52,7 +53,7 @@ class Speak:
 def rules(write):
     def rules(entries, scene="ambush.toml"):
         path = Path(write(scene, f"[kinds.coward]\nrules = [{entries}]"))
-        return make_rules(read_scene(path), path)["coward"]
+        return make_rules(read_scene(path), path, RuleModules())["coward"]
 
     write("flee.py", RULE)
     return rules

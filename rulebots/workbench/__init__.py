@@ -1,0 +1,1 @@
+"""See why, edit live, rewind and check. `bench.Workbench` is what a window drives; nothing here needs one."""

@@ -1,0 +1,77 @@
+"""What can be done to a battle from outside. Each change is plain data, so that it can be logged and replayed."""
+
+import operator
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from rulebots.combat.stats import DEFAULTS
+from rulebots.engine.fields import NOBODY
+from rulebots.engine.snapshot import Rules
+from rulebots.world.world import World
+
+
+class Change(Protocol):
+    def apply(self, world: World) -> None:
+        """Do the same whenever the world is the same. To refuse, raise before changing anything."""
+
+
+@dataclass(frozen=True)
+class Spawn:
+    """Fighters at seeded random places."""
+
+    team: int
+    count: int = 1
+
+    def apply(self, world: World) -> None:
+        world.factory.create_many(self.team, self.count)
+
+
+@dataclass(frozen=True)
+class Place:
+    """One fighter at a chosen place."""
+
+    team: int
+    position: tuple[float, float]
+
+    def apply(self, world: World) -> None:
+        world.factory.create(self.team, self.position)
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Those of a kind who have the `old` list get the `new` one. Unlike other changes, an edit outlasts a rewind."""
+
+    kind: str
+    old: Rules
+    new: Rules
+    stats: Mapping[str, float] | None = None
+    """What the kind starts with from now on. Those in the battle get the ones that differ from before."""
+
+    def apply(self, world: World) -> None:
+        table, runner, before = world.table, world.runner, world.factory.kind(self.kind)
+        stats = before.stats if self.stats is None else self.stats
+        world.factory.define(self.kind, self.new if same(before.rules, self.old) else before.rules, **stats)
+        table.compact()
+        of_kind = table.array("kind") == table.kind_names.index(self.kind)
+        numbers = [number for number, batch in enumerate(runner.batches) if same(batch.rules, self.old)]
+        rows = np.flatnonzero(of_kind & np.isin(table.array("rules"), numbers))
+        if any(rule.exits for number in numbers for rule, _ in runner.batches[number].steps):
+            for slot in rows.tolist():
+                with suppress(Exception):  # a faulty on_exit must not keep out its own fix
+                    runner.stop(slot)
+        table.write(rows, {"rules": runner.number_of(self.new), "choice": NOBODY})
+        runner.renumber(runner.lists())
+        was, now = {**DEFAULTS, **before.stats}, {**DEFAULTS, **stats}
+        for name in sorted((was.keys() | now.keys()) - {"health"}):
+            if was.get(name, 0.0) != now.get(name, 0.0):
+                for slot in np.flatnonzero(of_kind).tolist():
+                    table.set_stat(slot, name, now.get(name, 0.0))
+
+
+def same(one: Rules, other: Rules) -> bool:
+    """Whether two lists hold the very same objects. Rules that are merely equal may be of different code."""
+    return len(one) == len(other) and all(map(operator.is_, one, other))

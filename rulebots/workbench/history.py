@@ -1,0 +1,126 @@
+"""Who chose what, tick by tick: for colours, a chart, and one fighter's strip of choices."""
+
+import bisect
+from collections import deque
+from dataclasses import dataclass
+
+import numpy as np
+
+from rulebots.core.rule import name_of
+from rulebots.engine.columns import Array
+from rulebots.engine.fields import NOBODY
+from rulebots.engine.runner import Batch
+from rulebots.world.world import World
+
+SAMPLE_EVERY = 6
+_CHOICES_BUDGET = 32 * 2**20
+
+
+@dataclass(frozen=True)
+class Chart:
+    ticks: Array
+    survivors: Array
+    """A row for each of `ticks`, and a column for each team."""
+    rules: Array
+    """Likewise, how many were on each of `History.names`."""
+
+
+@dataclass(frozen=True)
+class _Choices:
+    tick: int
+    ids: Array
+    rules: Array
+    size: int
+
+
+class History:
+    """A rule is known by its name's place in `names`, which stays the same through edits. No rule is -1."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self.names: list[str] = []
+        self._batches: tuple[list[Batch], int] = ([], 0)
+        self._numbers = np.zeros((1, 1), np.int32)
+        self._choices: deque[_Choices] = deque()
+        self._size = 0
+        self._ticks: Array = np.zeros(0, np.int64)
+        self._survivors: Array = np.zeros((0, 0), np.int32)
+        self._rules: Array = np.zeros((0, 0), np.int32)
+        self._samples = 0
+
+    def current(self) -> Array:
+        """The current rule of each row of the table."""
+        column, batches = self._world.table.array, self._world.runner.batches
+        if batches is not self._batches[0] or len(batches) != self._batches[1]:
+            self._number(batches)
+        cells = column("rules") * self._numbers.shape[1] + column("choice") + 1
+        rules: Array = self._numbers.take(cells * column("present"))
+        return rules
+
+    def choices(self, id: int, ticks: int) -> list[int]:
+        """One fighter's rule on each of the last `ticks` that are on record, oldest first."""
+        last = bisect.bisect_right(self._choices, self._world.tick, key=lambda record: record.tick)
+        strip, ids, slot = [], None, NOBODY
+        for place in range(max(last - ticks, 0), last):
+            record = self._choices[place]
+            if record.ids is not ids:
+                ids = record.ids
+                slot = int(ids.searchsorted(id))
+            strip.append(record.rules.item(slot) if slot < len(ids) and ids.item(slot) == id else NOBODY)
+        return strip
+
+    def chart(self, points: int = 200) -> Chart:
+        """At most so many samples, spread over all that can be rewound to."""
+        taken = slice(0, self._samples, max(-(-self._samples // points), 1))
+        return Chart(self._ticks[taken], self._survivors[taken], self._rules[taken])
+
+    def record(self) -> None:
+        tick, ids, rules = self._world.tick, self._world.table.array("id"), self.current()
+        self.drop_after(tick - 1)
+        shared = bool(self._choices) and np.array_equal(ids, self._choices[-1].ids)
+        narrow = rules.astype(np.int8 if len(self.names) < 128 else np.int32)
+        size = 300 + narrow.nbytes + (0 if shared else ids.nbytes)  # with the objects around them
+        self._choices.append(_Choices(tick, self._choices[-1].ids if shared else ids.copy(), narrow, size))
+        self._size += size
+        while self._size > _CHOICES_BUDGET:
+            self._size -= self._choices.popleft().size
+        if tick % SAMPLE_EVERY == 0:
+            self._sample(tick, self._world.survivors(), np.bincount(rules + 1, minlength=len(self.names) + 1)[1:])
+
+    def drop_after(self, tick: int) -> None:
+        while self._choices and self._choices[-1].tick > tick:
+            self._size -= self._choices.pop().size
+        while self._samples and self._ticks[self._samples - 1] > tick:
+            self._samples -= 1
+
+    def drop_before(self, tick: int) -> None:
+        while self._choices and self._choices[0].tick < tick:
+            self._size -= self._choices.popleft().size
+        old = int(self._ticks[: self._samples].searchsorted(tick))
+        self._ticks, self._survivors, self._rules = self._ticks[old:], self._survivors[old:], self._rules[old:]
+        self._samples -= old
+
+    def _sample(self, tick: int, survivors: list[int], rules: Array) -> None:
+        place = self._samples
+        if place == len(self._ticks):
+            self._ticks = np.pad(self._ticks, (0, 512))
+        self._survivors = _with_row(self._survivors, len(self._ticks), place, np.array(survivors))
+        self._rules = _with_row(self._rules, len(self._ticks), place, rules)
+        self._ticks[place], self._samples = tick, place + 1
+
+    def _number(self, batches: list[Batch]) -> None:
+        lists = [[name_of(rule) for rule in batch.rules] for batch in batches]
+        numbers = {name: n for n, name in enumerate(dict.fromkeys(self.names + [n for names in lists for n in names]))}
+        self.names = list(numbers)
+        self._numbers = np.full((len(lists) + 1, max(map(len, lists), default=0) + 1), NOBODY, np.int32)
+        for row, names in zip(self._numbers, lists, strict=False):
+            row[1 : len(names) + 1] = [numbers[name] for name in names]
+        self._batches = batches, len(batches)
+
+
+def _with_row(grid: Array, height: int, place: int, row: Array) -> Array:
+    if len(grid) < height or grid.shape[1] < len(row):
+        grid = np.pad(grid, [(0, height - len(grid)), (0, max(len(row) - grid.shape[1], 0))])
+    grid[place] = 0
+    grid[place, : len(row)] = row
+    return grid

@@ -1,0 +1,165 @@
+"""Rewind: keyframes, and one log of the changes from outside to replay between them."""
+
+import math
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rulebots.workbench.changes import Change, Edit
+from rulebots.workbench.history import History
+from rulebots.workbench.keyframes import Keyframe, Keyframes
+from rulebots.world.world import World
+
+_LONGEST_GAP = 60  # ticks between keyframes
+_LONGEST_REPLAY = 0.03  # seconds between them, for a battle whose ticks are slow
+_THRIFT = 10  # ticks get at least this many times the time that keyframes do
+
+
+class Timeline:
+    """The world at a tick includes the changes that were made at that tick."""
+
+    def __init__(self, world: World, history: History, budget: int) -> None:
+        self._world, self._history = world, history
+        self.end = world.tick
+        """The furthest tick played."""
+        self.log: dict[int, list[Change]] = {}
+        self.keyframes = Keyframes(budget)
+        self._kept_at = world.tick
+        self._owed = self._cost = 0.0  # seconds: of ticks since the last keyframe, and of taking it
+        self._origin = self._keep(essential=False)
+        self._version = world.table.version
+        history.record()
+
+    @property
+    def start(self) -> int:
+        return self.keyframes.first_tick
+
+    @property
+    def edits_ahead(self) -> list[Edit]:
+        """Those made later than the tick that has been rewound to."""
+        return self._edits(after=self._world.tick) if self._world.tick < self.end else []
+
+    def change(self, change: Change) -> None:
+        """Make a change now. What had been played beyond this tick is forgotten, apart from its edits."""
+        self.bring_edits_back()
+        self._apply(change)
+
+    def bring_edits_back(self) -> None:
+        """Someone who fixes a rule and then rewinds means to see the fix play."""
+        self._notice_meddling()
+        for edit in self.edits_ahead:
+            self._apply(edit)
+
+    def step(self) -> None:
+        world = self._world
+        self.bring_edits_back()
+        if world.tick < self.end:
+            self._replay(world.tick + 1)
+            return
+        began, tick = time.perf_counter(), world.tick
+        try:
+            world.step()
+        finally:
+            if world.tick > tick:  # even if a listener raised
+                self._owed += time.perf_counter() - began
+                self._played()
+
+    def seek(self, tick: int) -> None:
+        self._notice_meddling()
+        tick = min(max(tick, self.start), self.end)
+        frame = self.keyframes.latest(tick)
+        if not frame.tick <= self._world.tick <= tick:
+            self._restore(frame)
+        self._replay(tick)
+
+    def restart(self) -> None:
+        """Go back to the very beginning, however long ago, and forget everything but the edits."""
+        edits = self._edits(after=-1)
+        self.log.clear()
+        self._restore(self._origin)
+        self._forget_future()
+        self._keep(essential=False)
+        self._history.record()
+        for edit in edits:
+            self._apply(edit)
+
+    def _edits(self, after: int) -> list[Edit]:
+        return [c for tick, changes in self.log.items() if tick > after for c in changes if isinstance(c, Edit)]
+
+    def _apply(self, change: Change) -> None:
+        change.apply(self._world)
+        self._forget_future()
+        self.log.setdefault(self._world.tick, []).append(change)
+        self._version = self._world.table.version
+
+    def _forget_future(self) -> None:
+        now = self._world.tick
+        if now < self.end:
+            self.log = {tick: changes for tick, changes in self.log.items() if tick <= now}
+            self.keyframes.drop_after(now)
+            self._history.drop_after(now)
+            self._owed = math.inf  # the last keyframe may be far behind
+        self.end = now
+
+    def _played(self) -> None:
+        world, table = self._world, self._world.table
+        self.end = world.tick
+        meddled = bool(table.listeners) and table.version != self._version + 1  # a tick by itself adds 1
+        slow = self._owed > max(_LONGEST_REPLAY, _THRIFT * self._cost)
+        if meddled or slow or world.tick - self._kept_at >= _LONGEST_GAP:
+            self._keep(essential=meddled)
+        self._version = table.version
+        self._history.record()
+
+    def _notice_meddling(self) -> None:
+        """A program may have changed the world behind the log's back. Only a keyframe can hold that."""
+        if self._world.table.version != self._version:
+            edits = self.edits_ahead
+            self._forget_future()
+            self._keep(essential=True)
+            self._version = self._world.table.version
+            for edit in edits:
+                self._apply(edit)
+
+    def _keep(self, essential: bool) -> Keyframe:
+        world, began = self._world, time.perf_counter()
+        done = len(self.log.get(world.tick, ()))
+        frame = Keyframe(world.tick, world.snapshot(), dict(world.factory.kinds), done, essential)
+        self.keyframes.add(frame)
+        for tick in [tick for tick in self.log if tick < self.start]:  # `restart` still needs the edits
+            self.log[tick] = [change for change in self.log[tick] if isinstance(change, Edit)]
+            if not self.log[tick]:
+                del self.log[tick]
+        self._history.drop_before(self.start)
+        self._kept_at, self._owed, self._cost = world.tick, 0.0, time.perf_counter() - began
+        return frame
+
+    def _restore(self, frame: Keyframe) -> None:
+        world = self._world
+        world.restore(frame.state)
+        world.factory.kinds = dict(frame.kinds)
+        with self._unheard():
+            for change in self.log.get(frame.tick, [])[frame.done :]:
+                change.apply(world)
+
+    def _replay(self, tick: int) -> None:
+        world = self._world
+        with self._unheard():
+            while world.tick < tick:
+                frame = self.keyframes.latest(world.tick + 1)
+                if frame.essential and frame.tick > world.tick:
+                    self._restore(frame)
+                    continue
+                world.step()
+                for change in self.log.get(world.tick, ()):
+                    change.apply(world)
+
+    @contextmanager
+    def _unheard(self) -> Iterator[None]:
+        """Listeners have been told of these ticks once."""
+        table = self._world.table
+        listeners, table.listeners = table.listeners, {}
+        try:
+            yield
+        finally:
+            table.listeners, self._version = listeners, table.version
