@@ -11,6 +11,7 @@ from rulebots.core.vec import Vec
 
 if TYPE_CHECKING:
     from rulebots.combat.character import Character
+    from rulebots.files.save import save
     from rulebots.files.scene import load_scene
     from rulebots.view import play
     from rulebots.workbench.why import why
@@ -28,6 +29,7 @@ __all__ = [
     "World",
     "load_scene",
     "play",
+    "save",
     "why",
 ]
 
@@ -37,6 +39,7 @@ _HOMES = {
     "World": "world.world",
     "load_scene": "files.scene",
     "play": "view",
+    "save": "files.save",
     "why": "workbench.why",
 }
 

@@ -7,11 +7,17 @@ from pathlib import Path
 
 import typer
 
-from rulebots.cli import play, run, scenes
+from rulebots.cli import check, new, play, run, scenes
 from rulebots.cli.exits import with_exit_codes
 from rulebots.core.errors import closest
 
-COMMANDS: dict[str, Callable[..., None]] = {"play": play.play, "run": run.run, "scenes": scenes.scenes}
+COMMANDS: dict[str, Callable[..., None]] = {
+    "play": play.play,
+    "run": run.run,
+    "scenes": scenes.scenes,
+    "new": new.new,
+    "check": check.check,
+}
 
 app = typer.Typer(
     help="Watch and measure battles of plain Python rules. With no command, play.",

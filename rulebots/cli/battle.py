@@ -2,7 +2,7 @@
 
 import signal
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from threading import Event
@@ -24,37 +24,43 @@ Stop = Literal["decided", "uncontested", "ticks", "limit", "interrupted"]
 class Result:
     world: "World"
     stopped: Stop
+    played: int
+    """Ticks in this run. A save starts with some behind it."""
     seconds: float
     """Spent on ticks. Loading and compiling are left out."""
     profile: "list[RuleProfile] | None"
 
 
-def fight(world: "World", ticks: int | None, *, profile: bool = False) -> Result:
+def fight(
+    world: "World", ticks: int | None, *, profile: bool = False, after_tick: Callable[[], None] | None = None
+) -> Result:
     """Play exactly `ticks`, or with None until the battle is decided."""
     stopped: Stop | None = None
-    seconds, redraw_at, measured = 0.0, 0.0, None
+    seconds, redraw_at, measured, first = 0.0, 0.0, None, world.tick
     with suppress(KeyboardInterrupt), console(stderr=True).status("Compiling rules") as status:
         world.prepare()
         measured = world.profile() if profile else None
         with _interruptions() as interrupted:
-            while not (stopped := _reason_to_stop(world, ticks)) and not interrupted.is_set():
+            while not (stopped := _reason_to_stop(world, world.tick - first, ticks)) and not interrupted.is_set():
                 start = time.perf_counter()
                 world.step()
                 seconds += time.perf_counter() - start
+                if after_tick:
+                    after_tick()
                 if start >= redraw_at:
                     status.update(f"Tick {world.tick:,}, {sum(world.survivors()):,} alive. Ctrl-C stops")
                     redraw_at = start + 0.2
-    return Result(world, stopped or "interrupted", seconds, measured.rows() if measured else None)
+    return Result(world, stopped or "interrupted", world.tick - first, seconds, measured.rows() if measured else None)
 
 
-def _reason_to_stop(world: "World", ticks: int | None) -> Stop | None:
+def _reason_to_stop(world: "World", played: int, ticks: int | None) -> Stop | None:
     if ticks is not None:
-        return "ticks" if world.tick >= ticks else None
+        return "ticks" if played >= ticks else None
     if not world.contested:
         return "uncontested"
     if world.decided:
         return "decided"
-    return "limit" if world.tick >= TICK_LIMIT else None
+    return "limit" if played >= TICK_LIMIT else None
 
 
 @contextmanager

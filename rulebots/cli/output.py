@@ -1,5 +1,8 @@
 """Writing to the terminal. Names and messages come from users, so none of it is read as markup."""
 
+import sys
+from contextlib import AbstractContextManager, redirect_stdout
+
 from rich import box
 from rich.console import Console
 from rich.table import Column, Table
@@ -18,6 +21,11 @@ def say(text: str) -> None:
 
 def complain(text: str) -> None:
     console(stderr=True).print(text, soft_wrap=True)
+
+
+def prints_aside(as_json: bool) -> AbstractContextManager[object]:
+    """A `print` in a rule must not spoil the JSON."""
+    return redirect_stdout(sys.stderr if as_json else sys.stdout)
 
 
 def table(*headings: str, numeric: tuple[str, ...] = ()) -> Table:

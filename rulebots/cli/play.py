@@ -1,8 +1,9 @@
 """`rulebots play`."""
 
+from rulebots.cli.battle import fight
 from rulebots.cli.options import NoCompile, SceneName, Seed
 from rulebots.cli.output import complain
-from rulebots.cli.run import run_in_terminal
+from rulebots.cli.run import conclude
 from rulebots.files.shipped import DEFAULT_SCENE
 
 
@@ -16,4 +17,4 @@ def play(scene: SceneName = DEFAULT_SCENE, seed: Seed = None, no_compile: NoComp
         view.play(world)
     except view.NoDisplay as missing:
         complain(f"{missing}\nRunning in the terminal instead.")
-        run_in_terminal(world)
+        conclude(fight(world, None))

@@ -1,7 +1,7 @@
 """The result of a run, for people and for programs."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, is_dataclass
 from itertools import zip_longest
 from typing import TYPE_CHECKING
 
@@ -12,9 +12,10 @@ from rulebots.cli.output import console, say, table
 
 if TYPE_CHECKING:
     from rulebots.engine.profile import RuleProfile
+    from rulebots.workbench.explanation import Explanation
 
 
-def print_json(result: Result) -> None:
+def print_json(result: Result, why: "Explanation | None") -> None:
     world, teams = result.world, _teams(result)
     report = {
         "title": world.title,
@@ -29,21 +30,31 @@ def print_json(result: Result) -> None:
     }
     if result.profile is not None:
         report["profile"] = [asdict(row) for row in result.profile]
-    print(json.dumps(report))
+    if why is not None:
+        report["why"] = {**vars(why), "chosen": why.chosen}
+    print(json.dumps(report, default=_plain))
 
 
-def print_text(result: Result) -> None:
-    world = result.world
+def print_text(result: Result, why: "Explanation | None") -> None:
+    world, played = result.world, result.played
     say(f"{world.title} (seed {world.seed}): {_verdict(result)}\n")
     if teams := _teams(result):
         standing = table("team", "survivors", numeric=("survivors",))
         for name, alive in teams:
             standing.add_row(name, f"{alive:,}")
         console().print(standing, "")
-    pace = f" in {result.seconds:.2f} s, {1000 * result.seconds / world.tick:.3f} ms a tick" if world.tick else ""
-    say(f"{world.tick:,} tick{'s' * (world.tick != 1)}{pace}. Digest {world.digest()}")
+    pace = f" in {result.seconds:.2f} s, {1000 * result.seconds / played:.3f} ms a tick" if played else ""
+    resumed = f", to tick {world.tick:,}" if played != world.tick else ""
+    say(f"{played:,} tick{'s' * (played != 1)}{resumed}{pace}. Digest {world.digest()}")
     if result.profile:
         console().print("", _profile_table(result.profile))
+    if why is not None:
+        say(f"\n{why}")
+
+
+def _plain(value: object) -> object:
+    """A verdict as its fields, and anything else that a rule read, such as a fighter, as text."""
+    return vars(value) if is_dataclass(value) else repr(value)
 
 
 def _teams(result: Result) -> list[tuple[str, int]]:

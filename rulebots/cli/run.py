@@ -1,47 +1,62 @@
 """`rulebots run`."""
 
-import sys
-from contextlib import AbstractContextManager, redirect_stdout
+from contextlib import ExitStack
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rulebots.cli.battle import TICK_LIMIT, fight
+from rulebots.cli.battle import TICK_LIMIT, Result, fight
 from rulebots.cli.exits import INTERRUPTED
-from rulebots.cli.options import NoCompile, SceneName, Seed
+from rulebots.cli.options import AsJson, NoCompile, SceneName, Seed
+from rulebots.cli.output import prints_aside
 from rulebots.cli.report import print_json, print_text
+from rulebots.core.errors import InputError
 from rulebots.files.shipped import DEFAULT_SCENE
 
 if TYPE_CHECKING:
-    from rulebots.world.world import World
+    from rulebots.workbench.explanation import Explanation
 
 _TICKS = f"Play exactly this many ticks, 60 to a second. Without it, play until decided, {TICK_LIMIT:,} at most."
+_WHY = "At the end, explain what the fighter with this id is about to choose. Use with --ticks."
+_SAVE = "Save the battle when the run stops, even on Ctrl-C. Give the file as SCENE to resume."
+_COUNTS = "Write a CSV row for each tick: the living by team, and how many ran each rule."
 
 
 def run(
     scene: SceneName = DEFAULT_SCENE,
     seed: Seed = None,
     ticks: Annotated[int | None, typer.Option("--ticks", min=0, metavar="N", help=_TICKS)] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")] = False,
+    as_json: AsJson = False,
     no_compile: NoCompile = False,
     profile: Annotated[bool, typer.Option("--profile", help="List each rule's counts, time and status.")] = False,
+    why: Annotated[int | None, typer.Option("--why", min=0, metavar="ID", help=_WHY)] = None,
+    save_to: Annotated[Path | None, typer.Option("--save", metavar="FILE", help=_SAVE)] = None,
+    counts: Annotated[Path | None, typer.Option(metavar="FILE", help=_COUNTS)] = None,
+    events: Annotated[Path | None, typer.Option(metavar="FILE", help="Write every blow and death as CSV.")] = None,
 ) -> None:
     """Play a scene with no window and print the result."""
-    from rulebots.files.scene import load_scene
+    import rulebots
+    from rulebots.files.save import check_can_save
+    from rulebots.workbench.tables import writing_counts, writing_events
 
-    with _prints_aside(as_json):
-        world = load_scene(scene, seed=seed, compile=not no_compile)
-    run_in_terminal(world, ticks, as_json=as_json, profile=profile)
+    outputs = [path.absolute() for path in (save_to, counts, events) if path]
+    if len(set(outputs)) < len(outputs):
+        raise InputError("--save, --counts and --events each need a file of their own")
+    with prints_aside(as_json), ExitStack() as tables:
+        world = rulebots.load_scene(scene, seed=seed, compile=not no_compile)
+        if save_to:
+            check_can_save(world, save_to)
+        if events:
+            tables.enter_context(writing_events(world, events))
+        after_tick = tables.enter_context(writing_counts(world, counts)) if counts else None
+        result = fight(world, ticks, profile=profile, after_tick=after_tick)
+    if save_to:
+        rulebots.save(world, save_to)
+    conclude(result, None if why is None else rulebots.why(world, why), as_json=as_json)
 
 
-def run_in_terminal(world: "World", ticks: int | None = None, *, as_json: bool = False, profile: bool = False) -> None:
-    with _prints_aside(as_json):
-        result = fight(world, ticks, profile=profile)
-    (print_json if as_json else print_text)(result)
+def conclude(result: Result, why: "Explanation | None" = None, *, as_json: bool = False) -> None:
+    (print_json if as_json else print_text)(result, why)
     if result.stopped == "interrupted":
         raise typer.Exit(INTERRUPTED)
-
-
-def _prints_aside(as_json: bool) -> AbstractContextManager[object]:
-    """A `print` in a rule must not spoil the JSON."""
-    return redirect_stdout(sys.stderr if as_json else sys.stdout)

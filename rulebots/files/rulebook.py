@@ -40,7 +40,7 @@ def _make_rule(entry: RuleEntry, folder: Path, modules: RuleModules) -> IRule[An
         raise InputError(f"{name} is not a rule: it has no can_execute(me) method")
     if isinstance(found, type):
         settings = checked_settings(found, entry.settings)
-        with _users_code(f"{name} could not be made"):
+        with users_code(f"{name} could not be made"):
             found = found(**settings)
     elif entry.settings:
         raise InputError(f"{name} is not a class, so it takes no settings")
@@ -63,7 +63,7 @@ def _import(source: str, folder: Path, modules: RuleModules) -> ModuleType:
     if is_file and not os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises for some names
         nearby = files_in(path.parent, ".py", Path(source).parent)
         raise InputError(f"no rule file {shown(source)} in {folder.resolve()}. {suggest(source, nearby)}")
-    with _users_code(f"{source} could not be imported"):
+    with users_code(f"{source} could not be imported"):
         return modules.from_file(path) if is_file else modules.from_name(source, folder)
 
 
@@ -75,7 +75,7 @@ def _member(module: ModuleType, name: str, source: str) -> Any:
 
 
 @contextmanager
-def _users_code(failure: str) -> Iterator[None]:
+def users_code(failure: str) -> Iterator[None]:
     """Whatever goes wrong inside is bad input, with the line where it did."""
     try:
         yield

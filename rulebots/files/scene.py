@@ -8,6 +8,8 @@ from rulebots.core.limits import MAX_SEED
 from rulebots.files.modules import RuleModules
 from rulebots.files.problems import at, in_file
 from rulebots.files.rulebook import make_rules
+from rulebots.files.save import resume
+from rulebots.files.save_file import is_save
 from rulebots.files.scene_file import read_scene
 from rulebots.files.schema import Scene, Spawn
 from rulebots.files.shipped import find_scene
@@ -16,13 +18,15 @@ from rulebots.world.world import World
 
 
 def load_scene(path_or_name: str | os.PathLike[str], *, seed: int | None = None, compile: bool = True) -> World:
-    """The world of a scene file or a shipped scene. Any Python file that the scene names is run.
+    """The world of a scene file, a shipped scene or a save. Any Python file that it names is run.
 
     `seed` replaces the scene's own. Bad input raises `InputError`.
     """
     if seed is not None:
         whole("seed", seed, 0, MAX_SEED)  # here, or the file would be blamed for it
     path = find_scene(path_or_name)
+    if is_save(path):
+        return resume(path, seed=seed, compile=compile)
     return build_world(read_scene(path), path, seed=seed, compile=compile)
 
 

@@ -149,3 +149,65 @@ def test_help_and_the_list_of_scenes_need_no_numba(argument, text):
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert text in done.stdout
     assert ("typer" in done.stderr, "numba" in done.stderr) == (True, False)
+
+
+def test_a_saved_run_resumes_to_the_digest_of_an_unbroken_one(rulebots, tmp_path):
+    saved = str(tmp_path / "half.save")
+    rulebots("run", "duel", "--no-compile", "--ticks", "100", "--save", saved)
+    resumed = json.loads(rulebots("run", saved, "--no-compile", "--ticks", "50", "--json").out)
+    unbroken = json.loads(rulebots("run", "duel", "--no-compile", "--ticks", "150", "--json").out)
+    assert (resumed["ticks"], resumed["digest"]) == (150, unbroken["digest"])
+
+
+def test_why_is_printed_after_the_result(rulebots):
+    arguments = "run", "duel", "--no-compile", "--ticks", "100", "--why"
+    assert "  AttackEnemy: no. close_to_enemy = True, in_cooldown = True\n" in rulebots(*arguments, "1").out
+    assert json.loads(rulebots(*arguments, "1", "--json").out)["why"]["rules"][0]["reads"] == {"is_alive": True}
+    assert rulebots(*arguments, "5") == (2, "", "there is no fighter 5 at tick 100. The nearest id is 1.\n")
+
+
+def test_counts_and_events_keep_names_as_text(rulebots, tmp_path):
+    scene, counts, events = (tmp_path / name for name in ("s.toml", "counts.csv", "events.csv"))
+    scene.write_text(
+        '[kinds."=1+1"]\nmax_health = 1\n'
+        '[[teams]]\nname = "Zoë, \\"Z\\""\nspawn = [{ kind = "=1+1", position = [-0.5, 0] }]\n'
+        '[[teams]]\nname = "1-2"\nspawn = [{ position = [0, 0] }]',
+        encoding="utf-8",
+    )
+    rulebots("run", str(scene), "--no-compile", "--ticks", "3", "--counts", str(counts), "--events", str(events))
+    assert counts.read_text("utf-8-sig").splitlines() == [
+        'tick,"alive: Zoë, ""Z""",alive: 1-2,rule: Die,rule: FindEnemy,rule: FollowEnemy,rule: AttackEnemy',
+        *("0,1,1,0,0,0,0", "1,1,1,0,2,0,0", "2,0,1,0,0,0,2", "3,0,1,1,0,0,0"),
+    ]
+    assert events.read_text("utf-8-sig").splitlines()[1:] == [
+        '2,damage,0,\'=1+1,"Zoë, ""Z""",-0.5,0.0,1.0',
+        "2,damage,1,fighter,'1-2,0.0,0.0,1.0",
+        '2,death,0,\'=1+1,"Zoë, ""Z""",-0.5,0.0,',
+    ]
+
+
+@pytest.mark.parametrize("option", ["--save", "--counts", "--events"])
+def test_an_output_that_cannot_be_written_is_refused_before_playing(rulebots, scene_that, tmp_path, option):
+    scene = scene_that("print('played')")
+    for path in (str(tmp_path / "no" / "file"), scene, str(tmp_path)):
+        code, out, err = rulebots("run", scene, "--no-compile", "--ticks", "5", option, path)
+        assert (code, out, err.startswith(path), err.count("\n")) == (2, "", True, 1)
+
+
+def test_check_exits_1_on_a_finding(rulebots, scene_that):
+    code, out, _ = rulebots("check", scene_that("print('hello')"), "--ticks", "5", "--seeds", "2", "--json")
+    report = json.loads(out)
+    assert (code, report["seeds"], [f["mistake"] for f in report["findings"]]) == (1, [0, 1], ["in Python"])
+
+
+def test_new_writes_a_clean_scene_and_a_passing_test_and_overwrites_nothing(rulebots, tmp_path):
+    folder = tmp_path / "my game"
+    assert rulebots("new", str(folder)).code == 0
+    code, out, _ = rulebots("check", str(folder / "scene.toml"), "--seeds", "1", "--ticks", "700")
+    assert (code, "no findings in 1 battle" in out) == (0, True)
+    done = subprocess.run([sys.executable, "-m", "pytest"], cwd=folder, capture_output=True, text=True, timeout=120)
+    assert "1 passed" in done.stdout
+    (folder / "scene.toml").unlink()
+    (folder / "my_rules.py").write_text("mine")
+    assert rulebots("new", str(folder)).code == 2
+    assert ((folder / "my_rules.py").read_text(), (folder / "scene.toml").exists()) == ("mine", False)

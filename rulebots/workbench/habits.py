@@ -1,0 +1,140 @@
+"""What fighters do with their rules over whole battles: the evidence from which `check` draws its findings."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from rulebots.core.rule import name_of
+from rulebots.engine.columns import Array
+from rulebots.engine.fields import NOBODY
+from rulebots.engine.handle import TICKS_PER_SECOND
+from rulebots.workbench.tap import Turn
+from rulebots.workbench.why import verdicts
+from rulebots.world.world import World
+
+IDLE_TICKS = 2 * TICKS_PER_SECOND
+FLIPS = 10
+_BRIEF = 6  # ticks on a rule, at most, for leaving it to count as a flip
+_BOOKKEEPING = ("next_choice", "switched", "draws")
+
+
+@dataclass
+class Habit:
+    """Of one place in one kind's list."""
+
+    name: str
+    applied: int = 0
+    idle: int = 0
+    """Times that it was chosen and changed nothing, for a fighter with whom that had gone on for IDLE_TICKS."""
+    spot_checks: int = 0
+    hidden_by: Counter[str] = field(default_factory=Counter)
+    """In spot checks, the rules that were chosen when it would have applied."""
+    flips: Counter[int] = field(default_factory=Counter)
+    """By the place of a rule above, the changes between the two in runs of FLIPS or more."""
+
+
+Habits = dict[tuple[str, int], Habit]
+
+
+class Observer:
+    """Adds one battle to `habits`. Tap its world with `see`, and call `spot_check` between some of its ticks."""
+
+    def __init__(self, world: World, habits: Habits) -> None:
+        self._world, self._habits = world, habits
+        self._by_id: defaultdict[str, Array] = defaultdict(lambda: np.zeros(0, np.int64))
+        self._before: dict[str, Array] = {}
+        """Drafts as passive rules left them this tick, so that their work is not put down to the chosen rule."""
+        self._tick = -1
+        table = world.table
+        for slot in self._one_of_each():
+            for place, rule in enumerate(world.runner.batches[table.rules[slot]].rules):
+                self._habit(table.kind_names[table.kind[slot]], place, name_of(rule))
+
+    def see(self, turn: Turn) -> None:
+        table = self._world.table
+        if self._tick != table.tick:
+            self._tick, self._before = table.tick, {}
+        if not turn.applied:
+            return
+        if turn.rule.passive:
+            self._before = {name: table.array(name).copy() for name in self._drafts()}
+        slots = turn.asked if turn.rule.passive else turn.chosen
+        kinds = table.array("kind")[slots]
+        for kind in [kinds[0]] if (kinds == kinds[0]).all() else np.unique(kinds):
+            habit = self._habit(table.kind_names[kind], turn.place, name_of(turn.rule.rule))
+            own = slots[kinds == kind]
+            habit.applied += min(turn.applied, len(own))
+            if not turn.rule.passive:
+                self._see_choosers(turn, own, table.kind_names[kind], habit)
+
+    def spot_check(self) -> None:
+        """Ask the rules that have never had a turn whether they would have taken one."""
+        table = self._world.table
+        unused = {kind for (kind, _), habit in self._habits.items() if not habit.applied}
+        for kind in unused & set(table.kind_names):
+            slots = np.flatnonzero((table.array("kind") == table.kind_names.index(kind)) & (table.array("present") > 0))
+            # Rules differ most by health, so take the extremes, and a different one in between each time.
+            slots = slots[np.argsort(table.array("health")[slots], kind="stable")]
+            for slot in {slots[place % len(slots)] for place in (0, -1, table.tick // 7)} if len(slots) else ():
+                chosen = None
+                for place, verdict in enumerate(verdicts(self._world, int(slot), ask_all=True)):
+                    habit = self._habit(kind, place, verdict.name)
+                    habit.spot_checks += 1
+                    if chosen and verdict.outcome in ("yes", "passive"):
+                        habit.hidden_by[chosen] += 1
+                    chosen = chosen or (verdict.name if verdict.outcome == "yes" else None)
+
+    def _habit(self, kind: str, place: int, name: str) -> Habit:
+        if (kind, place) not in self._habits:
+            self._habits[kind, place] = Habit(name)
+        return self._habits[kind, place]
+
+    def _see_choosers(self, turn: Turn, slots: Array, kind: str, habit: Habit) -> None:
+        table = self._world.table
+        ids, last = table.array("id")[slots], table.array("choice")[slots]
+        stayed = last == turn.place
+        idle = self._cells("idle")
+        idle[ids] = runs = (idle[ids] + 1) * (stayed & ~self._had_effect(turn, slots))
+        habit.idle += int(np.count_nonzero(runs > IDLE_TICKS) + IDLE_TICKS * np.count_nonzero(runs == IDLE_TICKS))
+        if stayed.all():
+            return
+        ids, last = ids[~stayed], last[~stayed]
+        left, since, flips = self._cells("left"), self._cells("since"), self._cells("flips")
+        back = (left[ids] == turn.place) & (last != NOBODY) & (table.tick - since[ids] <= _BRIEF)
+        flips[ids], left[ids], since[ids] = (flips[ids] + 1) * back, last, table.tick
+        for other, run in zip(last[flips[ids] >= FLIPS].tolist(), flips[ids][flips[ids] >= FLIPS], strict=True):
+            self._habits[kind, max(other, turn.place)].flips[min(other, turn.place)] += FLIPS if run == FLIPS else 1
+
+    def _had_effect(self, turn: Turn, slots: Array) -> Array:
+        """Whether each gave an order or changed a draft. A body that lies still is doing as it should."""
+        table = self._world.table
+        effect: Array = table.array("health")[slots] == 0
+        if table.orders > turn.first_order:
+            ordering = np.zeros(table.count, bool)
+            ordering[table.array("order_source")[turn.first_order : table.orders]] = True
+            effect |= ordering[slots]
+        for name in self._drafts():
+            if effect.all():
+                break
+            field = table.declared[name]
+            before = self._before.get(name, table.array(field.lands_in) if field.lands_in else None)
+            effect |= table.array(name)[slots] != (field.blank if before is None else before[slots])
+        return effect
+
+    def _drafts(self) -> list[str]:
+        declared = self._world.table.declared
+        return [
+            name for name, field in declared.items() if (field.lands_in or field.wiped) and name not in _BOOKKEEPING
+        ]
+
+    def _cells(self, name: str) -> Array:
+        """A number for each id, since slots move."""
+        if (short := self._world.table.next_id - len(self._by_id[name])) > 0:
+            self._by_id[name] = np.pad(self._by_id[name], (0, short))
+        return self._by_id[name]
+
+    def _one_of_each(self) -> list[int]:
+        column = self._world.table.array
+        slots: list[int] = np.unique([column("kind"), column("rules")], axis=1, return_index=True)[1].tolist()
+        return slots

@@ -1,0 +1,83 @@
+"""A battle as CSV, for a spreadsheet or a data frame."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from rulebots.core.atomic import replacing
+from rulebots.core.errors import InputError
+from rulebots.core.rule import name_of
+from rulebots.workbench.tap import Turn, tapped
+from rulebots.world.world import World
+
+_Write = Callable[[list[Any]], object]
+
+
+@contextmanager
+def writing_counts(world: World, path: Path) -> Iterator[Callable[[], None]]:
+    """Gives a function to call after each tick. A row has the living by team, and for how many each rule ran."""
+    ran: Counter[str] = Counter()
+    rules = list(dict.fromkeys(name_of(rule) for rules in world.runner.lists().values() for rule in rules))
+    rows: list[tuple[int, list[int], list[int]]] = []  # kept until the end, since columns may yet be added
+
+    def count(turn: Turn) -> None:
+        ran[name_of(turn.rule.rule)] += turn.applied
+
+    def record() -> None:
+        rules.extend([name for name in ran if name not in rules])
+        rows.append((world.tick, world.survivors(), [ran[name] for name in rules]))
+        ran.clear()
+
+    with _csv(path) as write, tapped(world.runner, count):
+        record()
+        yield record
+        teams = max(len(world.survivors()), len(world.team_names))
+        write(["tick", *(f"alive: {_team(world, team)}" for team in range(teams)), *(f"rule: {n}" for n in rules)])
+        for tick, alive, counts in rows:
+            write([tick, *alive, *[0] * (teams - len(alive)), *counts, *[0] * (len(rules) - len(counts))])
+
+
+@contextmanager
+def writing_events(world: World, path: Path) -> Iterator[None]:
+    """A row for each event that the world's systems announce, such as a blow or a death."""
+    with _csv(path) as write, ExitStack() as stack:
+
+        def record(event: str, me: Any, *values: object) -> None:
+            value = values[0] if len(values) == 1 else " ".join(map(str, values))
+            write([world.tick, event, me.id, me.kind, _team(world, me.team), me.x, me.y, value])
+
+        write(["tick", "event", "id", "kind", "team", "x", "y", "value"])
+        for event in world.events:
+            listeners = world.table.listeners.setdefault(event, [])
+            listeners.append(partial(record, event))
+            stack.callback(listeners.remove, listeners[-1])
+        yield
+
+
+def _team(world: World, team: int) -> str:
+    return "Neutral" if team < 0 else world.team_names[team] if team < len(world.team_names) else f"Team {team}"
+
+
+@contextmanager
+def _csv(path: Path) -> Iterator[_Write]:
+    if path.suffix in (".toml", ".py", ".save") or path.is_dir():
+        raise InputError(f"{path}: this is no name for a table. Choose one that ends in .csv")
+    with ExitStack() as stack:
+        try:
+            file = stack.enter_context(replacing(path))
+        except OSError as error:
+            raise InputError(f"{path}: cannot be written: {error.strerror}") from None
+        text = io.TextIOWrapper(file, "utf-8-sig", newline="")  # the mark tells Excel the encoding
+        stack.callback(text.detach)
+        writer = csv.writer(text)
+        yield lambda row: writer.writerow(map(_as_text, row))
+
+
+def _as_text(cell: object) -> object:
+    """A spreadsheet would read "=1+1" as a formula, "007" as a number and "1-2" as a date."""
+    return f"'{cell}" if isinstance(cell, str) and cell and not cell[0].isalpha() else cell

@@ -1,0 +1,1 @@
+from tests.files.conftest import write  # noqa: F401 - a fixture

@@ -1,0 +1,90 @@
+import pytest
+
+from rulebots.workbench.check import check
+
+SCENE = """
+size = 6
+[kinds.mine]
+rules = {rules}
+[[teams]]
+spawn = [{{ kind = "mine", count = 2, area = [-3, -1, -2, 1] }}]
+[[teams]]
+spawn = [{{ kind = "{foe}", count = 2, area = [2, -1, 3, 1] }}]
+"""
+
+RULE = """
+import random
+class Mine:
+    def can_execute(self, me):
+        return {when}
+    def execute(self, me):
+        {do}
+"""
+
+FIRST = ["Die", "FindEnemy", "mine.py:Mine", "FollowEnemy", "AttackEnemy"]
+LAST = ["Die", "FindEnemy", "FollowEnemy", "AttackEnemy", "mine.py:Mine"]
+
+
+@pytest.fixture
+def findings(write):
+    def findings(rules, when="False", do="pass", foe="fighter", compile=False, **options):
+        write("mine.py", RULE.format(when=when, do=do))
+        report = check(write("s.toml", SCENE.format(rules=rules, foe=foe)), seeds=1, compile=compile, **options)
+        return {(finding.mistake, *finding.rules): finding.message for finding in report.findings}
+
+    return findings
+
+
+def test_a_rule_that_never_applies(findings):
+    assert list(findings(FIRST, "me.health > 5")) == [("never applies", "Mine")]
+
+
+def test_a_shadowed_rule(findings):
+    assert list(findings(LAST, "me.has_enemy and me.distance_to(me.enemy) > 2")) == [
+        ("shadowed", "Mine", "FollowEnemy")
+    ]
+
+
+def test_a_stock_rule_is_shadowed_even_though_it_works_for_others(findings):
+    assert ("shadowed", "AttackEnemy", "Mine") in findings(FIRST, "me.has_enemy", "me.move_towards(me.enemy)")
+
+
+def test_two_rules_that_flip_and_so_make_a_stalemate(findings):
+    found = findings(FIRST, "me.has_enemy and me.distance_to(me.enemy) < 2", "me.move_away_from(me.enemy)", foe="mine")
+    assert ("flips", "Mine", "FollowEnemy") in found
+    assert any("nobody has been hurt since tick 1: 2 against 2" in message for message in found.values())
+
+
+def test_a_rule_with_no_effect(findings):
+    assert ("no effect", "Mine") in findings(FIRST, "me.has_enemy", "me.attack(me.enemy)", foe="mine", ticks=200)
+
+
+@pytest.mark.parametrize("do", ["me.memory['n'] += 1", "me.heal(me, 1)", "me.move_towards((me.random(), 0))"])
+def test_any_command_or_note_is_an_effect(findings, do):
+    assert ("no effect", "Mine") not in findings(FIRST, "True", do, foe="mine", ticks=200)
+
+
+def test_a_passive_rules_work_does_not_excuse_the_chosen_one(findings, write):
+    write("note.py", RULE.format(when="True", do="me.memory['n'] += 1") + "    passive = True\n    name = 'Note'")
+    assert ("no effect", "Mine") in findings(["note.py:Mine", "mine.py:Mine"], "True", foe="mine", ticks=200)
+
+
+def test_bodies_that_are_never_removed(findings):
+    assert "Add Die" in findings(["FindEnemy", "FollowEnemy", "AttackEnemy"])["bodies stay",]
+
+
+def test_bodies_that_linger_on_purpose_are_no_mistake(findings):
+    assert findings('[{ rule = "Die", after = 9 }, "FindEnemy", "FollowEnemy", "AttackEnemy"]') == {}
+
+
+def test_state_on_self_python_and_chance_from_outside(findings):
+    found = findings(FIRST, "True", "self.last = me.id; me.move_towards((random.random(), 0))", compile=True, ticks=20)
+    assert "changes self.last" in found["state on self", "Mine"]
+    assert "(mine.py, line 6)" in found["in Python", "Mine"]
+    assert "from tick 2" in found["digests differ",]
+
+
+@pytest.mark.parametrize("scene", ["cowards", "duel", "empty", "heroes", "skirmish"])
+def test_shipped_scenes_are_clean(scene, monkeypatch):
+    monkeypatch.setattr("rulebots.workbench.check._TURNS_IN_PYTHON", 0)
+    assert check(scene, seeds=1).findings == []

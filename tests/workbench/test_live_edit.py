@@ -1,0 +1,121 @@
+import time
+from pathlib import Path
+
+import pytest
+
+from rulebots import load_scene
+from rulebots.workbench.bench import Workbench
+
+SCENE = """
+size = 12
+[kinds.coward]
+speed = 3
+rules = ["Die", "flee.py:Flee", "FindEnemy", "FollowEnemy", "AttackEnemy"]
+[[teams]]
+spawn = [{ kind = "coward", position = [0, 0], health = 3 }]
+[[teams]]
+spawn = [{ position = [-2, 0] }]
+"""
+
+FLEE = """
+from limits import LOW
+class Flee:
+    def can_execute(self, me):
+        return me.has_enemy and me.health < LOW
+    def execute(self, me):
+        me.move_away_from(me.enemy)
+"""
+
+
+@pytest.fixture
+def bench(write):
+    write("flee.py", FLEE)
+    write("limits.py", "LOW = 0")
+    with Workbench(load_scene(write("scene.toml", SCENE), compile=False), live=True) as bench:
+        bench.selected = 0
+        bench.step(5)
+        yield bench
+
+
+def wait(bench, until=None):
+    """Poll as a window would. Returns the notice."""
+    deadline = time.monotonic() + 10
+    while time.monotonic() < deadline:
+        notice = bench.poll()
+        if until() if until else notice:
+            return notice
+        time.sleep(0.005)
+    pytest.fail("the save was not noticed")
+
+
+def test_read_the_reason_rewind_fix_and_the_outcome_changes(bench, write):
+    bench.step(200)
+    assert bench.world.survivors() == [0, 1]
+    bench.seek(100)
+    assert str(bench.why()["Flee"]) == "Flee: no. has_enemy = True, health = 1"
+    write("limits.py", "LOW = 2")
+    assert wait(bench) == "Reloaded"
+    bench.step(105)
+    assert bench.world.survivors() == [1, 1]
+
+
+def test_a_save_by_rename_keeps_position_health_and_memory(bench, write):
+    me = bench.world.characters[0]
+    me.memory["fear"] = 4
+    before = me.position, me.health, 4
+    Path(write("flee.tmp", FLEE.replace("< LOW", "> LOW"))).replace("flee.py")
+    wait(bench)
+    assert ((me.position, me.health, me.memory["fear"]), bench.why().chosen) == (before, "Flee")
+
+
+def test_a_broken_save_keeps_the_last_good_rules_until_its_missing_module_is_written(bench, write):
+    write("flee.py", FLEE.replace("limits", "more"))
+    wait(bench, lambda: bench.load_error)
+    assert "No module named 'more' (flee.py, line 1)" in bench.load_error
+    bench.step()
+    assert (bench.log, bench.why().chosen) == ([], "FollowEnemy")
+    write("more.py", "LOW = 9")
+    wait(bench)
+    assert (bench.load_error, bench.why().chosen) == (None, "Flee")
+    write("more.py", "LOW = 0")
+    wait(bench)
+    assert bench.why().chosen == "FollowEnemy"
+
+
+def test_undoing_a_broken_save_clears_the_error_and_keeps_the_future(bench, write):
+    bench.seek(2)
+    write("scene.toml", "size = [")
+    wait(bench, lambda: bench.load_error)
+    write("scene.toml", SCENE)
+    wait(bench, lambda: not bench.load_error)
+    assert (bench.end, bench.log) == (5, [])
+
+
+def test_the_scene_changes_stats_and_says_what_it_cannot_change(bench, write):
+    write("scene.toml", SCENE.replace("speed = 3", "max_health = 2\nstats = { mana = 4 }").replace("12", "14"))
+    assert wait(bench) == "Reloaded. Open the scene again to change size"
+    me, other = bench.world.characters
+    assert (me.speed, me.health, me.stats["mana"], other.health) == (2.5, 2, 4, 5)
+    bench.seek(4)
+    assert (me.speed, me.health) == (3, 3)
+
+
+def test_switches_outlast_a_reload_unless_the_scene_lists_other_rules(bench, write):
+    bench.switch_rule(0, 1, on=False)
+    write("limits.py", "LOW = 9")
+    wait(bench)
+    assert bench.why().chosen == "FollowEnemy"
+    bench.switch_rule(0, 1, on=True)
+    assert bench.why().chosen == "Flee"
+    bench.switch_rule(0, 1, on=False)
+    write("scene.toml", SCENE.replace('"Die", ', ""))
+    wait(bench)
+    assert bench.why().chosen == "Flee"
+
+
+def test_a_slow_import_holds_up_no_frame(bench, write):
+    write("limits.py", "import pathlib, time\npathlib.Path('begun').touch()\ntime.sleep(0.5)\nLOW = 9")
+    wait(bench, Path("begun").exists)
+    assert (bench.poll(), bench.why().chosen) == (None, "FollowEnemy")
+    wait(bench)
+    assert bench.why().chosen == "Flee"
