@@ -2,20 +2,18 @@
 
 import math
 
-from rulebots.combat.movement import MovementColumns, head_for
-from rulebots.combat.teams import BODY
+from rulebots.combat.movement import RADIUS, MovementColumns, head_for
+from rulebots.combat.teams import LIVING
 from rulebots.engine.chance import JOSTLE, chance
 from rulebots.engine.handle import DT
 from rulebots.engine.kernel import kernel
 from rulebots.engine.space import first_cursor, next_cursor
 from rulebots.engine.system import System
 
-RADIUS = 0.35
 MOST_NEIGHBOURS = 12
 _STIFFNESS = 0.25  # the share of an overlap that each of the two makes good in a tick
 _FASTEST_SHOVE = 2.5 * DT
 _GRAIN = 2.0**40  # sums are taken in whole grains, so that the order of the neighbours cannot matter
-_LIVING = BODY - 1
 
 
 @kernel
@@ -29,9 +27,9 @@ def keep_apart(table: MovementColumns) -> None:
         step = math.sqrt(step_x * step_x + step_y * step_y)
         heading_x, heading_y = (step_x / step, step_y / step) if step > 0 else (0.0, 0.0)
         push_x = push_y = slide_x = slide_y = blockers = neighbours = 0
-        cursor = first_cursor(table, me, 2 * RADIUS)
+        cursor = first_cursor(table, y, 2 * RADIUS)
         while neighbours < MOST_NEIGHBOURS:
-            cursor = next_cursor(table, me, _LIVING, 2 * RADIUS, cursor)
+            cursor = next_cursor(table, x, y, me, LIVING, 2 * RADIUS, cursor)
             if cursor[0] < 0:
                 break
             neighbours += 1

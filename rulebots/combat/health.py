@@ -1,5 +1,6 @@
 """Damage, healing, death and coming back."""
 
+import math
 from collections.abc import Iterator
 from typing import Any, Self
 
@@ -8,7 +9,7 @@ import numpy as np
 from rulebots.combat.stats import HasStats, StatColumns
 from rulebots.combat.teams import BODY, TEAMS, living_badge
 from rulebots.compiler.native import fail, inlined
-from rulebots.engine.fields import NOBODY, column, scratch, value
+from rulebots.engine.fields import NOBODY, column, reference, scratch, value
 from rulebots.engine.handle import TICKS_PER_SECOND, real, slot_in
 from rulebots.engine.kernel import kernel
 from rulebots.engine.orders import CANCELLED, LEAVE, command, push
@@ -29,7 +30,9 @@ class HealthColumns(StatColumns, Space):
     hurt_at = column(int, NEVER)
     died_at = column(int, NEVER)
     revived_at = column(int, NEVER)
-    change = scratch(float, lambda rows: rows)
+    attacker = reference()
+    change = scratch(float)
+    hardest = scratch(float)
 
     def set_stat(self, slot: int, name: str, value: float) -> None:
         super().set_stat(slot, name, value)
@@ -93,6 +96,18 @@ class Living(HasStats):
         """Seconds spent as a body, from 0 on its first tick as one."""
         return 0.0 if self.is_alive else (self._table.tick - self._table.died_at[self._slot]) / TICKS_PER_SECOND
 
+    @property
+    def last_attacker(self) -> Self | None:
+        """Who last hurt it, while they live."""
+        slot = self._table.attacker[self._slot]
+        return self._at(slot) if slot != NOBODY and self._table.health[slot] > 0 else None
+
+    @property
+    def unhurt_for(self) -> float:
+        """Seconds since it was last hurt, or infinity."""
+        hurt_at = self._table.hurt_at[self._slot]
+        return math.inf if hurt_at == NEVER else (self._table.tick - hurt_at) / TICKS_PER_SECOND
+
     def hurt(self, other: Self, amount: float) -> None:
         """Take health from anyone, whatever the reach and cooldown. Even a body can."""
         self._obey()
@@ -114,6 +129,17 @@ class Living(HasStats):
             push(self._table, REVIVE, self._slot, slot, 0, aid)
 
 
+@inlined
+def _note_blow(table: HealthColumns, slot: int, order: int, now: int) -> None:
+    """The tick's hardest blow, which comes first, names the attacker. Of equals, the lowest id does."""
+    source, amount = table.order_source[order], table.order_amount[order]
+    if table.hurt_at[slot] != now:
+        table.hurt_at[slot], table.hardest[slot] = now, 0.0
+    first = table.hardest[slot] == 0
+    if source != slot and (first or (amount == table.hardest[slot] and source < table.attacker[slot])):
+        table.attacker[slot], table.hardest[slot] = source, amount
+
+
 @kernel
 def change_health(table: HealthColumns) -> None:
     now, change = table.tick + 1, table.change
@@ -125,7 +151,7 @@ def change_health(table: HealthColumns) -> None:
         elif what == HURT or what == HEAL:  # noqa: SIM109 - quicker to compile
             change[slot] += amount if table.health[slot] > 0 else 0.0
             if amount < 0:
-                table.hurt_at[slot] = now
+                _note_blow(table, slot, order, now)
         elif what == REVIVE and table.health[slot] == 0:
             change[slot] = amount  # the largest comes last
     for order in range(table.orders):
@@ -162,4 +188,6 @@ def _deaths(table: HealthColumns) -> Iterator[tuple[Any]]:
         yield (table.handle(slot),)
 
 
-HEALTH = System(HealthColumns, Living, {"health": change_health}, {"damage": _blows, "death": _deaths})
+HEALTH = System(
+    HealthColumns, Living, {"health": change_health}, (living_teams,), events={"damage": _blows, "death": _deaths}
+)

@@ -17,6 +17,8 @@ from rulebots.engine.handle import DT
 from rulebots.engine.kernel import kernel
 from rulebots.engine.system import System
 
+RADIUS = 0.35
+"""Of a fighter's body."""
 _FAR = 1e150  # squaring anything further would overflow
 
 
@@ -122,7 +124,8 @@ class Moving(Living):
         x, y = point(target)
         if table.health[slot] > 0 and is_there(target):
             dx, dy = x - table.x[slot], y - table.y[slot]
-            distance, step = math.sqrt(dx * dx + dy * dy), table.speed[slot] * DT
+            distance, step = math.sqrt(dx * dx + dy * dy), table.speed[slot] * DT * self._pace()
+            self._note_goal(x, y, step)
             if distance > step:
                 scale = step / distance
                 x, y = table.x[slot] + dx * scale, table.y[slot] + dy * scale
@@ -136,8 +139,16 @@ class Moving(Living):
             if dx == 0 and dy == 0:
                 angle = math.tau * chance(table.seed, table.id[slot], table.tick, FLEE)
                 dx, dy = math.cos(angle), math.sin(angle)
-            step = table.speed[slot] * DT
+            step = table.speed[slot] * DT * self._pace()
+            self._note_goal(0.0, 0.0, 0.0)
             head_for(table, slot, table.x[slot] - dx * step, table.y[slot] - dy * step)
+
+    def _pace(self) -> float:
+        """What its speed is multiplied by."""
+        return 1.0
+
+    def _note_goal(self, x: float, y: float, step: float) -> None:
+        """Told where the last move was making for. A step of 0 means nowhere in particular."""
 
 
 Target = Moving | tuple[float, float]

@@ -14,7 +14,7 @@ from rulebots.engine.space import ANY_KIND, Nearby, nearest
 from rulebots.engine.system import System
 
 
-def _kind_number(table: MovementColumns, kind: str) -> int:
+def kind_number(table: MovementColumns, kind: str) -> int:
     if kind not in table.kind_names:
         raise RuleError(f'no kind named "{kind}". {suggest(kind, table.kind_names)}')
     return table.kind_names.index(kind)
@@ -27,7 +27,7 @@ def _compiled_kind_number(table: MovementColumns, kind: str) -> int:
     raise HandBack
 
 
-compiled_as(_kind_number)(lambda table, kind: _compiled_kind_number)
+compiled_as(kind_number)(lambda table, kind: _compiled_kind_number)
 
 
 @inlined
@@ -40,7 +40,7 @@ def _kind_bits(teams: int, kind: int) -> int:
 
 
 @inlined
-def _radius(radius: float) -> float:
+def checked_radius(radius: float) -> float:
     return max(real(radius), 0.0)
 
 
@@ -56,14 +56,14 @@ class Sensing(Moving):
         return self._nearest(self._friends(), kind, within)
 
     def enemies_within(self, r: float) -> Nearby[Self]:
-        return Nearby(self._table, self._slot, self._foes(), _radius(r))
+        return Nearby(self._table, self._slot, self._foes(), checked_radius(r))
 
     def allies_within(self, r: float) -> Nearby[Self]:
-        return Nearby(self._table, self._slot, self._friends(), _radius(r))
+        return Nearby(self._table, self._slot, self._friends(), checked_radius(r))
 
     def bodies_within(self, r: float) -> Nearby[Self]:
         """The bodies of every team."""
-        return Nearby(self._table, self._slot, BODY, _radius(r))
+        return Nearby(self._table, self._slot, BODY, checked_radius(r))
 
     def _friends(self) -> int:
         return team_bit(self.team)
@@ -74,10 +74,13 @@ class Sensing(Moving):
     def _nearest(self, teams: int, kind: str | None, within: float) -> Self | None:
         table, hint, number = self._table, teams, ANY_KIND
         if kind is not None:
-            number = _kind_number(table, kind)
+            number = kind_number(table, kind)
             hint = _kind_bits(teams & table.fielded, number)
-        slot = nearest(table, self._slot, teams, hint, number, _radius(within))
+        slot = self._search(teams, hint, number, checked_radius(within))
         return self._at(slot) if slot != NOBODY else None
+
+    def _search(self, teams: int, hint: int, kind: int, within: float) -> int:
+        return nearest(self._table, self._slot, teams, hint, kind, within)
 
 
 SENSES = System(MovementColumns, Sensing)

@@ -1,12 +1,12 @@
-"""Numbers that say what a character can do: the built-in five and any of the user's own."""
+"""Numbers that say what a character can do: the built-in ones and any of the user's own."""
 
 import math
-from typing import Any, NoReturn, Self
+from typing import Any, Self
 
 from rulebots.compiler.native import compiled_as, fail, inlined
 from rulebots.compiler.structs import view
 from rulebots.core.errors import RuleError, suggest
-from rulebots.engine.fields import NOBODY, column, family
+from rulebots.engine.fields import NOBODY, family, stat, value
 from rulebots.engine.handle import Handle, Minds, real, slot_in
 from rulebots.engine.kernel import kernel
 from rulebots.engine.orders import command, push
@@ -18,37 +18,47 @@ _LARGEST = 1e300
 
 
 class StatColumns(Minds):
-    max_health = column(float)
-    speed = column(float)
-    damage = column(float)
-    cooldown = column(float)
-    reach = column(float)
+    max_health = stat()
+    speed = stat()
+    damage = stat()
+    cooldown = stat()
+    reach = stat()
     stats = family(float)
+    built_in = value(int)
+    """How many stats are declared. Being the first strings of a new table, they have the codes from 1 up."""
 
     def __init__(self, handle_class: type[Handle]) -> None:
         super().__init__(handle_class)
-        self.alias("stats", *DEFAULTS)  # in a new table this gives them the codes from 1 up
+        self.declared_stats = [name for name, field in self.fields.items() if field.stat]
+        self.built_in = len(self.declared_stats)
+        self.alias("stats", *self.declared_stats)
         stats: Any = self.stats
-        stats.missing = self._no_such_stat
+        stats.missing = self._missing_stat
 
-    def _no_such_stat(self, name: str) -> NoReturn:
+    def admit_stat(self, name: str) -> None:
+        if name in self.declared_stats:
+            self.stats[name]  # wakes its system
+        elif name not in self.stats:
+            self.add_column("stats", name)
+
+    def _missing_stat(self, name: str) -> Any:
+        if name in self.declared_stats and (group := self.fields[name].group):
+            self.wake(group)
+            return self.stats[name]
         if name == "health":
             raise RuleError('"health" is not a stat; read me.health, and change it with hurt or heal')
         remedy = "Give it to a kind, or to factory.create, first"
-        raise RuleError(f'no stat named "{name}". {suggest(name, self.stats)} {remedy}.')
+        raise RuleError(f'no stat named "{name}". {suggest(name, [*self.stats, *self.declared_stats])} {remedy}.')
 
     def set_stat(self, slot: int, name: str, value: float) -> None:
         self.stats[name][slot] = value
-
-
-_BUILT_IN = len(DEFAULTS)
 
 
 @inlined
 def _checked(table: StatColumns, name: str, amount: float, lowest: float) -> float:
     table.stats[name]  # raises if there is no such stat
     amount = real(amount)
-    if math.isinf(amount) or (amount < lowest and table.code(name) <= _BUILT_IN):
+    if math.isinf(amount) or (amount < lowest and table.code(name) <= table.built_in):
         fail("{} cannot be {}; use a finite number, and for a built-in stat one that is 0 or more", name, amount)
     return amount + 0.0
 
@@ -161,7 +171,7 @@ def change_stats(table: StatColumns) -> None:
     for order in range(table.orders):
         if table.order_what[order] == ADD_STAT:
             cells, slot = table.stats[table.text(table.order_key[order])], table.order_target[order]
-            lowest = 0.0 if table.order_key[order] <= _BUILT_IN else -_LARGEST
+            lowest = 0.0 if table.order_key[order] <= table.built_in else -_LARGEST
             cells[slot] = min(max(cells[slot], lowest), _LARGEST)
 
 

@@ -9,6 +9,7 @@ NEUTRAL = -1
 TEAMS = (1 << MAX_TEAMS + 1) - 2
 """Every team's bit. The lowest bit is the neutrals'."""
 BODY = 1 << MAX_TEAMS + 1
+LIVING = BODY - 1
 _KIND_BITS = 29
 
 

@@ -3,10 +3,10 @@
 import math
 from typing import Self
 
-from rulebots.combat.health import HURT, NEVER
+from rulebots.combat.health import HEAL, HURT, NEVER
 from rulebots.combat.movement import MovementColumns
 from rulebots.combat.senses import Sensing
-from rulebots.compiler.native import fail
+from rulebots.compiler.native import fail, inlined
 from rulebots.engine.fields import NOBODY, column, draft, mark, reference
 from rulebots.engine.handle import TICKS_PER_SECOND, keep, slot_in
 from rulebots.engine.kernel import kernel
@@ -14,7 +14,7 @@ from rulebots.engine.orders import push
 from rulebots.engine.system import System
 
 STRIKE = 1
-"""The key of a HURT order that comes from `attack`."""
+"""The key of an order that comes from `attack` or `mend`."""
 _LONGEST_WAIT = 1e15
 
 
@@ -72,33 +72,51 @@ class Fighting(Sensing):
 
     def attack(self, other: Self) -> bool:
         """Strike if reach and cooldown allow, once a tick at most. Returns whether it struck."""
+        return self._touch(other, HURT, -self.damage)
+
+    def mend(self, other: Self) -> bool:
+        """Like `attack`, but gives as much health as that would take."""
+        return self._touch(other, HEAL, self.damage)
+
+    def _touch(self, other: Self, what: int, amount: float) -> bool:
         self._obey()
         table, me = self._table, self._slot
         slot = slot_in(table, other)
-        if slot == NOBODY or table.striking[me] or self.in_cooldown:
+        if slot == NOBODY or not (self._is_ready() and table.health[slot] > 0 and self._reaches(slot)):
             return False
-        if not (table.health[me] > 0 and table.health[slot] > 0 and self._reaches(slot)):
-            return False
-        push(table, HURT, me, slot, STRIKE, -table.damage[me])
+        push(table, what, me, slot, STRIKE, amount)
         table.put(table.striking, me, 1)
         return True
 
     def _reaches(self, slot: int) -> bool:
         table, me = self._table, self._slot
         dx, dy = table.x[slot] - table.x[me], table.y[slot] - table.y[me]
-        return math.sqrt(dx * dx + dy * dy) < table.reach[me]
+        return math.sqrt(dx * dx + dy * dy) < table.reach[me] and self._is_open_to(table.x[slot], table.y[slot])
+
+    def _is_open_to(self, x: float, y: float) -> bool:
+        """Whether nothing solid stands between."""
+        return True
+
+    def _is_ready(self) -> bool:
+        """Whether it may use its weapon now."""
+        return not self._table.striking[self._slot] and not self.in_cooldown and self.is_alive
+
+
+@inlined
+def swing(table: WeaponColumns, me: int, x: float, y: float) -> None:
+    """Turn to a point and start the cooldown."""
+    wait = min(table.cooldown[me] * TICKS_PER_SECOND, _LONGEST_WAIT)
+    table.ready_at[me], table.struck_at[me] = table.tick + math.ceil(wait - 1e-9), table.tick + 1
+    if x != table.x[me] or y != table.y[me]:
+        table.face_x[me], table.face_y[me] = x - table.x[me], y - table.y[me]
 
 
 @kernel
 def start_cooldowns(table: WeaponColumns) -> None:
     for order in range(table.orders):
-        if table.order_what[order] == HURT and table.order_key[order] == STRIKE:
-            me, other = table.order_source[order], table.order_target[order]
-            wait = min(table.cooldown[me] * TICKS_PER_SECOND, _LONGEST_WAIT)
-            table.ready_at[me], table.struck_at[me] = table.tick + math.ceil(wait - 1e-9), table.tick + 1
-            dx, dy = table.x[other] - table.x[me], table.y[other] - table.y[me]
-            if dx != 0 or dy != 0:
-                table.face_x[me], table.face_y[me] = dx, dy
+        what, other = table.order_what[order], table.order_target[order]
+        if (what == HURT or what == HEAL) and table.order_key[order] == STRIKE:  # noqa: SIM109
+            swing(table, table.order_source[order], table.x[other], table.y[other])
 
 
 WEAPONS = System(WeaponColumns, Fighting, {"strike": start_cooldowns})

@@ -75,7 +75,7 @@ def _truth(value: Any) -> Any:
     if _any_optional(value):
         return lambda value: value is not None and truth(present(value))
     if isinstance(value, Sequence):
-        return vars(value.cls)["__bool__"]
+        return value.cls.__bool__
     if value is types.none:
         return lambda value: False
     if value == TEXT:

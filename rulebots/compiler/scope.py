@@ -149,6 +149,8 @@ class Scope:
 
     def passed(self, node: ast.expr, known: Known, *, list_too: bool = False) -> str:
         """Code that gives a known object's value. It stays an argument, so changing a number never recompiles."""
+        if known.path.isdigit():  # a loop's counter
+            return known.path
         if kind := setting_type(known.value):
             return self.module.setting(self.module.guard.watch(known), kind)
         if known.value is None:

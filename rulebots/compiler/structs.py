@@ -22,7 +22,7 @@ _OPERATORS: dict[str, Code] = {"__getitem__": operator.getitem, "__setitem__": o
 class Struct(types.Type):  # type: ignore[misc]
     """Numba's type for objects of `cls`. Each class gets a subclass, since Numba finds members by type."""
 
-    cls: type
+    cls: Any
     names: tuple[str, ...]
 
     def __init__(self, *fields: Any) -> None:
@@ -66,7 +66,7 @@ def pack(context: Any, builder: Any, struct: Struct, values: Any) -> Any:
 
 def view(cls: C) -> C:
     """Let compiled code make and use objects of a class whose constructor takes its `__slots__` in order."""
-    kind = struct_of(cls, cls.__slots__)  # type: ignore[attr-defined]
+    kind = struct_of(cls, tuple(name for base in cls.__mro__ for name in vars(base).get("__slots__", ())))
 
     @primitive
     def make(context: Any, fields: Any) -> Any:

@@ -16,7 +16,7 @@ from rulebots.compiler.scope import Module, indented
 from rulebots.compiler.source import Refusal, definition_of
 from rulebots.core.vec import Vec
 
-_MOST_STATEMENTS, _DEEPEST_CALLS = 2000, 30
+_MOST_STATEMENTS, _DEEPEST_CALLS = 2000, 40
 _HEADER = """\
 from rulebots.compiler.exact import *
 from rulebots.compiler.functions import *
@@ -60,7 +60,12 @@ def _define(
     code = function.value.__code__
     scope = _Function(module, function, code, use)
     node = definition_of(getattr(function.value, "__func__", function.value))
-    if code in module.calling or len(module.calling) > _DEEPEST_CALLS or len(module.origins) > _MOST_STATEMENTS:
+    visit = (
+        code,
+        id(getattr(function.value, "__self__", None)),
+        *(id(a.value) for _, a in arguments if isinstance(a, Known)),
+    )
+    if visit in module.calling or len(module.calling) > _DEEPEST_CALLS or len(module.origins) > _MOST_STATEMENTS:
         scope.refuse(node, f"{code.co_name} calls itself, or is reached through too many calls")
     if code.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS | inspect.CO_GENERATOR):
         scope.refuse(node, f"{code.co_name} takes *args or **kwargs, or yields")
@@ -75,19 +80,23 @@ def _define(
     scope.variables = {name: module.variable() for name in code.co_varnames + code.co_cellvars}
     parameters, passed = [], []
     for name, argument in scope.bind(node, arguments).items():
-        if isinstance(argument, Known) and not _is_value(argument.value):
+        if isinstance(argument, Known) and not (_is_value(argument.value) and name in _assigned_in(node)):
             del scope.variables[name]
             scope.known[name] = argument
         else:
             passed.append(argument if isinstance(argument, str) else scope.passed(ast.Name(name), argument))
             parameters.append(scope.target(ast.Name(name)))
-    module.calling.append(code)
+    module.calling.append(visit)
     body: list[ast.stmt] = (
         [ast.copy_location(ast.Return(node.body), node)] if isinstance(node, ast.Lambda) else node.body
     )
     lines = [*scope.block(body), "return False" if use == "truth" else "return None"]
     module.calling.pop()
     return module.define(parameters, lines), passed
+
+
+def _assigned_in(node: ast.AST) -> set[str]:
+    return {part.id for part in ast.walk(node) if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store)}
 
 
 def _is_value(value: object) -> bool:
@@ -132,6 +141,8 @@ class _Function(Expressions):
             self.read.clear()
             self.module.origins.append((self.code.co_filename, node.lineno))
             lines += (line if "  # at " in line else line + origin for line in self._statement(node))
+            if lines and lines[-1].startswith("return "):  # what follows a foregone return need not compile
+                break
         return lines
 
     def _statement(self, node: ast.stmt) -> list[str]:
@@ -158,6 +169,10 @@ class _Function(Expressions):
                 code = self.truth(test) if __debug__ else "True"
                 self.assigned = surely
                 return [f"if not {code}:", "    raise HandBack"]
+            case ast.If(test, body, otherwise) if (verdict := self._foregone(test)) is not None:
+                return self.block(body if verdict else otherwise)
+            case ast.For(target, source, body, []) if (turns := self._turns(target, source)) is not None:
+                return self._unrolled(node, turns)
             case ast.If(test, body, otherwise):
                 code = self.truth(test)
                 if_false = set(self.assigned)
@@ -178,6 +193,44 @@ class _Function(Expressions):
             case ast.While():
                 self.refuse(node, "a compiled `while` could not be stopped with Ctrl-C; use `for` over a range")
         self.refuse(node, f"{self.quote(node)} is not among the statements that compile")
+
+    def _foregone(self, test: ast.expr) -> bool | None:
+        """The answer to `hasattr` or `isinstance` about a known object. Only one branch then has to compile."""
+        if not (isinstance(test, ast.Call) and len(test.args) == 2 and (subject := self.resolve(test.args[0]))):
+            return None
+        about = test.args[1]
+        if isinstance(about, ast.Constant) and isinstance(about.value, str) and self.is_builtin(test.func, hasattr):
+            question, verdict = f"hasattr({subject.path}, {about.value!r})", hasattr(subject.value, about.value)
+        elif self.is_builtin(test.func, isinstance) and (cls := self.resolve(about)) and isinstance(cls.value, type):
+            question, verdict = f"isinstance({subject.path}, {cls.path})", isinstance(subject.value, cls.value)
+        else:
+            return None
+        self.module.guard.require(f"{question} is {verdict}")
+        return verdict
+
+    def _turns(self, target: ast.expr, source: ast.expr) -> list[dict[str, Known]] | None:
+        """What each turn binds, for a loop over known objects, such as inner rules, or over `enumerate` of settings."""
+        match target, source:
+            case ast.Name(name), _ if (known := self.resolve(source)) and (items := self.items(known)) is not None:
+                alike = len({type(item.value) for item in items}) == 1 and _is_value(items[0].value)
+                return None if alike else [{name: item} for item in items]
+            case ast.Tuple([ast.Name(counter), ast.Name(name)]), ast.Call(function, [inner], []) if (
+                self.is_builtin(function, enumerate) and (known := self.resolve(inner)) and (items := self.items(known))
+            ):
+                return [{counter: Known(str(index), index), name: item} for index, item in enumerate(items)]
+        return None
+
+    def _unrolled(self, loop: ast.For, turns: list[dict[str, Known]]) -> list[str]:
+        if any(isinstance(part, ast.Break | ast.Continue) for part in ast.walk(loop)):
+            self.refuse(loop, "a loop over rules or mixed settings cannot break or continue; use `if` or return")
+        lines, surely, variables, known = [], set(self.assigned), self.variables, self.known
+        for turn in turns:
+            self.variables = {name: code for name, code in variables.items() if name not in turn}
+            self.known = known | turn
+            self.assigned = surely - set(turn)
+            lines += self.block(loop.body)
+        self.variables, self.known, self.assigned = variables, known, surely - {name for turn in turns for name in turn}
+        return lines
 
     def _leave(self, lines: list[str]) -> list[str]:
         self.assigned = set(self.variables)  # nothing after this point runs, so it puts no limit on other paths
@@ -228,7 +281,7 @@ class _Function(Expressions):
 
     def _argument(self, node: ast.expr) -> Known | str:
         known = self.resolve(node)
-        return known if known and not _is_value(known.value) else self.value(node)
+        return known or self.value(node)
 
     def _call_python(self, function: Known, arguments: Arguments, use: Use, owner: Known | None) -> str:
         name, passed = _define(self.module, function, arguments, use, owner)

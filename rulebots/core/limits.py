@@ -4,9 +4,14 @@ MAX_TEAMS = 32
 MAX_FIGHTERS = 2_000_000
 MAX_KINDS = 256
 MAX_STATS = 256
-MAX_MEMORIES = 256
+MAX_MEMORIES = 1024
 MAX_RULES = 1_000
 MAX_SIZE = 1_000_000
+MAX_MAP_SIDE = 1024
+MAX_PARTS = 32
+"""Of one combinator."""
+MAX_NESTING = 8
+"""Of combinators inside one another."""
 MAX_SEED = 2**63 - 1
 MAX_COMMANDS = 50_000_000
 """Of `hurt`, `heal` and the like, in one tick."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from rulebots.compiler.native import compiled_as, inlined
 
-SPAWN, FLEE, JOSTLE = -1, -2, -3
+SPAWN, FLEE, JOSTLE, CLAIM = -1, -2, -3, -4
 """The engine's own purposes. A rule's draws count up from 0."""
 
 

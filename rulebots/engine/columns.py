@@ -24,12 +24,18 @@ class Family(dict[str, Any]):
 
 
 class Columns:
-    """Subclasses declare fields as class attributes. Each becomes an attribute that Python and compiled code share."""
+    """Subclasses declare fields as class attributes. Each becomes an attribute that Python and compiled code share.
+
+    With `asleep="name"`, they do not exist until `wake("name")`. The value of that name says whether they do.
+    """
 
     fields: ClassVar[dict[str, Field]] = {}
+    group: ClassVar[str | None] = None
 
-    def __init_subclass__(cls) -> None:
-        own = {name: field for name, field in vars(cls).items() if isinstance(field, Field)}
+    def __init_subclass__(cls, asleep: str | None = None) -> None:
+        cls.group = asleep
+        declared = {name: field for name, field in vars(cls).items() if isinstance(field, Field)}
+        own = {name: field if name == asleep else replace(field, group=asleep) for name, field in declared.items()}
         for name, field in own.items():
             if field.shape is Shape.VALUE:
                 setattr(cls, name, _value_property(f"_{name}"))
@@ -61,6 +67,7 @@ class Storage(Columns):
         """Every array, with a family's columns as "family.name"."""
         self.drafts: dict[str, str] = {}
         """The name of each drafted column's draft."""
+        self.awake: set[str] = set()
         self.texts, self._codes = [""], {"": 0}
         self._arrays: dict[str, Array] = {}
         self._addresses: dict[str, int] = {}
@@ -69,8 +76,28 @@ class Storage(Columns):
         for name, field in self.fields.items():
             if field.shape is Shape.FAMILY:
                 setattr(self, name, Family())
-            else:
+            elif field.group is None:
                 self._declare(name, field)
+        self._link()
+
+    def wake(self, group: str) -> None:
+        if group not in self.awake:
+            self.awake.add(group)
+            for name, field in self.fields.items():
+                if field.group == group and field.shape is not Shape.FAMILY:
+                    self._declare(name, field)
+            setattr(self, group, 1)
+            self._link()
+
+    def put_to_sleep(self, group: str) -> None:
+        self.awake.remove(group)
+        setattr(self, group, 0)
+        self._forget([name for name, field in self.declared.items() if field.group == group])
+
+    def _forget(self, names: list[str]) -> None:
+        for name in names:
+            del self.declared[name], self._arrays[name], self._addresses[name]
+            self.drafts.pop(name, None)
         self._link()
 
     def array(self, name: str) -> Array:
@@ -81,7 +108,7 @@ class Storage(Columns):
     def address(self, layout: type[Columns]) -> int:
         """What to pass to code compiled for `layout`. It stays the same as the table grows."""
         if layout not in self._directories:
-            self._directories[layout] = np.array([self._addresses[name] for name in layout.fields], np.int64)
+            self._directories[layout] = np.array([self._addresses.get(name, 0) for name in layout.fields], np.int64)
         return int(self._directories[layout].ctypes.data)
 
     def code(self, text: str) -> int:
@@ -95,22 +122,21 @@ class Storage(Columns):
         return self.texts[code]
 
     def add_column(self, family: str, name: str) -> None:
-        self._declare(f"{family}.{name}", replace(self.fields[family], shape=Shape.ROWS))
+        field = self.fields[family]
+        self._declare(f"{family}.{name}", replace(field, shape=Shape.ARRAY if field.length else Shape.ROWS))
         for drafts, field in self.fields.items():
             if field.lands_in == family:
                 self._declare(f"{drafts}.{name}", replace(field, shape=Shape.ROWS, lands_in=f"{family}.{name}"))
         self._link()
 
     def drop_column(self, family: str, name: str) -> None:
-        for member in (family, *(drafts for drafts, field in self.fields.items() if field.lands_in == family)):
-            for held in (self.declared, self._arrays, self._addresses):
-                del held[f"{member}.{name}"]
-        self.drafts.pop(f"{family}.{name}", None)
-        self._link()
+        self._forget([f"{family}.{name}", *filter(None, [self.drafts.get(f"{family}.{name}")])])
 
     def alias(self, family: str, *names: str) -> None:
         """Let declared columns be found by name in a family too."""
         self._aliases |= {f"{family}.{name}": name for name in names}
+        for name in names:
+            self.code(name)
         self._link()
 
     def reserve(self, rows: int) -> None:
@@ -162,12 +188,13 @@ class Storage(Columns):
         self.chores = self._store("chores", np.array(chores, np.int64).ravel()).data
         self.chore_count = len(chores)
         for layout, directory in self._directories.items():
-            directory[:] = [self._addresses[name] for name in layout.fields]
+            directory[:] = [self._addresses.get(name, 0) for name in layout.fields]
 
     def _link_family(self, family: str) -> None:
         prefix = f"{family}."
         names = [name for name in (*self._aliases, *self.declared) if name.startswith(prefix)]
-        members = {name.removeprefix(prefix): self._aliases.get(name, name) for name in names}
+        aliased = {name.removeprefix(prefix): self._aliases.get(name, name) for name in names}
+        members = {member: name for member, name in aliased.items() if name in self.declared}
         columns: Family = getattr(self, family)
         columns.clear()
         columns.update({member: self._arrays[name].data for member, name in members.items()})

@@ -39,11 +39,21 @@ class Field:
     wiped: bool = False
     """Whether it goes back to blank when the tick ends."""
     length: Callable[[int], int] | None = None
+    used: Callable[[Any], int] | None = None
+    """How much of an array is state, given the table."""
+    stat: bool = False
+    group: str | None = None
+    """The sleeping system that it belongs to."""
 
 
 def column(kind: type[N], blank: float = 0, *, hashed: bool = True) -> Cells[N]:
     """State with a cell for each row."""
     return _declare(Shape.ROWS, kind, blank, saved=True, hashed=hashed)  # type: ignore[no-any-return]
+
+
+def stat(default: float = 0) -> Cells[float]:
+    """A column that kinds set, and rules read and change, by its name."""
+    return _declare(Shape.ROWS, float, default, saved=True, stat=True)  # type: ignore[no-any-return]
 
 
 def reference() -> Cells[int]:
@@ -61,10 +71,18 @@ def mark(blank: int = 0, lands_in: str | None = None) -> Cells[int]:
     return _declare(Shape.ROWS, int, blank, wiped=True, lands_in=lands_in)  # type: ignore[no-any-return]
 
 
-def family(kind: type[N], *, refers: bool = False, drafts_of: str | None = None) -> Mapping[str, Cells[N]]:
-    """Columns that are added by name as the battle goes."""
-    blank = NOBODY if refers else 0
-    return _declare(Shape.FAMILY, kind, blank, saved=not drafts_of, refers=refers, lands_in=drafts_of)  # type: ignore[no-any-return]
+def family(
+    kind: type[N], *, refers: bool = False, drafts_of: str | None = None, cells: int | None = None
+) -> Mapping[str, Cells[N]]:
+    """Columns that are added by name as the battle goes, or else arrays of so many `cells`."""
+    length = None if cells is None else lambda rows: cells
+    details = {"saved": not drafts_of, "refers": refers, "lands_in": drafts_of, "length": length}
+    return _declare(Shape.FAMILY, kind, NOBODY if refers else 0, **details)  # type: ignore[no-any-return]
+
+
+def stored(kind: type[N], used: Callable[[Any], int]) -> Cells[N]:
+    """State that is not by row. Its owner makes room with `resize`."""
+    return _declare(Shape.ARRAY, kind, saved=True, length=lambda rows: 0, used=used)  # type: ignore[no-any-return]
 
 
 def value(kind: type[N], *, saved: bool = False) -> N:
@@ -72,7 +90,7 @@ def value(kind: type[N], *, saved: bool = False) -> N:
     return _declare(Shape.VALUE, kind, saved=saved, length=lambda rows: 1)  # type: ignore[no-any-return]
 
 
-def scratch(kind: type[N], length: Callable[[int], int]) -> Cells[N]:
+def scratch(kind: type[N], length: Callable[[int], int] = lambda rows: rows) -> Cells[N]:
     """Working memory, whose length follows from how many rows the table has room for."""
     return _declare(Shape.ARRAY, kind, length=length)  # type: ignore[no-any-return]
 

@@ -2,6 +2,7 @@
 
 import math
 import numbers
+from collections.abc import Mapping
 from typing import Any, Self
 
 from rulebots.compiler.exact import number
@@ -24,23 +25,42 @@ class Minds(Table):
     next_memory = family(float, drafts_of="memory")
     recalled = family(int, refers=True)
     next_recalled = family(int, refers=True, drafts_of="recalled")
+    rule_state = family(float)
+    next_rule_state = family(float, drafts_of="rule_state")
 
     def __init__(self, handle_class: "type[Handle]") -> None:
         super().__init__(handle_class)
-        for name in ("memory", "recalled"):
-            self._open(name, getattr(self, name))
-            self._open(name, getattr(self, f"next_{name}"))
+        for name in ("memory", "recalled", "rule_state"):
+            self.open_family(name, name)
+            self.open_family(name, f"next_{name}")
 
-    def _open(self, family: str, columns: Family) -> None:
+    def open_family(self, family: str, attribute: str) -> None:
+        """Let any name be used in a family, which gains a column the first time."""
+        columns: Family = getattr(self, attribute)
+
         def add(name: str) -> Any:
             if not isinstance(name, str):
                 raise RuleError(f'a memory is named by a string, such as "fear", not by {name!r}')
             if len(columns) >= MAX_MEMORIES:
-                raise RuleError(f"a world has at most {MAX_MEMORIES} memory names; use the same few for everyone")
+                raise RuleError(f"a world has at most {MAX_MEMORIES} {family} names; use the same few for everyone")
             self.add_column(family, name)
             return columns[name]
 
         columns.missing = add
+
+
+def awaken(table: Table, group: str, is_awake: int) -> None:
+    """Wake a system for a command that needs it. Compiled code leaves that to Python."""
+    table.wake(group)
+
+
+@compiled_as(awaken)
+def _awaken(table: Any, group: Any, is_awake: Any) -> Any:
+    def check(table: Table, group: str, is_awake: int) -> None:
+        if not is_awake:
+            fail("asleep")
+
+    return check
 
 
 def real(amount: float) -> float:
@@ -95,16 +115,16 @@ def keep(table: Table, slot: int, now: Cells[N], draft: Cells[N], value: N) -> N
 class Memory:
     """One character's numbers by name, each 0 at first."""
 
-    __slots__ = ("_table", "_slot")  # noqa: RUF023 - the constructor's order
+    __slots__ = ("_table", "_slot", "_now", "_draft")  # noqa: RUF023 - the constructor's order
 
-    def __init__(self, table: Minds, slot: int) -> None:
-        self._table, self._slot = table, slot
+    def __init__(self, table: Table, slot: int, now: Mapping[str, Cells[float]], draft: Mapping[str, Cells[float]]):
+        self._table, self._slot, self._now, self._draft = table, slot, now, draft
 
     def __getitem__(self, name: str) -> float:
-        return seen(self._table, self._slot, self._table.memory[name], self._table.next_memory[name])
+        return seen(self._table, self._slot, self._now[name], self._draft[name])
 
     def __setitem__(self, name: str, value: float) -> None:
-        keep(self._table, self._slot, self._table.memory[name], self._table.next_memory[name], real(value) + 0.0)
+        keep(self._table, self._slot, self._now[name], self._draft[name], real(value) + 0.0)
 
     __iter__ = None
 
@@ -151,7 +171,12 @@ class Handle:
 
     @property
     def memory(self) -> Memory:
-        return Memory(self._table, self._slot)
+        return Memory(self._table, self._slot, self._table.memory, self._table.next_memory)
+
+    @property
+    def rule_state(self) -> Memory:
+        """A second memory, for rules that are meant for anyone's list and must keep out of its owner's way."""
+        return Memory(self._table, self._slot, self._table.rule_state, self._table.next_rule_state)
 
     def remember(self, name: str, other: Self | None) -> None:
         table = self._table

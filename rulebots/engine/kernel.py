@@ -94,7 +94,10 @@ _SERVICES: list[Kernel[Any, ..., Any]] = []
 def link(table: Table, layout: type[Table], until: object = None) -> bool:
     """Bind the services that code compiled for `layout` may call. Returns whether they are all ready."""
     earlier = itertools.takewhile(lambda service: service is not until, _SERVICES)
-    return all([service.on(table) for service in earlier if service.link in layout.fields])  # noqa: C419 - ask for all
+    awake = [
+        service for service in earlier if service.link in layout.fields and service.layout.group in {None, *table.awake}
+    ]
+    return all([service.on(table) for service in awake])  # noqa: C419 - ask for them all
 
 
 def kernel(body: Callable[Concatenate[T, P], R]) -> Callable[Concatenate[T, P], R]:
@@ -117,11 +120,16 @@ def service(body: Callable[Concatenate[T, P], R]) -> Callable[Concatenate[T, P],
     """
     call = kernel(body)
     own = kernel_of(call)
+    assert body.__module__ == own.layout.__module__, "or the layout would depend on what else was imported"
     own.layout.fields[own.link] = Field(Shape.ARRAY, int, length=lambda rows: 2)
     _SERVICES.append(own)
     remote = caller(own.link, own.types, inspect.signature(body).return_annotation)
     compiled_as(call)(lambda table, *arguments: lambda table, *arguments: remote(table, arguments))
     return call
+
+
+def is_kernel(function: Callable[..., Any]) -> bool:
+    return "kernel" in vars(function)
 
 
 def kernel_of(function: Callable[..., Any]) -> Kernel[Any, ..., Any]:

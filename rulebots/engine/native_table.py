@@ -189,6 +189,8 @@ def caller(link: str, parameters: list[type], result: type | None) -> Code:
         def write(context: Any, builder: Any, signature: Any, values: Any) -> Any:
             cells = _address(builder, table, values[0], link)
             code, directory = (load_constant(builder, cells, WORD(index)) for index in (0, 1))
+            with cgutils.if_unlikely(builder, cgutils.is_null(builder, code)):  # its system has only just woken
+                context.call_conv.return_user_exc(builder, HandBack)
             kinds = [types.int64, *given]
             function = builder.inttoptr(code, context.call_conv.get_function_type(returned, kinds).as_pointer())
             passed = zip(cgutils.unpack_tuple(builder, values[1]), arguments, given, strict=True)

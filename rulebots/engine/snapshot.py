@@ -29,33 +29,38 @@ def capture(table: Table) -> dict[str, Array]:
     arrays = {}
     for name, field in table.declared.items():
         if field.saved:
-            cells = table.array(name)[present] if field.shape is Shape.ROWS else table.array(name).copy()
+            cells = table.array(name)[: field.used(table) if field.used else None]
+            cells = cells[present] if field.shape is Shape.ROWS else cells.copy()
             arrays[name] = ids[cells] if field.refers else cells
     return arrays
 
 
 def restore(table: Table, arrays: dict[str, Array], kinds: tuple[str, ...]) -> None:
-    fixed = {name for name, field in table.declared.items() if field.saved and "." not in name}
-    if fixed != {name for name in arrays if "." not in name}:
+    groups = {field.group for name, field in table.fields.items() if name in arrays}
+    fixed = [name for name, f in table.fields.items() if f.saved and f.shape is not Shape.FAMILY and f.group in groups]
+    if set(fixed) != {name for name in arrays if "." not in name}:
         raise ValueError("this snapshot is of a world with other systems")
+    for group in table.awake - groups:
+        table.put_to_sleep(group)
+    for group in filter(None, groups):
+        table.wake(group)
     ids = arrays["id"]
     table.move_handles(_slots(ids, np.append(table.array("id"), NOBODY)))
     for name in [name for name, field in table.declared.items() if field.saved and name not in arrays]:
         table.drop_column(*name.split(".", 1))
-    for name in [name for name in arrays if name not in table.declared]:
-        table.add_column(*name.split(".", 1))
     table.reserve(len(ids))
     for name, field in table.declared.items():
         if field.shape is Shape.ROWS:
             table.array(name)[:] = field.blank
     table.count, table.gone, table.regroup = len(ids), 0, 1
     for name, cells in arrays.items():
-        table.write(slice(len(cells)), {name: _slots(ids, cells) if table.declared[name].refers else cells})
+        table.load(name, _slots(ids, cells) if table.fields[name.partition(".")[0]].refers else cells)
     table.orders = 0
     table.kind_names.clear()
     for kind in kinds:
         table.add_kind(kind)
     table.welcome_back()
+    table.restored()
 
 
 def _slots(ids: Array, wanted: Array) -> Array:
@@ -70,7 +75,7 @@ def digest(table: Table) -> str:
     total.update(repr([table.kind_names[kind] for kind in used]).encode())
     for name, cells in sorted(arrays.items()):
         field = table.declared[name]
-        if field.hashed and not ("." in name and (cells == field.blank).all()):
+        if field.hashed and not (("." in name or field.group) and (cells == field.blank).all()):
             total.update(f"{name!r}{len(cells)}".encode())
             total.update((cells + 0).tobytes())  # adding makes -0.0 into 0.0
     return total.hexdigest()[:16]

@@ -43,8 +43,8 @@ class Space(Table):
     left = value(float)
     bottom = value(float)
     scale = value(float)
-    cell_of = scratch(int, lambda rows: rows)
-    by_cell = scratch(int, lambda rows: rows)
+    cell_of = scratch(int)
+    by_cell = scratch(int)
     cell_start = scratch(int, lambda rows: _cells(rows) + 2)
     badges = scratch(int, lambda rows: 2 * _cells(rows) + 4 * _LEVELS)
     """All the badges under each node, level after level."""
@@ -52,7 +52,7 @@ class Space(Table):
     stack = scratch(int, lambda rows: 4 * _LEVELS)
     memo_ints = scratch(int, lambda rows: 5 * _MEMOS)
     memo_floats = scratch(float, lambda rows: 3 * _MEMOS)
-    listed = scratch(int, lambda rows: rows)
+    listed = scratch(int)
 
 
 @service
@@ -194,16 +194,16 @@ def _cell(table: Space, offset: float) -> int:
 
 
 @inlined
-def first_cursor(table: Space, me: int, radius: float) -> Cursor:
+def first_cursor(table: Space, y: float, radius: float) -> Cursor:
     _index(table)
-    return -1, 0, _cell(table, table.y[me] - radius * 1.000001 - table.bottom) - 1
+    return -1, 0, _cell(table, y - radius * 1.000001 - table.bottom) - 1
 
 
 @inlined
-def next_cursor(table: Space, me: int, wanted: int, radius: float, cursor: Cursor) -> Cursor:
+def next_cursor(table: Space, x: float, y: float, me: int, wanted: int, radius: float, cursor: Cursor) -> Cursor:
     """Find the next row within `radius`. A cursor is a place in `by_cell`, the end of its strip, and the strip."""
     place, end, strip = cursor
-    x, y, reach = table.x[me], table.y[me], radius * 1.000001
+    reach = radius * 1.000001
     while True:
         place += 1
         while place >= end:
@@ -221,12 +221,12 @@ def next_cursor(table: Space, me: int, wanted: int, radius: float, cursor: Curso
 
 @service
 def list_within(table: Space, me: int, wanted: int, radius: float) -> int:
-    count = 0
-    cursor = next_cursor(table, me, wanted, radius, first_cursor(table, me, radius))
+    x, y, count = table.x[me], table.y[me], 0
+    cursor = next_cursor(table, x, y, me, wanted, radius, first_cursor(table, y, radius))
     while cursor[0] >= 0:
         table.listed[count] = table.by_cell[cursor[0]]
         count += 1
-        cursor = next_cursor(table, me, wanted, radius, cursor)
+        cursor = next_cursor(table, x, y, me, wanted, radius, cursor)
     return count
 
 
@@ -246,14 +246,18 @@ class Nearby(Generic[H]):
         return nearest(self._table, self._slot, self._wanted, self._wanted, ANY_KIND, self._radius) != NOBODY
 
     def __iter__(self) -> Iterator[H]:
-        count = len(self)
+        count = list_within(self._table, self._slot, self._wanted, self._radius)
         return iter([self._table.handle(slot) for slot in self._table.array("listed")[:count].tolist()])
 
     def _begin(self) -> Cursor:
-        return first_cursor(self._table, self._slot, self._radius)
+        return first_cursor(self._table, self._table.y[self._slot], self._radius)
 
     def _advance(self, cursor: Cursor) -> Cursor:
-        return next_cursor(self._table, self._slot, self._wanted, self._radius, cursor)
+        return self._next_in_range(cursor)
+
+    def _next_in_range(self, cursor: Cursor) -> Cursor:
+        table, me = self._table, self._slot
+        return next_cursor(table, table.x[me], table.y[me], me, self._wanted, self._radius, cursor)
 
     def _item(self, cursor: Cursor) -> Any:
         return self._table.handle(self._table.by_cell[cursor[0]])

@@ -10,13 +10,17 @@ from rulebots.engine.table import Table
 
 @dataclass(frozen=True)
 class System:
-    """A world has the columns and members of its own systems only, so it pays nothing for the others."""
+    """A world runs only the systems that it was given, and of those only the ones whose columns are awake."""
 
     columns: type[Table]
     """Its state and its settings."""
     members: type[Handle] = Handle
     """What it lets a rule read, ask and command."""
     resolvers: Mapping[str, Callable[[Any], object]] = field(default_factory=dict)
-    """By phase, the kernels that carry out its commands."""
+    """By phase, what carries out its commands: a kernel, or a function of the table that calls one."""
+    kernels: tuple[Callable[..., object], ...] = ()
+    """Those that its resolvers call, to be compiled along with them."""
+    arrivals: Callable[[Any], Iterable[tuple[int, int, Any, str]]] | None = None
+    """What lists the team, count, area and kind of each group that joins after the tick just ended."""
     events: Mapping[str, Callable[[Any], Iterable[tuple[Any, ...]]]] = field(default_factory=dict)
     """By name, what lists a kind of event in the tick just ended. It is called only if somebody listens."""

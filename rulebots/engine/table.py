@@ -87,8 +87,28 @@ class Table(Storage):
         self.listeners: dict[str, list[Callable[..., object]]] = {}
         self.entries: dict[object, Callable[..., Any]] = {}
         """Each kernel's compiled code, bound to this table."""
+        self.resolvers: list[Callable[[], Any]] = []
+        """What ends a tick, once it is all compiled."""
         self.handles: dict[int, Any] = {}
         self._departed: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
+
+    def wake(self, group: str) -> None:
+        if group not in self.awake:
+            super().wake(group)
+            self.entries.clear()  # so that they are bound again, along with the new services
+            self.resolvers = []
+
+    def put_to_sleep(self, group: str) -> None:
+        super().put_to_sleep(group)
+        self.resolvers = []
+
+    def restored(self) -> None:
+        """Called after a restore, for a system to rebuild its caches."""
+
+    def reserve_orders(self, count: int) -> None:
+        """Resolvers cannot hand back, so one that gives orders has room made first."""
+        if self.orders + count > self.order_room:
+            self.resize(dict.fromkeys(ORDER_FIELDS, 2 * (self.orders + count)))
 
     def handle(self, slot: int) -> Any:
         try:
@@ -155,6 +175,14 @@ class Table(Storage):
                 self._arrays[draft][slots] = number
         self.version += 1
 
+    def load(self, name: str, cells: Array) -> None:
+        """Fill an array from its start, making it first if need be."""
+        if name not in self.declared:
+            self.add_column(*name.split(".", 1))
+        if len(cells) > len(self._arrays[name]):
+            self.resize({name: len(cells)})
+        self.write(slice(len(cells)), {name: cells})
+
     def forget_tick(self) -> None:
         """Drop all that was decided since the last whole tick."""
         for name, field in self.declared.items():
@@ -204,16 +232,13 @@ class Table(Storage):
         copy = type(self)(self.handle_class)
         for name in self.kind_names:
             copy.add_kind(name)
+        for group in self.awake:
+            copy.wake(group)
         copy.reserve(len(slots))
         copy.count = len(slots)
         for name, field in self.declared.items():
             if field.saved and not field.refers:
-                if name not in copy.declared:
-                    copy.add_column(*name.split(".", 1))
-                rows = field.shape is Shape.ROWS
-                copy.write(
-                    slice(len(slots) if rows else None), {name: self.array(name)[slots if rows else slice(None)]}
-                )
+                copy.load(name, self.array(name)[slots] if field.shape is Shape.ROWS else self.array(name))
         copy.dismiss(slice(len(slots)))
         return copy
 

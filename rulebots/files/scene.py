@@ -40,7 +40,7 @@ def build_world(scene: Scene, path: Path, *, seed: int | None = None, compile: b
         world.team_names = [team.name or f"Team {number}" for number, team in enumerate(scene.teams)]
         for name, kind in scene.kinds.items():
             with at("kinds", name):
-                world.factory.define(name, rulebook.get(name), **kind.all_stats)
+                world.factory.define(name, rulebook.get(name), None, **kind.all_stats)
         for number, team in enumerate(scene.teams):
             for index, spawn in enumerate(team.spawn):
                 with at("teams", number, "spawn", index):

@@ -1,5 +1,36 @@
 """The stock rules. They use nothing that a rule of your own cannot."""
 
 from rulebots.rules.basics import AttackEnemy, Die, FindEnemy, FollowEnemy, default_rules
+from rulebots.rules.combinators import Commit, Cooldown, FirstOf, Parallel, Steps, When
+from rulebots.rules.ranged import Kite, Shoot, ThrowGrenade
+from rulebots.rules.roaming import Flock, Guard, Patrol, Search, Wander
+from rulebots.rules.survival import Flee, HealAlly, TakeCover
+from rulebots.rules.targeting import FocusWeakest, Retaliate, Retarget
 
-__all__ = ["AttackEnemy", "Die", "FindEnemy", "FollowEnemy", "default_rules"]
+__all__ = [
+    "AttackEnemy",
+    "Commit",
+    "Cooldown",
+    "Die",
+    "FindEnemy",
+    "FirstOf",
+    "Flee",
+    "Flock",
+    "FocusWeakest",
+    "FollowEnemy",
+    "Guard",
+    "HealAlly",
+    "Kite",
+    "Parallel",
+    "Patrol",
+    "Retaliate",
+    "Retarget",
+    "Search",
+    "Shoot",
+    "Steps",
+    "TakeCover",
+    "ThrowGrenade",
+    "Wander",
+    "When",
+    "default_rules",
+]

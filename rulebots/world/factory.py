@@ -6,35 +6,52 @@ from typing import Any
 import numpy as np
 
 from rulebots.combat.character import Character
+from rulebots.combat.spawning import SpawnColumns
 from rulebots.combat.stats import DEFAULTS
 from rulebots.combat.teams import BODY, NEUTRAL, living_badge, team_bit
-from rulebots.combat.weapons import WeaponColumns
-from rulebots.core.errors import InputError
-from rulebots.core.limits import MAX_STATS, MAX_TEAMS
+from rulebots.core.errors import InputError, suggest
+from rulebots.core.limits import MAX_FIGHTERS, MAX_STATS, MAX_TEAMS
 from rulebots.core.rule import IRule, checked
 from rulebots.engine.chance import SPAWN, chance
+from rulebots.engine.handle import TICKS_PER_SECOND
 from rulebots.engine.runner import Runner
 from rulebots.rules import default_rules
-from rulebots.world.kinds import DEFAULT_KIND, Kind, checked_stats, finite, whole
+from rulebots.rules.kinds import STOCK_KINDS
+from rulebots.world.kinds import DEFAULT_KIND, Kind, checked_stats, finite, inside, whole
+from rulebots.world.terrain import Terrain
 
 RuleList = Iterable[IRule[Character]]
 
 
 class CharacterFactory:
-    def __init__(self, table: WeaponColumns, runner: Runner) -> None:
-        self._table, self._runner = table, runner
+    def __init__(self, table: SpawnColumns, runner: Runner, terrain: Terrain) -> None:
+        self._table, self._runner, self._terrain = table, runner, terrain
         self._plain = Kind(tuple(default_rules()), {})
+        self._stocked: dict[str, Kind] = {}
         self.kinds: dict[str, Kind] = {}
 
-    def define(self, kind: str, /, rules: RuleList | None = None, **stats: float) -> None:
-        """Say what fighters of this kind start with from now on."""
-        defined = Kind(self._plain.rules if rules is None else checked(rules), checked_stats(stats))
+    def define(self, kind: str, /, rules: RuleList | None = None, like: str | None = None, **stats: float) -> None:
+        """Say what fighters of this kind start with from now on. `like` names a stock kind to start from."""
+        if like is not None and like not in STOCK_KINDS:
+            raise InputError(f'no stock kind named "{like}". {suggest(like, STOCK_KINDS)}')
+        base = self._plain if like is None else self._stock(like)
+        defined = Kind(base.rules if rules is None else checked(rules), {**base.stats, **checked_stats(stats)}, like)
         self._admit(kind, defined)
         self.kinds[kind] = defined
 
     def kind(self, name: str) -> Kind:
         """What fighters of this kind start with, whether or not it has been defined."""
-        return self.kinds.get(name, self._plain)
+        return self.kinds.get(name) or (self._stock(name) if name in STOCK_KINDS else self._plain)
+
+    def shape_of(self, name: str) -> str | None:
+        """The stock kind that this kind is drawn as."""
+        return self.kind(name).like or (name if name in STOCK_KINDS else None)
+
+    def _stock(self, name: str) -> Kind:
+        if name not in self._stocked:
+            rules, stats = STOCK_KINDS[name]()
+            self._stocked[name] = Kind(tuple(rules), stats, name)
+        return self._stocked[name]
 
     def create(
         self,
@@ -45,7 +62,7 @@ class CharacterFactory:
         **stats: float,
     ) -> Character:
         """Add a fighter, at a seeded random place unless told where. One made during a tick arrives at its end."""
-        area = None if position is None else self._inside("position", position, 2) * 2
+        area = None if position is None else inside(self._table.half, "position", position, 2) * 2
         character: Character = self._table.handle(self._add(team, 1, area, rules, kind, stats))
         return character
 
@@ -60,16 +77,48 @@ class CharacterFactory:
     ) -> None:
         """Scatter fighters over the arena, or over the area (x0, y0, x1, y1). Far quicker than `create` in a loop."""
         self._add(
-            team, whole("count", count, 0), None if area is None else self._inside("area", area, 4), rules, kind, stats
+            team,
+            whole("count", count, 0),
+            None if area is None else inside(self._table.half, "area", area, 4),
+            rules,
+            kind,
+            stats,
         )
 
-    def _inside(self, name: str, given: Any, length: int) -> list[float]:
-        if not hasattr(given, "__len__") or len(given) != length:
-            raise InputError(f"{name} must be {length} numbers, not {given!r}")
-        numbers, half = [finite(name, number) for number in given], self._table.half
-        if max(map(abs, numbers)) > half:
-            raise InputError(f"{name} {tuple(numbers)} is off the arena, which runs from {-half:g} to {half:g}")
-        return numbers
+    def add_wave(
+        self,
+        team: int,
+        count: int,
+        area: Sequence[float] | None = None,
+        kind: str | None = None,
+        *,
+        at: float,
+        every: float = 0,
+        times: int = 1,
+    ) -> None:
+        """Have fighters arrive `at` so many seconds into the battle, and again `every` so many, `times` in all."""
+        table, name = self._table, DEFAULT_KIND if kind is None else kind
+        first, gap = (round(min(finite(*given), 1e12) * TICKS_PER_SECOND) for given in (("at", at), ("every", every)))
+        if first <= table.tick or gap < (whole("times", times, 1, 10**9) > 1):
+            raise InputError("a wave needs `at` to lie ahead, and `every` to be more than 0 if it comes several times")
+        corners = self._corners(None if area is None else inside(self._table.half, "area", area, 4))
+        self._terrain.check_open(corners)
+        row: list[float] = [first, max(gap, 1), times, whole("team", team, NEUTRAL, MAX_TEAMS - 1)]
+        table.check_room(whole("count", count, 0))
+        row += [self._admit(name, self.kind(name)), count, *corners]
+        table.wake("spawning")
+        table.load("waves", np.append(table.wave_rows(), row))
+        table.wave_count += 1
+        table.fielded |= team_bit(team)
+
+    def reinforce(self, team: int, count: int, area: list[float], kind: str) -> None:
+        """Like `create_many`, but a battle under way goes on without those for whom there is no room."""
+        count = min(count, MAX_FIGHTERS - (self._table.count - self._table.gone))
+        if self._terrain.has_room(area):
+            self._add(team, count, area, None, kind, {})
+
+    def _corners(self, area: list[float] | None) -> list[float]:
+        return area or [-self._table.half, -self._table.half, self._table.half, self._table.half]
 
     def _admit(self, name: str, kind: Kind) -> int:
         """Make a kind's name and stats known to rules."""
@@ -77,11 +126,11 @@ class CharacterFactory:
         if not isinstance(name, str) or not name:
             raise InputError(f"a kind is named by a string, not by {name!r}")
         new = [stat for stat in kind.stats if stat not in table.stats and stat != "health"]
-        if len(table.stats) - len(DEFAULTS) + len(new) > MAX_STATS:
+        if len({*table.stats, *new} - {*table.declared_stats}) > MAX_STATS:
             raise InputError(f"a world has at most {MAX_STATS} stats of your own")
         number = table.add_kind(name)
         for stat in new:
-            table.add_column("stats", stat)
+            table.admit_stat(stat)
         return number
 
     def _add(
@@ -96,6 +145,7 @@ class CharacterFactory:
         table, name = self._table, DEFAULT_KIND if name is None else name
         team = whole("team", team, NEUTRAL, MAX_TEAMS - 1)
         table.check_room(count)
+        self._terrain.check_open(corners := self._corners(area))
         base = self.kind(name)
         kind = Kind(base.rules if rules is None else checked(rules), {**DEFAULTS, **base.stats, **checked_stats(own)})
         stats = dict(kind.stats)
@@ -107,10 +157,8 @@ class CharacterFactory:
         values |= {"team": team, "health": health, "badge": living_badge(team, values["kind"])}
         if health < 1e-9:
             values |= {"health": 0, "badge": BODY, "died_at": table.tick}
-        x0, y0, x1, y1 = area or (-table.half, -table.half, table.half, table.half)
         ids = table.next_id if count == 1 else np.arange(table.next_id, table.next_id + count, dtype=np.uint64)
-        for axis, (low, high) in enumerate([(x0, x1), (y0, y1)]):
-            values["xy"[axis]] = low if low == high else low + (high - low) * chance(table.seed, ids, axis, SPAWN)
+        values["x"], values["y"] = self._terrain.scatter(corners, lambda draw: chance(table.seed, ids, draw, SPAWN))
         if count:
             table.fielded |= team_bit(team)
         return table.add_rows(count, values)

@@ -10,27 +10,31 @@ from typing import Any
 import numpy as np
 
 from rulebots.combat.character import COMBAT, Character
-from rulebots.combat.health import living_teams
-from rulebots.combat.teams import TEAMS
-from rulebots.combat.weapons import WeaponColumns
+from rulebots.combat.spawning import SpawnColumns
 from rulebots.core.actor import Actor
-from rulebots.core.errors import InputError, RuleError
-from rulebots.core.limits import MAX_SEED, MAX_SIZE
+from rulebots.core.errors import InputError, RuleError, blame
+from rulebots.core.limits import MAX_SEED, MAX_SIZE, MAX_TEAMS
 from rulebots.core.repository import Repository
 from rulebots.engine import snapshot
 from rulebots.engine.columns import compose
 from rulebots.engine.fields import NOBODY
-from rulebots.engine.kernel import kernel_of
+from rulebots.engine.kernel import is_kernel, kernel_of
 from rulebots.engine.orders import end_tick, rank_orders
 from rulebots.engine.profile import Profile
 from rulebots.engine.runner import Runner, group, pick_switchers
 from rulebots.engine.snapshot import Snapshot
+from rulebots.engine.system import System
+from rulebots.engine.table import Table
 from rulebots.engine.views import RowActor, RowRepository
 from rulebots.world.factory import CharacterFactory
 from rulebots.world.kinds import finite, whole
+from rulebots.world.places import Places
+from rulebots.world.teams import Teams
+from rulebots.world.terrain import Terrain
 
-PHASES = ("move", "collide", "strike", "stats", "health")
-"""The order in which systems carry out a tick's commands."""
+PHASES = ("route", "move", "collide", "walls", "fly", "wear", "rank", "strike", "stats", "health", "notice", "end")
+"""The order in which systems carry out a tick's commands. Up to "rank", they may give orders of their own."""
+_ENGINE = System(Table, resolvers={"rank": rank_orders, "end": end_tick}, kernels=(group, pick_switchers))
 
 
 class World:
@@ -39,16 +43,21 @@ class World:
     def __init__(self, seed: int = 0, size: float = 30, collisions: bool = False, compile: bool = True) -> None:
         if not 0 < finite("size", size) <= MAX_SIZE:
             raise InputError(f"size must be more than 0 and at most {MAX_SIZE:,}, not {size}")
-        systems = list(COMBAT)
+        systems = [_ENGINE, *COMBAT]
         if collisions:
             from rulebots.combat.collisions import COLLISIONS
 
             systems.append(COLLISIONS)
         columns, members = compose(*(s.columns for s in systems)), compose(*(s.members for s in systems))
-        self.table: WeaponColumns = columns(members)
+        self.table: SpawnColumns = columns(members)
         self.table.seed, self.table.half = whole("seed", seed, 0, MAX_SEED), size / 2
         self.runner = runner = Runner(self.table, compile)
-        self.factory = CharacterFactory(self.table, runner)
+        self.terrain = Terrain(self.table, bool(collisions))
+        self.factory = CharacterFactory(self.table, runner, self.terrain)
+        self.teams = Teams(self.table)
+        self.places = Places(self.table)
+        self.victory: Callable[[World], int | None] | None = None
+        """Another way to win: a function of the world's state that gives a team, or None."""
         self.characters: Repository[Character] = RowRepository(runner, lambda character: character)
         self.actors: Repository[Actor[Character]] = RowRepository(runner, lambda character: RowActor(character, runner))
         self.title = "rulebots"
@@ -58,11 +67,10 @@ class World:
         self.scene: Path | None = None
         self.rule_files: tuple[Path, ...] = ()
         """The Python files that were run to load it."""
-        self.events = tuple(name for system in systems for name in system.events)
+        self._listers = {name: lister for system in systems for name, lister in system.events.items()}
+        self._arriving = [system for system in systems if system.arrivals]
+        self.events = tuple(self._listers)
         self._systems = systems
-        resolvers = [system.resolvers[phase] for phase in PHASES for system in systems if phase in system.resolvers]
-        self._resolvers = [rank_orders, *resolvers, end_tick]
-        self._bound: list[Callable[[], Any]] = []
 
     @property
     def tick(self) -> int:
@@ -82,7 +90,6 @@ class World:
         if table.deciding:
             raise RuleError("a rule cannot step the world that it is running in")
         for _ in range(ticks if type(ticks) is int and ticks >= 0 else whole("ticks", ticks, 0)):
-            resolvers = self._bound or self._bind()
             count, fielded = table.count, table.fielded
             table.deciding = True
             try:
@@ -93,9 +100,9 @@ class World:
                 raise
             finally:
                 table.deciding = False
-            # No Python code runs between the resolvers, so Ctrl-C cannot split a tick.
-            *_, crowded = map(operator.call, resolvers)
-            if crowded or table.listeners or table.count != count:
+            # No Python code runs between compiled resolvers, so Ctrl-C cannot come between them.
+            *_, crowded = map(operator.call, table.resolvers or self._bind())
+            if crowded or table.listeners or table.awake or table.count != count:
                 self._finish_tick(count, crowded)
 
     def run(self, max_ticks: int) -> int | None:
@@ -114,19 +121,36 @@ class World:
 
     @property
     def contested(self) -> bool:
-        """Whether two teams or more have had fighters."""
-        return (self.table.fielded & TEAMS).bit_count() > 1
+        """Whether teams that are not allies have had fighters."""
+        return self.teams.are_opposed(self.table.fielded)
 
     @property
     def decided(self) -> bool:
-        """Whether at most one team is alive."""
-        return living_teams(self.table).bit_count() <= 1
+        """Whether `victory` names a team, or all who are alive or still to come are on one side."""
+        return not self.teams.are_opposed(self.teams.standing()) or self._victor() is not None
+
+    @property
+    def winners(self) -> list[int]:
+        """The winning team and its allies. It is empty until then, in a draw, and where nobody was opposed."""
+        victor, standing = self._victor(), self.teams.standing()
+        if victor is None and standing and self.contested and not self.teams.are_opposed(standing):
+            victor = (standing & -standing).bit_length() - 2
+        return [] if victor is None else self.teams.side(victor)
 
     @property
     def winner(self) -> int | None:
-        """The only team left alive in a contested battle."""
-        alive = living_teams(self.table)
-        return alive.bit_length() - 2 if alive.bit_count() == 1 and self.contested else None
+        """The lowest of `winners`."""
+        return min(self.winners, default=None)
+
+    def _victor(self) -> int | None:
+        if self.victory is None:
+            return None
+        try:
+            team = self.victory(self)
+            return None if team is None else whole("the winning team", team, 0, MAX_TEAMS - 1)
+        except Exception as error:
+            blame(error, getattr(self.victory, "__name__", "victory"), f"on tick {self.tick}")
+            raise
 
     def on_damage(self, callback: Callable[[Character, float], object]) -> None:
         """After each tick, call `callback(character, amount)` for every blow that landed."""
@@ -172,7 +196,7 @@ class World:
     def prepare(self) -> None:
         """Compile now what the battle would otherwise compile as it goes."""
         self._bind()
-        for function in (group, living_teams, pick_switchers):
+        for function in (function for system in self._awake() for function in system.kernels):
             kernel_of(function).on(self.table)
         self.runner.prepare()
 
@@ -180,14 +204,17 @@ class World:
         """Start measuring each rule."""
         return Profile(self.runner)
 
+    def _awake(self) -> list[System]:
+        return [system for system in self._systems if system.columns.group in {None, *self.table.awake}]
+
     def _bind(self) -> list[Callable[[], Any]]:
-        compiled = [kernel_of(resolver).on(self.table) for resolver in self._resolvers]
-        bound = [
-            entry or functools.partial(plain, self.table)
-            for entry, plain in zip(compiled, self._resolvers, strict=True)
-        ]
-        if all(compiled):
-            self._bound = bound
+        table, bound, final = self.table, [], True
+        for resolver in (s.resolvers[phase] for phase in PHASES for s in self._awake() if phase in s.resolvers):
+            entry = kernel_of(resolver).on(table) if is_kernel(resolver) else None
+            final &= entry is not None or not is_kernel(resolver)
+            bound.append(entry or functools.partial(resolver, table))
+        if final:
+            table.resolvers = bound
         return bound
 
     def _turn_away(self, count: int, fielded: int) -> None:
@@ -202,8 +229,11 @@ class World:
         if table.count > first_arrival:
             table.write(slice(first_arrival, table.count), {"present": 1})
             table.regroup = 1
-        listed = [(name, lister) for s in self._systems for name, lister in s.events.items() if name in table.listeners]
-        events = [(name, list(lister(table))) for name, lister in listed]
+        events = [(name, list(self._listers[name](table))) for name in self.events if name in table.listeners]
+        for system in self._arriving:
+            if system.arrivals and system.columns.group in table.awake:
+                for team, count, area, kind in list(system.arrivals(table)):
+                    self.factory.reinforce(team, count, area, kind)
         if crowded:
             table.compact()
             if len(self.runner.batches) > 8:

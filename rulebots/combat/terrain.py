@@ -1,0 +1,164 @@
+"""Walking on ground that has walls and slow patches."""
+
+import math
+
+from rulebots.combat.grid import OPEN, WALL, cell_at, centre_of, is_open, line_of, on_arena
+from rulebots.combat.movement import RADIUS, Target, head_for, point
+from rulebots.combat.paths import Paths, block_for, is_easy, waypoint
+from rulebots.combat.senses import checked_radius
+from rulebots.combat.weapons import Fighting
+from rulebots.compiler.native import inlined
+from rulebots.core.vec import Vec
+from rulebots.engine.fields import NOBODY, column, mark, scratch, value
+from rulebots.engine.kernel import kernel, service
+from rulebots.engine.system import System
+
+_PLAN_TICKS = 40
+_STRAY = 2.0  # cells that a goal may move before a plan is made again
+
+
+class TerrainColumns(Paths, asleep="terrain"):
+    clearance = value(float, saved=True)
+    """How far fighters keep from walls."""
+    routed = mark()
+    goal_x = scratch(float)
+    goal_y = scratch(float)
+    stride = scratch(float)
+    # Each fighter's plan. Keeping it is what makes a crowd cheap.
+    way = column(int, NOBODY)
+    """The cell that it is making for, or NOBODY to go straight."""
+    way_goal_x = column(float)
+    way_goal_y = column(float)
+    way_block = column(int)
+    way_until = column(int)
+
+
+class Walking(Fighting):
+    __slots__ = ()
+    _table: TerrainColumns
+
+    def can_reach(self, target: Target) -> bool:
+        """Whether there is a way to walk there, however long."""
+        table = self._table
+        x, y = point(target)
+        if abs(x) > table.half or abs(y) > table.half:
+            return False
+        return not table.terrain or _is_joined(table, self.x, self.y, x, y)
+
+    def nearest_cover(self, threat: Target, within: float = 8.0) -> Vec | None:
+        """The nearest spot that it can reach and that a wall hides from `threat`. It may be its own."""
+        table = self._table
+        x, y = point(threat)
+        x, y = on_arena(table, x, y)
+        if not table.terrain:
+            return None
+        if not self._is_open_to(x, y):
+            return self.position
+        cell = find_cover(table, self._slot, x, y, checked_radius(within))
+        if cell == NOBODY:
+            return None
+        x, y = centre_of(table, cell)
+        return Vec(x, y)
+
+    def _note_goal(self, x: float, y: float, step: float) -> None:
+        table, slot = self._table, self._slot
+        if table.terrain:
+            table.routed[slot], table.goal_x[slot], table.goal_y[slot], table.stride[slot] = 1, x, y, step
+
+    def _is_open_to(self, x: float, y: float) -> bool:
+        return is_open(self._table, self.x, self.y, x, y)
+
+
+@inlined
+def _is_joined(table: TerrainColumns, x0: float, y0: float, x1: float, y1: float) -> bool:
+    region = table.region[cell_at(table, x0, y0)]
+    return region != 0 and region == table.region[cell_at(table, x1, y1)]
+
+
+@service
+def find_cover(table: TerrainColumns, me: int, threat_x: float, threat_y: float, within: float) -> int:
+    x, y, found = table.x[me], table.y[me], NOBODY
+    within = min(within, 4 * table.half)
+    for row in range(line_of(table, y - within), line_of(table, y + within) + 1):
+        for across in range(line_of(table, x - within), line_of(table, x + within) + 1):
+            spot_x, spot_y = centre_of(table, row * table.grid_side + across)
+            distance = math.sqrt((spot_x - x) * (spot_x - x) + (spot_y - y) * (spot_y - y))
+            usable = distance < within and _is_joined(table, x, y, spot_x, spot_y)
+            if usable and not is_open(table, spot_x, spot_y, threat_x, threat_y):
+                found, within = row * table.grid_side + across, distance
+    return found
+
+
+@inlined
+def _plan(table: TerrainColumns, me: int, goal_x: float, goal_y: float) -> None:
+    x, y = table.x[me], table.y[me]
+    strayed = max(abs(goal_x - table.way_goal_x[me]), abs(goal_y - table.way_goal_y[me])) * table.cells_a_unit
+    if table.tick < table.way_until[me] and strayed < _STRAY and table.way[me] != cell_at(table, x, y):
+        return
+    table.way[me], table.way_goal_x[me], table.way_goal_y[me] = NOBODY, goal_x, goal_y
+    table.way_until[me] = table.tick + _PLAN_TICKS
+    if _is_joined(table, x, y, goal_x, goal_y) and not is_easy(table, x, y, goal_x, goal_y):
+        block = block_for(table, max(abs(goal_x - x), abs(goal_y - y)))
+        if strayed < table.way_block[me]:  # never coarser for the same goal, or two fields could pass it to and fro
+            block = min(block, table.way_block[me])
+        table.way[me], table.way_block[me] = waypoint(table, x, y, cell_at(table, goal_x, goal_y), block), block
+
+
+@kernel
+def find_ways(table: TerrainColumns) -> None:
+    """Turn each step towards its waypoint, and shorten it on slow ground."""
+    for me in range(table.count):
+        if not table.routed[me]:
+            continue
+        x, y = table.x[me], table.y[me]
+        ground = table.ground[cell_at(table, x, y)]
+        ground = OPEN if ground == WALL else ground
+        if table.stride[me] == 0:
+            if ground != OPEN:
+                head_for(table, me, x + (table.next_x[me] - x) * ground, y + (table.next_y[me] - y) * ground)
+            continue
+        goal_x, goal_y = on_arena(table, table.goal_x[me], table.goal_y[me])
+        _plan(table, me, goal_x, goal_y)
+        if table.way[me] != NOBODY:
+            goal_x, goal_y = centre_of(table, table.way[me])
+        distance, step = math.sqrt((goal_x - x) * (goal_x - x) + (goal_y - y) * (goal_y - y)), table.stride[me] * ground
+        if distance > step:
+            goal_x, goal_y = x + (goal_x - x) * (step / distance), y + (goal_y - y) * (step / distance)
+        head_for(table, me, goal_x, goal_y)
+
+
+@inlined
+def _kept_off(table: TerrainColumns, old: float, new: float, cell: int, stride: int) -> float:
+    """Along one axis, come no nearer to the wall next door than the clearance."""
+    line, size = line_of(table, new), 1 / table.cells_a_unit
+    low, margin = line * size - table.half, min(table.clearance, 0.45 * size)
+    if new < old and line > 0 and table.ground[cell - stride] == WALL:
+        return max(new, min(old, low + margin))
+    if new > old and line < table.grid_side - 1 and table.ground[cell + stride] == WALL:
+        return min(new, max(old, low + size - margin))
+    return new
+
+
+@kernel
+def stop_at_walls(table: TerrainColumns) -> None:
+    """Whatever moved someone, they slide along a wall and never enter it."""
+    for me in range(table.count):
+        x, y, next_x, next_y = table.x[me], table.y[me], table.next_x[me], table.next_y[me]
+        if x == next_x and y == next_y:
+            continue
+        if table.clearance and table.ground[cell_at(table, next_x, next_y)] != WALL:
+            cell = cell_at(table, next_x, next_y)
+            next_x, next_y = _kept_off(table, x, next_x, cell, 1), _kept_off(table, y, next_y, cell, table.grid_side)
+        if not is_open(table, x, y, next_x, next_y):
+            across, up = is_open(table, x, y, next_x, y), is_open(table, x, y, x, next_y)
+            if across and (not up or abs(next_x - x) > abs(next_y - y)):
+                next_y = y
+            else:
+                next_x, next_y = x, (next_y if up else y)
+        if next_x != table.next_x[me] or next_y != table.next_y[me]:
+            table.way_until[me] = min(table.way_until[me], table.tick + 4)
+        table.next_x[me], table.next_y[me] = next_x, next_y
+
+
+CLEARANCE = 0.85 * RADIUS
+TERRAIN = System(TerrainColumns, Walking, {"route": find_ways, "walls": stop_at_walls})

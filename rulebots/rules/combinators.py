@@ -1,0 +1,237 @@
+"""Rules made of rules. Each compiles when its parts do, and keeps its state per fighter in `me.rule_state`."""
+
+import copy
+import hashlib
+import math
+from collections.abc import Callable
+from typing import Any
+
+from rulebots.combat.character import Character
+from rulebots.core.limits import MAX_NESTING, MAX_PARTS
+from rulebots.core.rule import IRule, Rule, checked, is_passive, name_of
+
+Part = IRule[Character]
+
+
+def _enter(part: Any, me: Character) -> None:
+    if hasattr(part, "on_enter"):
+        part.on_enter(me)
+
+
+def _exit(part: Any, me: Character) -> None:
+    if hasattr(part, "on_exit"):
+        part.on_exit(me)
+
+
+def _is_busy(part: Any, me: Character) -> bool:
+    if isinstance(part, Combinator):
+        return part.is_busy(me)
+    return False
+
+
+def _signature(thing: object, depth: int = 0) -> object:
+    """What tells one rule from another, alike in every process."""
+    if thing is None or isinstance(thing, bool | int | float | str) or depth > 3 * MAX_NESTING:
+        return thing if depth <= 3 * MAX_NESTING else None
+    if isinstance(thing, list | tuple):
+        return [_signature(item, depth + 1) for item in thing]
+    if code := getattr(thing, "__code__", None):
+        return code.co_qualname, code.co_firstlineno, code.co_code
+    settings = vars(thing) if hasattr(thing, "can_execute") and hasattr(thing, "__dict__") else {}
+    named = {name: _signature(value, depth + 1) for name, value in settings.items() if not name.startswith("_")}
+    return type(thing).__name__, sorted(named.items())
+
+
+def _seconds(seconds: float) -> float:
+    if not seconds >= 0:
+        raise ValueError(f"seconds must be 0 or more, not {seconds}")
+    return float(seconds)
+
+
+def _ticks(me: Character, seconds: float) -> float:
+    return seconds / me.dt - 1e-9
+
+
+class Combinator(Rule[Character]):
+    """A subclass sets its own settings first, since they go into the names of its state."""
+
+    takes_passive_parts = False
+
+    def __init__(self, *parts: Part) -> None:
+        self.parts: tuple[Any, ...] = checked(parts)
+        kind = type(self).__name__
+        self._depth: int = 1 + max((getattr(part, "_depth", 0) for part in parts), default=0)
+        if not 0 < len(parts) <= MAX_PARTS:
+            raise ValueError(f"{kind} takes from 1 to {MAX_PARTS} rules, not {len(parts)}")
+        if self._depth > MAX_NESTING:
+            raise ValueError(f"combinators nest at most {MAX_NESTING} deep; write part of this as a rule class")
+        passive = [name_of(part) for part in parts if is_passive(part)]
+        if passive and not self.takes_passive_parts:
+            raise ValueError(f"{passive[0]} is passive, so {kind} could never choose it; put it in the list itself")
+        self.passive = len(passive) == len(parts)
+        self.name = f"{kind}({', '.join(map(name_of, parts))})"
+        self._place(f"{kind} {hashlib.sha256(repr(_signature(self)).encode()).hexdigest()[:8]}")
+
+    def _place(self, path: str) -> None:
+        """Name the state of this node and of those below. They are copied, so one used twice has two states."""
+        self._now, self._next, self._timer = f"{path} now", f"{path} next", f"{path} timer"
+        self.parts = tuple(copy.copy(part) if isinstance(part, Combinator) else part for part in self.parts)
+        for index, part in enumerate(self.parts):
+            if isinstance(part, Combinator):
+                part._place(f"{path}.{index}")
+
+    def is_busy(self, me: Character) -> bool:
+        """Whether it is in the middle of something, which a Cooldown around it lets it finish."""
+        busy = False
+        for part in self.parts:
+            busy = busy or _is_busy(part, me)
+        return busy
+
+
+class _Around(Combinator):
+    takes_passive_parts = True
+
+    def execute(self, me: Character) -> None:
+        self.parts[0].execute(me)
+
+    def on_enter(self, me: Character) -> None:
+        _enter(self.parts[0], me)
+
+    def on_exit(self, me: Character) -> None:
+        _exit(self.parts[0], me)
+
+
+class When(_Around):
+    """`then`, but only while `condition` holds: a function of the fighter, or a rule that would apply."""
+
+    def __init__(self, condition: Callable[[Character], object] | Part, then: Part) -> None:
+        if not (callable(condition) or hasattr(condition, "can_execute")) or isinstance(condition, type):
+            raise TypeError(f"the condition must be a function of the fighter, or a rule object, not {condition!r}")
+        self.condition: Any = condition
+        super().__init__(then)
+
+    def can_execute(self, me: Character) -> bool:
+        return self._holds(me) and self.parts[0].can_execute(me)
+
+    def _holds(self, me: Character) -> bool:
+        if hasattr(self.condition, "can_execute"):
+            return bool(self.condition.can_execute(me))
+        return bool(self.condition(me))
+
+
+class Cooldown(_Around):
+    """`part`, and then not again for `seconds`."""
+
+    def __init__(self, part: Part, seconds: float) -> None:
+        self.seconds = _seconds(seconds)
+        super().__init__(part)
+
+    def can_execute(self, me: Character) -> bool:
+        return (me.tick >= me.rule_state[self._timer] or self.is_busy(me)) and self.parts[0].can_execute(me)
+
+    def execute(self, me: Character) -> None:
+        self.parts[0].execute(me)
+        me.rule_state[self._timer] = me.tick + _ticks(me, self.seconds)
+
+
+class Commit(_Around):
+    """Once `part` is chosen, keep executing it for `seconds` even if it stops applying. It cures dithering."""
+
+    takes_passive_parts = False
+
+    def __init__(self, part: Part, seconds: float) -> None:
+        self.seconds = _seconds(seconds)
+        super().__init__(part)
+
+    def can_execute(self, me: Character) -> bool:
+        return (me.is_alive and me.tick < me.rule_state[self._timer]) or bool(self.parts[0].can_execute(me))
+
+    def is_busy(self, me: Character) -> bool:
+        return me.tick < me.rule_state[self._timer] or _is_busy(self.parts[0], me)
+
+    def on_enter(self, me: Character) -> None:
+        me.rule_state[self._timer] = me.tick + _ticks(me, self.seconds)
+        _enter(self.parts[0], me)
+
+    def on_exit(self, me: Character) -> None:
+        me.rule_state[self._timer] = 0
+        _exit(self.parts[0], me)
+
+
+class _Choosing(Combinator):
+    """`can_execute` notes which parts are to run, a bit for each, and `execute` starts, stops and runs them."""
+
+    def _has(self, bits: float, index: int) -> bool:
+        return int(bits) // 2**index % 2 == 1
+
+    def execute(self, me: Character) -> None:
+        now, chosen = me.rule_state[self._now], me.rule_state[self._next]
+        self._keep_only(me, chosen)
+        for index, part in enumerate(self.parts):
+            if self._has(chosen, index):
+                if not self._has(now, index):
+                    _enter(part, me)
+                part.execute(me)
+
+    def on_exit(self, me: Character) -> None:
+        self._keep_only(me, 0.0)
+
+    def _keep_only(self, me: Character, chosen: float) -> None:
+        for index, part in enumerate(self.parts):
+            if self._has(me.rule_state[self._now], index) and not self._has(chosen, index):
+                _exit(part, me)
+        me.rule_state[self._now] = chosen
+
+
+class FirstOf(_Choosing):
+    """The first of its parts that applies: a list inside the list."""
+
+    def can_execute(self, me: Character) -> bool:
+        for index, part in enumerate(self.parts):
+            if part.can_execute(me):
+                me.rule_state[self._next] = 2**index
+                return True
+        return False
+
+
+class Parallel(_Choosing):
+    """Every one of its parts that applies, in the same tick."""
+
+    takes_passive_parts = True
+
+    def can_execute(self, me: Character) -> bool:
+        chosen = 0
+        for index, part in enumerate(self.parts):
+            if part.can_execute(me):
+                chosen += 2**index
+        me.rule_state[self._next] = chosen
+        return chosen > 0
+
+
+class Steps(_Choosing):
+    """One part after another, starting when the first applies. Interrupted, it starts again from the first.
+
+    Each runs for as long as it applies, or for `seconds` at most; with 0, that is one tick. One that does not
+    apply when its turn comes is passed over.
+    """
+
+    def __init__(self, *parts: Part, seconds: float = math.inf) -> None:
+        self.seconds = _seconds(seconds)
+        super().__init__(*parts)
+
+    def can_execute(self, me: Character) -> bool:
+        now = me.rule_state[self._now]
+        has_time = me.tick < me.rule_state[self._timer]
+        for index, part in enumerate(self.parts):
+            if (index == 0 if now == 0 else 2**index > now or (2**index == now and has_time)) and part.can_execute(me):
+                me.rule_state[self._next] = 2**index
+                return True
+        return False
+
+    def execute(self, me: Character) -> None:
+        if me.rule_state[self._next] != me.rule_state[self._now]:
+            me.rule_state[self._timer] = me.tick + _ticks(me, self.seconds)
+        super().execute(me)
+
+    def is_busy(self, me: Character) -> bool:
+        return me.rule_state[self._now] != 0

@@ -1,0 +1,108 @@
+"""Where to be when there is nobody to fight."""
+
+import math
+
+from rulebots.combat.character import Character
+from rulebots.core.rule import Rule
+from rulebots.core.vec import Vec
+
+Place = str | tuple[float, float]
+"""A point, or the name of one."""
+
+
+def _spot(me: Character, place: Place) -> Vec:
+    if isinstance(place, str):
+        return me.place(place)
+    return Vec(place[0], place[1])
+
+
+def _checked(place: Place) -> Place:
+    if isinstance(place, str):
+        return place
+    x, y = place
+    return float(x), float(y)
+
+
+class Guard(Rule[Character]):
+    """Keep within `radius` of a post: walk back to it, and let go of an enemy who has left it behind."""
+
+    def __init__(self, post: Place, radius: float = 3.0) -> None:
+        self.post, self.radius = _checked(post), float(radius)
+
+    def can_execute(self, me: Character) -> bool:
+        post = _spot(me, self.post)
+        if not me.is_alive or me.close_to_enemy:
+            return False
+        intruder = me.has_enemy and me.enemy.distance_to(post) < self.radius + me.reach
+        return not intruder and (me.has_enemy or me.distance_to(post) > self.radius)
+
+    def execute(self, me: Character) -> None:
+        me.set_enemy(me.nearest_enemy())
+        if me.distance_to(_spot(me, self.post)) > self.radius:
+            me.move_towards(_spot(me, self.post))
+
+
+class Patrol(Rule[Character]):
+    """Walk from stop to stop, round and round."""
+
+    def __init__(self, stops: list[Place]) -> None:
+        if not stops:
+            raise ValueError("a patrol needs at least one stop")
+        self.stops = tuple(map(_checked, stops))
+
+    def can_execute(self, me: Character) -> bool:
+        return me.is_alive
+
+    def execute(self, me: Character) -> None:
+        heading_for = me.rule_state["patrol stop"] % len(self.stops)
+        for index, stop in enumerate(self.stops):
+            if index == heading_for:
+                me.move_towards(_spot(me, stop))
+                if me.distance_to(_spot(me, stop)) < 1:
+                    me.rule_state["patrol stop"] = index + 1
+
+
+class Wander(Rule[Character]):
+    """Stroll on a drifting course, turning from walls and the arena's edge."""
+
+    def can_execute(self, me: Character) -> bool:
+        return me.is_alive
+
+    def execute(self, me: Character) -> None:
+        course = (me.rule_state["course"] or math.tau * me.random()) + (me.random() - 0.5) * 0.3
+        ahead = me.position + Vec(math.cos(course), math.sin(course)) * 0.8
+        if me.can_reach(ahead):
+            me.move_towards(ahead)
+        else:
+            course = math.tau * me.random()
+        me.rule_state["course"] = course
+
+
+class Flock(Rule[Character]):
+    """Move with the allies within `radius`: towards their middle, the way they face, and off their toes."""
+
+    def __init__(self, radius: float = 3.0) -> None:
+        self.radius = float(radius)
+
+    def can_execute(self, me: Character) -> bool:
+        return me.is_alive and bool(me.allies_within(self.radius))
+
+    def execute(self, me: Character) -> None:
+        pull = Vec(math.cos(me.facing), math.sin(me.facing)) * 4
+        for ally in me.allies_within(self.radius):
+            attraction = 0.3 if me.distance_to(ally) > 1.2 else -1.5
+            pull += me.direction_to(ally) * attraction + Vec(math.cos(ally.facing), math.sin(ally.facing))
+        ahead = me.position + pull / max(pull.length, 1e-9)
+        me.move_towards(ahead if me.can_reach(ahead) else me.position + Vec(-pull.y, pull.x))
+
+
+class Search(Rule[Character]):
+    """Go to where a lost enemy was last seen."""
+
+    def can_execute(self, me: Character) -> bool:
+        spot = me.last_seen
+        return me.is_alive and not me.has_enemy and spot is not None and me.can_reach(spot)
+
+    def execute(self, me: Character) -> None:
+        if spot := me.last_seen:
+            me.move_towards(spot)

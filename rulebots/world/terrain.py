@@ -1,0 +1,146 @@
+"""Laying and painting a world's ground."""
+
+import math
+import zlib
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rulebots.combat.grid import OPEN, SLOW, SLOWEST, WALL, cell_at, line_of
+from rulebots.combat.terrain import CLEARANCE, TerrainColumns
+from rulebots.core.errors import InputError
+from rulebots.core.limits import MAX_MAP_SIDE
+from rulebots.engine.columns import Array
+from rulebots.world.kinds import finite
+
+TILES = {".": OPEN, " ": OPEN, "~": SLOW, "#": WALL}
+
+
+def ground_from_rows(rows: Sequence[str]) -> Array:
+    """Rows of text, top first, as speed factors, bottom first."""
+    if not rows or not rows[0]:
+        raise InputError("the map has no tiles")
+    _check_size(len(rows), len(rows[0]))
+    for number, row in enumerate(rows, 1):
+        if len(row) != len(rows[0]):
+            raise InputError(f"row {number} has {len(row)} tiles, but row 1 has {len(rows[0])}. Make them all as long")
+        if unknown := set(row) - set(TILES):
+            place = min(map(row.index, unknown))
+            legend = 'Use "." for open ground, "~" for slow ground and "#" for a wall'
+            raise InputError(f"row {number}, column {place + 1}: unknown tile {row[place]!r}. {legend}")
+    return np.array([[TILES[tile] for tile in row] for row in reversed(rows)])
+
+
+def _check_size(height: int, width: int) -> None:
+    if max(height, width) > MAX_MAP_SIDE:
+        raise InputError(f"the map is {width:,} by {height:,} tiles; at most {MAX_MAP_SIDE:,} a side are allowed")
+
+
+def _check_ground(ground: Array) -> None:
+    if not ((ground == WALL) | ((ground >= SLOWEST) & (ground <= OPEN))).all():
+        raise InputError(f"ground is {WALL:g} for a wall, or a speed factor from {SLOWEST:g} to {OPEN:g}")
+
+
+class Terrain:
+    def __init__(self, table: TerrainColumns, solid_bodies: bool) -> None:
+        self._table, self._clearance = table, CLEARANCE if solid_bodies else 0.0
+
+    @property
+    def ground(self) -> Array | None:
+        """A square of speed factors that covers the arena, 0 for a wall, with row 0 at the bottom. Read only."""
+        table = self._table
+        if not table.terrain:
+            return None
+        cells = table.array("ground")[: table.grid_side**2].reshape(table.grid_side, -1)
+        cells.flags.writeable = False
+        return cells
+
+    def lay(self, ground: Sequence[str] | ArrayLike) -> None:
+        """Cover the arena with rows of text, or an array like `ground`. One that is not square gets walls around it.
+
+        The walls of an odd row or column go to the top or the right.
+        """
+        is_text = isinstance(ground, Sequence) and all(isinstance(row, str) for row in ground)
+        cells = ground_from_rows(ground) if is_text else np.array(ground, float)  # type: ignore[arg-type]
+        if cells.ndim != 2 or not cells.size:
+            raise InputError("the ground must be rows of numbers or of text")
+        _check_size(*cells.shape)
+        _check_ground(cells)
+        side = max(cells.shape)
+        cells = np.pad(cells, [((side - length) // 2, (side - length + 1) // 2) for length in cells.shape])
+        if len(buried := np.flatnonzero(cells.ravel()[self._occupied(side)] == WALL)):
+            raise InputError(f"this map would put {len(buried)} fighters inside walls; lay it before creating them")
+        table = self._table
+        table.wake("terrain")
+        table.grid_side, table.cells_a_unit, table.clearance = side, side / (2 * table.half), self._clearance
+        table.load("ground", cells.ravel())
+        self._changed()
+
+    def paint(self, x: float, y: float, ground: float) -> bool:
+        """Change the cell at a point. Returns whether it changed: no wall goes off the arena, or onto anyone."""
+        table = self._table
+        _check_ground(np.array(finite("ground", ground)))
+        if max(abs(finite("x", x)), abs(finite("y", y))) > table.half or (not table.terrain and ground == OPEN):
+            return False
+        if not table.terrain:
+            self.lay(np.ones((min(math.ceil(2 * table.half), MAX_MAP_SIDE),) * 2))
+        cell = cell_at(table, x, y)
+        if table.ground[cell] == ground or (ground == WALL and cell in self._occupied(table.grid_side)):
+            return False
+        table.ground[cell] = ground
+        self._changed()
+        return True
+
+    def has_room(self, area: Sequence[float]) -> bool:
+        return not self._table.terrain or len(self._open_cells(area)[0]) > 0
+
+    def check_open(self, area: Sequence[float]) -> None:
+        if not self.has_room(area):
+            is_point = tuple(area[:2]) == tuple(area[2:])
+            raise InputError(
+                f"position {tuple(area[:2])} is inside a wall" if is_point else f"area {tuple(area)} is all wall"
+            )
+
+    def scatter(self, area: Sequence[float], draw: Callable[[int], Any]) -> tuple[Any, Any]:
+        """Points on open ground in an area, from numbered draws between 0 and 1."""
+        table, (x0, y0, x1, y1) = self._table, area
+        if (x0, y0) == (x1, y1):
+            return x0, y0
+        if not table.terrain:
+            return x0 + (x1 - x0) * draw(0), y0 + (y1 - y0) * draw(1)
+        rows, columns = self._open_cells(area)
+        picks = np.asarray(draw(2) * len(rows)).astype(np.int64)
+        coordinates = []
+        for number, (lines, ends) in enumerate([(columns, (x0, x1)), (rows, (y0, y1))]):
+            low, high = (
+                np.clip((lines[picks] + inset) / table.cells_a_unit - table.half, min(ends), max(ends)) for inset in (0.3, 0.7)
+            )
+            coordinates.append(low + (high - low) * draw(number))
+        return coordinates[0], coordinates[1]
+
+    def _open_cells(self, area: Sequence[float]) -> tuple[Array, Array]:
+        table, ground = self._table, self.ground
+        assert ground is not None
+        spans = []
+        for low, high in (sorted(area[1::2]), sorted(area[::2])):  # a far edge that only touches a cell leaves it out
+            spans.append(slice(line_of(table, low), line_of(table, max(high - 1e-9, low)) + 1))
+        rows, columns = np.nonzero(ground[spans[0], spans[1]])
+        return rows + spans[0].start, columns + spans[1].start
+
+    def _occupied(self, side: int) -> Array:
+        table = self._table
+        present, scale = table.array("present") != 0, side / (2 * table.half)
+        columns, rows = (
+            np.minimum((table.array(axis)[present] + table.half) * scale, side - 1).astype(int) for axis in "xy"
+        )
+        cells: Array = rows * side + columns
+        return cells
+
+    def _changed(self) -> None:
+        table = self._table
+        cells = table.array("ground")[: table.grid_side**2].tobytes()
+        table.terrain_version = 1 + (zlib.crc32(cells) << 30 | zlib.adler32(cells) >> 2)
+        table.write(slice(table.count), {"way_until": 0})
+        table.fit_paths()
