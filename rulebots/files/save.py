@@ -21,6 +21,7 @@ from rulebots.world.world import World
 class _Kind(Section):
     rules: list[int]
     stats: dict[str, float]
+    like: str | None
 
 
 class _Document(Section):
@@ -68,7 +69,7 @@ def resume(path: Path, *, seed: int | None = None, compile: bool = True) -> Worl
         _check_ranges(state, world)
         world.restore(state)
         for name, kind in document.kinds.items():
-            world.factory.define(name, _rules(kind.rules, reader), **kind.stats)
+            world.factory.define(name, _rules(kind.rules, reader), kind.like, **kind.stats)
         return world
 
 
@@ -86,7 +87,10 @@ def _document(world: World, state: Snapshot, path: Path) -> dict[str, Any]:
         "team_names": world.team_names,
         "scene": locate(world.scene, path) if world.scene else [],
         "lists": [list(map(writer.number_of, state.lists[number])) for number in sorted(state.lists)],
-        "kinds": {name: {"rules": list(map(writer.number_of, k.rules)), "stats": k.stats} for name, k in kinds.items()},
+        "kinds": {
+            name: {"rules": list(map(writer.number_of, k.rules)), "stats": k.stats, "like": k.like}
+            for name, k in kinds.items()
+        },
         "rules": writer.entries,
     }
 

@@ -54,7 +54,9 @@ class Edit:
     def apply(self, world: World) -> None:
         table, runner, before = world.table, world.runner, world.factory.kind(self.kind)
         stats = before.stats if self.stats is None else self.stats
-        world.factory.define(self.kind, self.new if same(before.rules, self.old) else before.rules, **stats)
+        world.factory.define(
+            self.kind, self.new if same(before.rules, self.old) else before.rules, before.like, **stats
+        )
         table.compact()
         of_kind = table.array("kind") == table.kind_names.index(self.kind)
         numbers = [number for number, batch in enumerate(runner.batches) if same(batch.rules, self.old)]

@@ -115,7 +115,8 @@ class Terrain:
         coordinates = []
         for number, (lines, ends) in enumerate([(columns, (x0, x1)), (rows, (y0, y1))]):
             low, high = (
-                np.clip((lines[picks] + inset) / table.cells_a_unit - table.half, min(ends), max(ends)) for inset in (0.3, 0.7)
+                np.clip((lines[picks] + inset) / table.cells_a_unit - table.half, min(ends), max(ends))
+                for inset in (0.3, 0.7)
             )
             coordinates.append(low + (high - low) * draw(number))
         return coordinates[0], coordinates[1]
