@@ -73,6 +73,7 @@ def _amount(amount: float) -> float:
 class Living(HasStats):
     __slots__ = ()
     _table: HealthColumns
+    _privileged: tuple[str, ...] = ("hurt", "heal", "revive")
 
     @property
     def team(self) -> int:

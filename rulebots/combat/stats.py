@@ -93,6 +93,8 @@ compiled_as(_set_now)(lambda *arguments: lambda table, slot, name, value: None) 
 class HasStats(Handle):
     __slots__ = ()
     _table: StatColumns
+    _privileged: tuple[str, ...] = ("set_stat", "add_stat")
+    """The commands of this class that get round a fighter's stats. A tournament bans them."""
 
     @property
     def stats(self) -> Stats:

@@ -1,53 +1,117 @@
-"""Turning the rule names in a scene into rule objects. This is the step that runs the scene's Python files."""
+"""Turning the names in a scene into rules and functions. This is the step that runs the scene's Python files."""
 
+import inspect
 import os
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from pydantic import ValidationError
+
 from rulebots import rules as stock
 from rulebots.core.errors import InputError, closest, suggest, users_frames
+from rulebots.core.limits import MAX_NESTING, MAX_PARTS
 from rulebots.core.rule import IRule, Rule, checked
+from rulebots.files.layout import Layout
 from rulebots.files.modules import RuleModules, without_private_names
-from rulebots.files.problems import at, in_file, shown
-from rulebots.files.schema import RuleEntry, Scene
-from rulebots.files.settings import checked_settings
+from rulebots.files.problems import at, explain, shown
+from rulebots.files.schema import RuleEntry
+from rulebots.files.settings import Settings, mentions
 from rulebots.files.shipped import files_in
-
-Rulebook = dict[str, list[IRule[Any]]]
-"""The rules of each kind that lists any."""
+from rulebots.rules.roaming import Place
 
 
-def make_rules(scene: Scene, path: Path, modules: RuleModules) -> Rulebook:
-    """New rule objects for the scene that was read from `path`."""
-    rulebook: Rulebook = {name: [] for name, kind in scene.kinds.items() if kind.rules is not None}
-    for name, rules in rulebook.items():
-        for index, entry in enumerate(scene.kinds[name].rules or []):
-            with in_file(path), at("kinds", name, "rules", index):
-                rules.append(_make_rule(entry, path.parent, modules))
-    return rulebook
+class Rulebook:
+    """Makes new objects for one load of a scene."""
+
+    def __init__(self, folder: Path, layout: Layout) -> None:
+        self._folder, self._layout = folder, layout
+        self.modules = RuleModules()
+
+    def rules(self, entries: Sequence[object], *place: str, depth: int = 0) -> list[IRule[Any]]:
+        rules = []
+        for index, entry in enumerate(entries):
+            with at(*place, index):
+                rules.append(self._rule(entry, depth))
+        return rules
+
+    def function(self, written: str, argument: str) -> Callable[[Any], Any]:
+        if ":" not in written or written.endswith(".py"):
+            raise InputError(f'must name a function in a file, as in "file.py:function", not {shown(written)}')
+        found: Callable[[Any], Any] = self._find(written, "function", inspect.isfunction)
+        try:
+            inspect.signature(None if isinstance(found, type) else found).bind(argument)  # type: ignore[arg-type]
+        except (TypeError, ValueError):
+            name = written.rpartition(":")[2]
+            raise InputError(f"{name} must be a function of one argument: def {name}({argument})") from None
+        return found
+
+    def _rule(self, written: object, depth: int) -> IRule[Any]:
+        try:
+            entry = RuleEntry.model_validate(written)
+        except ValidationError as error:
+            raise explain(error) from None
+        if entry.rule.endswith(".py"):
+            raise InputError(f'name the class as well, as in "{entry.rule}:Class"')
+        source, _, name = entry.rule.rpartition(":")
+        found = self._find(entry.rule, "rule", _is_rule) if source else _stock_rule(name)
+        if not hasattr(found, "can_execute"):  # before it is called with anything
+            raise InputError(f"{name} is not a rule: it has no can_execute(me) method")
+        if isinstance(found, type):
+            found = self._make(found, entry.settings, depth)
+        elif entry.settings:
+            raise InputError(f"{name} is not a class, so it takes no settings")
+        try:
+            return checked([found])[0]
+        except TypeError as error:
+            raise InputError(without_private_names(str(error))) from None
+
+    def _make(self, rule_class: type, given: dict[str, Any], depth: int) -> object:
+        settings = Settings(rule_class, given)
+        for key, parameter in settings.parameters.items():
+            if mentions(parameter.annotation, IRule, Rule):
+                if depth >= MAX_NESTING:
+                    raise InputError(f"combinators nest at most {MAX_NESTING} deep. Write part of this as a rule class")
+                with at(key):
+                    settings.values[key] = self._parts(given[key], parameter, depth + 1)
+            else:
+                settings.convert(key)
+                if mentions(parameter.annotation, Place):
+                    with at(key):
+                        self._check_places(given[key])
+        with users_code(f"{rule_class.__name__} could not be made"):
+            return settings.make()
+
+    def _parts(self, written: object, parameter: inspect.Parameter, depth: int) -> object:
+        if parameter.kind is parameter.VAR_POSITIONAL or mentions(parameter.annotation, list, tuple, Sequence):
+            if not isinstance(written, list) or len(written) > MAX_PARTS:
+                raise InputError(f'must be a list of at most {MAX_PARTS} rules, such as ["Shoot", "Kite"]')
+            return self.rules(written, depth=depth)
+        if mentions(parameter.annotation, Callable) and isinstance(written, str) and ":" in written:
+            found = self._find(written, "function or rule", lambda value: inspect.isfunction(value) or _is_rule(value))
+            if not _is_rule(found):
+                return self.function(written, "me")
+        return self._rule(written, depth)
+
+    def _check_places(self, value: object) -> None:
+        for item in value if isinstance(value, list) else [value]:
+            if isinstance(item, str):
+                self._layout.place(item)
+
+    def _find(self, written: str, what: str, fits: Callable[[object], bool]) -> Any:
+        source, _, name = written.rpartition(":")
+        members = vars(_import(source, self._folder, self.modules))
+        if name not in members:
+            names = [key for key, value in members.items() if fits(value)]
+            raise InputError(f"no {what} named {shown(name)} in {source}. {suggest(name, names)}")
+        return members[name]
 
 
-def _make_rule(entry: RuleEntry, folder: Path, modules: RuleModules) -> IRule[Any]:
-    if entry.rule.endswith(".py"):
-        raise InputError(f'name the class as well, as in "{entry.rule}:Class"')
-    source, _, name = entry.rule.rpartition(":")
-    found = _member(_import(source, folder, modules), name, source) if source else _stock_rule(name)
-    if not hasattr(found, "can_execute"):  # before it is called with anything
-        raise InputError(f"{name} is not a rule: it has no can_execute(me) method")
-    if isinstance(found, type):
-        settings = checked_settings(found, entry.settings)
-        with users_code(f"{name} could not be made"):
-            found = found(**settings)
-    elif entry.settings:
-        raise InputError(f"{name} is not a class, so it takes no settings")
-    try:
-        return checked([found])[0]
-    except TypeError as error:
-        raise InputError(without_private_names(str(error))) from None
+def _is_rule(value: object) -> bool:
+    return hasattr(value, "can_execute") and value not in (Rule, IRule)
 
 
 def _stock_rule(name: str) -> Any:
@@ -65,13 +129,6 @@ def _import(source: str, folder: Path, modules: RuleModules) -> ModuleType:
         raise InputError(f"no rule file {shown(source)} in {folder.resolve()}. {suggest(source, nearby)}")
     with users_code(f"{source} could not be imported"):
         return modules.from_file(path) if is_file else modules.from_name(source, folder)
-
-
-def _member(module: ModuleType, name: str, source: str) -> Any:
-    if name in vars(module):
-        return vars(module)[name]
-    names = [key for key, value in vars(module).items() if hasattr(value, "can_execute") and value not in (Rule, IRule)]
-    raise InputError(f"no rule named {shown(name)} in {source}. {suggest(name, names)}")
 
 
 @contextmanager

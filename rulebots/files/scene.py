@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from rulebots.core.limits import MAX_SEED
-from rulebots.files.modules import RuleModules
+from rulebots.engine.handle import DT
+from rulebots.files.layout import Layout
 from rulebots.files.problems import at, in_file
-from rulebots.files.rulebook import make_rules
+from rulebots.files.rulebook import Rulebook
 from rulebots.files.save import resume
 from rulebots.files.save_file import is_save
 from rulebots.files.scene_file import read_scene
@@ -31,24 +32,37 @@ def load_scene(path_or_name: str | os.PathLike[str], *, seed: int | None = None,
 
 
 def build_world(scene: Scene, path: Path, *, seed: int | None = None, compile: bool = True) -> World:
-    modules = RuleModules()
-    rulebook = make_rules(scene, path, modules)
     with in_file(path):
-        world = World(scene.seed if seed is None else seed, scene.size, scene.collisions, compile)
-        world.title = scene.title or path.stem
-        world.scene, world.rule_files = path.absolute(), modules.files
-        world.team_names = [team.name or f"Team {number}" for number, team in enumerate(scene.teams)]
+        layout = Layout(scene, path.parent)
+        world = World(scene.seed if seed is None else seed, layout.size, scene.collisions, compile)
+        world.title, world.team_names = scene.title or path.stem, scene.team_names
+        if layout.ground is not None:
+            world.terrain.lay(layout.ground)
+        with at("places"):
+            world.places.update(layout.places)
+        rulebook = Rulebook(path.parent, layout)
         for name, kind in scene.kinds.items():
             with at("kinds", name):
-                world.factory.define(name, rulebook.get(name), None, **kind.all_stats)
+                rules = None if kind.rules is None else rulebook.rules(kind.rules, "rules")
+                world.factory.define(name, rules, kind.like, **kind.all_stats)
+        if scene.victory:
+            with at("victory"):
+                world.victory = rulebook.function(scene.victory, "world")
+        world.scene, world.rule_files = path.absolute(), rulebook.modules.files + layout.files
         for number, team in enumerate(scene.teams):
+            if team.allies:
+                world.teams.ally(number, *map(world.team_names.index, team.allies))
             for index, spawn in enumerate(team.spawn):
                 with at("teams", number, "spawn", index):
-                    _spawn(world, number, spawn)
+                    _spawn(world, number, spawn, layout.area_of(spawn))
         return world
 
 
-def _spawn(world: World, team: int, spawn: Spawn) -> None:
-    corners = spawn.position * 2 if spawn.position else spawn.area  # a position is an area of one point
-    wounds: dict[str, Any] = {} if spawn.health is None else {"health": spawn.health}
-    world.factory.create_many(team, spawn.count, corners, kind=spawn.kind, **wounds)
+def _spawn(world: World, team: int, spawn: Spawn, area: list[float] | None) -> None:
+    first, every, times = spawn.at, spawn.every and max(spawn.every, DT), spawn.times
+    if first < DT:
+        wounds: dict[str, Any] = {} if spawn.health is None else {"health": spawn.health}
+        world.factory.create_many(team, spawn.count, area, kind=spawn.kind, **wounds)
+        first, times = every or 0, times - 1
+    if times:
+        world.factory.add_wave(team, spawn.count, area, spawn.kind, at=first, every=every or 0, times=times)
