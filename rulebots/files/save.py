@@ -2,13 +2,14 @@
 
 import os
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 from pydantic import Field, ValidationError
 
 from rulebots.core.errors import InputError
-from rulebots.core.limits import MAX_FIGHTERS, MAX_KINDS, MAX_MEMORIES, MAX_STATS, MAX_TEAMS
+from rulebots.core.limits import MAX_FIGHTERS, MAX_KINDS, MAX_TEAMS
 from rulebots.engine.fields import NOBODY, Shape
 from rulebots.engine.snapshot import Rules, Snapshot
 from rulebots.files.problems import explain, in_file
@@ -16,6 +17,8 @@ from rulebots.files.save_file import Damaged, is_save, read_save, write_save
 from rulebots.files.saved_rules import RuleReader, RuleWriter, find, locate
 from rulebots.files.schema import Section
 from rulebots.world.world import World
+
+_MOST_ARRAYS = 4096
 
 
 class _Kind(Section):
@@ -29,6 +32,7 @@ class _Document(Section):
     title: str
     team_names: list[str]
     scene: list[str]
+    victory: Any
     rules: list[dict[str, Any]]
     lists: list[list[int]]
     """By the number in the `rules` column. Each holds places in `rules` above."""
@@ -61,6 +65,7 @@ def resume(path: Path, *, seed: int | None = None, compile: bool = True) -> Worl
         except (ValidationError, TypeError) as error:
             raise Damaged(str(explain(error) if isinstance(error, ValidationError) else error)) from None
         reader = RuleReader(document.rules, path)
+        world.victory = reader.value(document.victory)
         world.title, world.team_names, world.rule_files = document.title, document.team_names, reader.modules.files
         world.scene = find(document.scene, path)
         lists = {number: _rules(places, reader) for number, places in enumerate(document.lists)}
@@ -91,6 +96,7 @@ def _document(world: World, state: Snapshot, path: Path) -> dict[str, Any]:
             name: {"rules": list(map(writer.number_of, k.rules)), "stats": k.stats, "like": k.like}
             for name, k in kinds.items()
         },
+        "victory": writer.victory(world.victory),
         "rules": writer.entries,
     }
 
@@ -103,16 +109,21 @@ def _rules(places: list[int], reader: RuleReader) -> Rules:
 
 def _check_shapes(state: Snapshot, world: World) -> None:
     table, arrays = world.table, state.arrays
-    if missing := [name for name, field in table.declared.items() if field.saved and name not in arrays]:
-        raise Damaged(f"it lacks the array {missing[0]}")
-    if len(arrays["id"]) > MAX_FIGHTERS or len(arrays) > len(table.fields) + MAX_STATS + 2 * MAX_MEMORIES:
+    fields = {name: table.fields.get(name.partition(".")[0]) for name in arrays}
+    awake = {None, *(field.group for field in fields.values() if field)}
+    for name, declared in table.fields.items():
+        if declared.saved and declared.group in awake and declared.shape is not Shape.FAMILY and name not in arrays:
+            raise Damaged(f"it lacks the array {name}")
+    if len(arrays["id"]) > MAX_FIGHTERS or len(arrays) > _MOST_ARRAYS:
         raise Damaged("it holds more than a world can")
-    for name, cells in arrays.items():
-        field = table.fields.get(name.partition(".")[0])
+    values = SimpleNamespace(**{name: cells.item() for name, cells in arrays.items() if len(cells) == 1})
+    # Single values come first, since the lengths of some arrays follow from them.
+    for name, field in sorted(fields.items(), key=lambda pair: bool(pair[1] and pair[1].used)):
         if field is None or not field.saved or (field.shape is Shape.FAMILY) != ("." in name):
             raise Damaged(f"it has an unknown array {name}")
-        length = len(arrays["id"] if field.shape in (Shape.ROWS, Shape.FAMILY) else table.array(name))
-        if len(cells) != length or cells.dtype != (np.float64 if field.kind is float else np.int64):
+        rows = len(arrays["id"])
+        length = field.used(values) if field.used else field.length(rows) if field.length else rows
+        if len(arrays[name]) != length or arrays[name].dtype != (np.float64 if field.kind is float else np.int64):
             raise Damaged(f"the array {name} has the wrong length or type")
 
 

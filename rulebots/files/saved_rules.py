@@ -6,7 +6,8 @@ import inspect
 import os
 import sys
 import sysconfig
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
@@ -55,6 +56,12 @@ class RuleWriter:
         except (_Unnamed, RecursionError) as error:
             cause = error if isinstance(error, _Unnamed) else "it holds itself"
             raise InputError(f"cannot save the rule {name_of(rule)}: {cause}") from None
+
+    def victory(self, function: object) -> object:
+        try:
+            return self._value(function)
+        except _Unnamed as error:
+            raise InputError(f"cannot save world.victory: {error}") from None
 
     def _number(self, rule: Any) -> int:
         if id(rule) not in self._numbers:
@@ -125,13 +132,13 @@ class RuleReader:
         self._save = save
         self.modules = RuleModules()
         self.rules: list[IRule[Any]] = []
-        try:
-            for entry in entries:
+        for entry in entries:
+            with _well_formed(f"rule {len(self.rules)}"):
                 self.rules.append(self._rule(entry))
-        except InputError:
-            raise
-        except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
-            raise Damaged(f"rule {len(self.rules)} cannot be made ({error})") from None
+
+    def value(self, written: object) -> Any:
+        with _well_formed("a setting"):
+            return self._value(written)
 
     def _rule(self, entry: dict[str, Any]) -> IRule[Any]:
         if "object" in entry:
@@ -175,6 +182,16 @@ class RuleReader:
                 return __import__(name, fromlist=["_"])
             is_file = (folder / file).is_file()
             return self.modules.from_file(folder / file) if is_file else self.modules.from_name(name, folder)
+
+
+@contextmanager
+def _well_formed(what: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
+        raise Damaged(f"{what} cannot be made ({error})") from None
 
 
 def _import_root(module: ModuleType) -> tuple[str, Path | None]:

@@ -1,7 +1,6 @@
 """What can be done to a battle from outside. Each change is plain data, so that it can be logged and replayed."""
 
 import operator
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Protocol
@@ -11,6 +10,7 @@ import numpy as np
 from rulebots.combat.stats import DEFAULTS
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.snapshot import Rules
+from rulebots.world.kinds import Kind
 from rulebots.world.world import World
 
 
@@ -48,15 +48,13 @@ class Edit:
     kind: str
     old: Rules
     new: Rules
-    stats: Mapping[str, float] | None = None
-    """What the kind starts with from now on. Those in the battle get the ones that differ from before."""
+    definition: Kind | None = None
+    """The kind's stats and shape from now on. Those in the battle get the stats that differ from before."""
 
     def apply(self, world: World) -> None:
         table, runner, before = world.table, world.runner, world.factory.kind(self.kind)
-        stats = before.stats if self.stats is None else self.stats
-        world.factory.define(
-            self.kind, self.new if same(before.rules, self.old) else before.rules, before.like, **stats
-        )
+        after, rules = self.definition or before, self.new if same(before.rules, self.old) else before.rules
+        world.factory.define(self.kind, rules, after.like, **after.stats)
         table.compact()
         of_kind = table.array("kind") == table.kind_names.index(self.kind)
         numbers = [number for number, batch in enumerate(runner.batches) if same(batch.rules, self.old)]
@@ -67,7 +65,8 @@ class Edit:
                     runner.stop(slot)
         table.write(rows, {"rules": runner.number_of(self.new), "choice": NOBODY})
         runner.renumber(runner.lists())
-        was, now = {**DEFAULTS, **before.stats}, {**DEFAULTS, **stats}
+        defaults = {name: field.blank for name, field in table.fields.items() if field.stat} | DEFAULTS
+        was, now = {**defaults, **before.stats}, {**defaults, **after.stats}
         for name in sorted((was.keys() | now.keys()) - {"health"}):
             if was.get(name, 0.0) != now.get(name, 0.0):
                 for slot in np.flatnonzero(of_kind).tolist():

@@ -65,16 +65,17 @@ def check(
 def _play(world: World, habits: Habits, ticks: int | None, progress: Callable[[World], object]) -> Iterator[Finding]:
     observer, shared = Observer(world, habits), _shared_rules(world)
     settings = [_attributes(rule) for rule in shared]
-    end = world.tick + (ticks or (LONGEST if world.contested else MINUTE // 6))
+    first = world.tick
+    end = first + (ticks or (LONGEST if world.contested else MINUTE // 6))
     patience, health, quiet_since = _patience(world), 0.0, world.tick
     with tapped(world.runner, observer.see):
         while world.tick < end and not (world.contested and world.decided):
-            if world.tick % _SPOT_CHECK_EVERY == 0:
+            if (world.tick - first) % _SPOT_CHECK_EVERY == 0:
                 progress(world)
                 observer.spot_check()
                 yield from _state_on_self(shared, settings)
             world.step()
-            if health != (health := world.table.array("health").sum()):
+            if health != (health := world.table.array("health").sum()) or world.table.teams_to_come():
                 quiet_since = world.tick
             if world.contested and world.tick - quiet_since > patience:
                 yield findings.stalemate(world, f"and nobody has been hurt since tick {quiet_since:,}")
@@ -118,7 +119,8 @@ def _shared_rules(world: World) -> list[IRule[Any]]:
 
 def _attributes(rule: object) -> dict[str, str]:
     names = [*getattr(rule, "__dict__", ()), *getattr(rule, "__slots__", ()), *vars(type(rule))]
-    return {name: repr(getattr(rule, name, None)) for name in names if not name.startswith("__")}
+    values = {name: getattr(rule, name, None) for name in names if not name.startswith("__")}
+    return {name: repr(value) for name, value in values.items() if not callable(value)}
 
 
 def _state_on_self(rules: list[IRule[Any]], settings: list[dict[str, str]]) -> Iterator[Finding]:

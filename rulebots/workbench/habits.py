@@ -46,10 +46,7 @@ class Observer:
         self._before: dict[str, Array] = {}
         """Drafts as passive rules left them this tick, so that their work is not put down to the chosen rule."""
         self._tick = -1
-        table = world.table
-        for slot in self._one_of_each():
-            for place, rule in enumerate(world.runner.batches[table.rules[slot]].rules):
-                self._habit(table.kind_names[table.kind[slot]], place, name_of(rule))
+        self._met = 0
 
     def see(self, turn: Turn) -> None:
         table = self._world.table
@@ -71,8 +68,9 @@ class Observer:
     def spot_check(self) -> None:
         """Ask the rules that have never had a turn whether they would have taken one."""
         table = self._world.table
+        self._meet_newcomers()
         unused = {kind for (kind, _), habit in self._habits.items() if not habit.applied}
-        for kind in unused & set(table.kind_names):
+        for kind in sorted(unused & set(table.kind_names)):
             slots = np.flatnonzero((table.array("kind") == table.kind_names.index(kind)) & (table.array("present") > 0))
             # Rules differ most by health, so take the extremes, and a different one in between each time.
             slots = slots[np.argsort(table.array("health")[slots], kind="stable")]
@@ -134,7 +132,12 @@ class Observer:
             self._by_id[name] = np.pad(self._by_id[name], (0, short))
         return self._by_id[name]
 
-    def _one_of_each(self) -> list[int]:
-        column = self._world.table.array
-        slots: list[int] = np.unique([column("kind"), column("rules")], axis=1, return_index=True)[1].tolist()
-        return slots
+    def _meet_newcomers(self) -> None:
+        """So that a rule is known even if it never has a turn."""
+        table = self._world.table
+        new, self._met = table.array("id") >= self._met, table.next_id
+        for kind, number in dict.fromkeys(
+            zip(table.array("kind")[new].tolist(), table.array("rules")[new].tolist(), strict=True)
+        ):
+            for place, rule in enumerate(self._world.runner.batches[number].rules):
+                self._habit(table.kind_names[kind], place, name_of(rule))

@@ -29,10 +29,10 @@ class Lineups:
     def of(self, kind: str, rules: Rules) -> list[Entry]:
         return list(self._arranged.get((kind, *map(id, rules)), map(Entry, rules)))
 
-    def arrange(self, kind: str, old: Rules, lineup: list[Entry], stats: Mapping[str, float] | None = None) -> Edit:
+    def arrange(self, kind: str, old: Rules, lineup: list[Entry], definition: Kind | None = None) -> Edit:
         new = tuple(entry.rule for entry in lineup if entry.on)
         self._arranged[kind, *map(id, new)] = lineup
-        return Edit(kind, old, new, stats)
+        return Edit(kind, old, new, definition)
 
     def reload(self, kinds: Mapping[str, Kind]) -> Iterator[Edit]:
         """The user's order and switches stay, unless the scene now lists other rules for that kind."""
@@ -43,4 +43,4 @@ class Lineups:
             if list(map(name_of, written)) == list(map(name_of, kind.rules)):
                 heirs = dict(zip(map(id, written), kind.rules, strict=True))
                 lineup = [Entry(heirs.get(id(rule), rule), on) for rule, on in self.of(name, old)]
-            yield self.arrange(name, old, lineup, kind.stats)
+            yield self.arrange(name, old, lineup, kind)

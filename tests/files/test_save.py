@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from rulebots import InputError, Rule, Vec, World, load_scene, save
 from rulebots.files import save_file
 from rulebots.rules import Die
+from tests.workbench.battles import every_system
 
 SCENE = """
 title = "Kept"
@@ -194,3 +195,17 @@ def test_damage_anywhere_is_refused_or_harmless(tmp_path_factory, where, cut):
         assert load_scene(path).digest() == world.digest()
     except InputError as error:
         assert "is damaged" in str(error)
+
+
+def first_to_tick_90(world):
+    return 1 if world.tick >= 90 else None
+
+
+def test_every_system_and_stock_kind_resumes(tmp_path):
+    world = every_system()
+    world.victory = first_to_tick_90
+    world.step(60)
+    save(world, tmp_path / "a.save")
+    resumed = load_scene(tmp_path / "a.save", compile=False)
+    assert (resumed.run(99), resumed.digest()) == (world.run(99), world.digest())
+    assert (resumed.tick, resumed.places["home"]) == (90, (1, 1))

@@ -2,12 +2,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rulebots import InputError, Rule, World
+from rulebots import InputError, Rule, World, why
 from rulebots.rules import Die
 from rulebots.workbench import keyframes
 from rulebots.workbench.bench import Workbench
 from rulebots.workbench.changes import Place, Spawn
 from tests.tools import always
+from tests.workbench.battles import every_system
 
 
 def bench_of(count=3, **options):
@@ -153,3 +154,16 @@ def test_a_rule_that_raises_leaves_the_bench_usable():
     bench.switch_rule(faulty.id, 0, on=False)
     bench.step(2)
     assert (bench.world.tick, bench.end) == (5, 5)
+
+
+def test_every_system_rewinds_and_is_not_disturbed_by_looking():
+    bench, plain = Workbench(every_system()), every_system()
+    for _ in range(9):
+        bench.step(10)
+        for me in bench.world.characters:
+            assert "error" not in [verdict.outcome for verdict in why(bench.world, me).rules]
+    plain.step(90)
+    assert bench.world.digest() == plain.digest()
+    bench.seek(3)
+    bench.step(87)
+    assert bench.world.digest() == plain.digest()
