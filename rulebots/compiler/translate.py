@@ -28,7 +28,7 @@ Arguments = list[tuple[str | None, Known | str]]
 
 def translate(rule: object, methods: Mapping[str, Use], members: frozenset[str]) -> tuple[str, Module]:
     """Source that defines `method(S, me)` for each of the rule's `methods`, where S points at its settings."""
-    module = Module(members | {"x", "y", "length"})
+    module = Module(members | {"x", "y", "length", "add"})  # of a Vec, and of team memory
     names = {}
     for method, use in methods.items():
         function = Known(f"rule.{method}", getattr(rule, method))
