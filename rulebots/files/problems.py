@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from types import NoneType
 from typing import Any, get_args
 
 from pydantic import BaseModel, ValidationError
@@ -48,7 +49,8 @@ def at(*place: str | int) -> Iterator[None]:
 
 
 @contextmanager
-def in_file(path: Path) -> Iterator[None]:
+def in_file(path: Path | str) -> Iterator[None]:
+    """Name the file, or the part of one, that any bad input met inside is in."""
     try:
         yield
     except InputError as error:
@@ -96,6 +98,8 @@ def _keys_at(model: type[BaseModel], place: Place) -> list[str]:
             holder = holder.model_fields[str(part)].annotation
         else:
             holder = get_args(holder)[-1]  # what the list or dict holds
+        if NoneType in get_args(holder):
+            holder = get_args(holder)[0]
     return list(holder.model_fields)
 
 

@@ -27,15 +27,15 @@ from rulebots.rules.roaming import Place
 class Rulebook:
     """Makes new objects for one load of a scene."""
 
-    def __init__(self, folder: Path, layout: Layout) -> None:
+    def __init__(self, folder: Path, layout: Layout, modules: RuleModules | None = None) -> None:
         self._folder, self._layout = folder, layout
-        self.modules = RuleModules()
+        self.modules = modules or RuleModules()
 
     def rules(self, entries: Sequence[object], *place: str, depth: int = 0) -> list[IRule[Any]]:
-        rules = []
+        rules: list[IRule[Any]] = []
         for index, entry in enumerate(entries):
             with at(*place, index):
-                rules.append(self._rule(entry, depth))
+                rules.extend(self._listed(entry) or [self._rule(entry, depth)])
         return rules
 
     def function(self, written: str, argument: str) -> Callable[[Any], Any]:
@@ -48,6 +48,16 @@ class Rulebook:
             name = written.rpartition(":")[2]
             raise InputError(f"{name} must be a function of one argument: def {name}({argument})") from None
         return found
+
+    def _listed(self, entry: object) -> Sequence[IRule[Any]]:
+        """The rule objects, if one of a kind's entries names a list of them."""
+        if not (isinstance(entry, RuleEntry) and ":" in entry.rule and not entry.settings):
+            return ()
+        found = self._find(entry.rule, "rule", _is_rule)
+        try:
+            return checked(found) if isinstance(found, list | tuple) else ()
+        except TypeError as error:
+            raise InputError(without_private_names(str(error))) from None
 
     def _rule(self, written: object, depth: int) -> IRule[Any]:
         try:

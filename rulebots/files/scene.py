@@ -7,6 +7,7 @@ from typing import Any
 from rulebots.core.limits import MAX_SEED
 from rulebots.engine.handle import DT
 from rulebots.files.layout import Layout
+from rulebots.files.modules import RuleModules
 from rulebots.files.problems import at, in_file
 from rulebots.files.rulebook import Rulebook
 from rulebots.files.save import resume
@@ -31,7 +32,10 @@ def load_scene(path_or_name: str | os.PathLike[str], *, seed: int | None = None,
     return build_world(read_scene(path), path, seed=seed, compile=compile)
 
 
-def build_world(scene: Scene, path: Path, *, seed: int | None = None, compile: bool = True) -> World:
+def build_world(
+    scene: Scene, path: Path, *, seed: int | None = None, compile: bool = True, modules: RuleModules | None = None
+) -> World:
+    """Given the `modules` of an earlier build, it does not run their files again."""
     with in_file(path):
         layout = Layout(scene, path.parent)
         world = World(scene.seed if seed is None else seed, layout.size, scene.collisions, compile)
@@ -40,7 +44,7 @@ def build_world(scene: Scene, path: Path, *, seed: int | None = None, compile: b
             world.terrain.lay(layout.ground)
         with at("places"):
             world.places.update(layout.places)
-        rulebook = Rulebook(path.parent, layout)
+        rulebook = Rulebook(path.parent, layout, modules)
         for name, kind in scene.kinds.items():
             with at("kinds", name):
                 rules = None if kind.rules is None else rulebook.rules(kind.rules, "rules")

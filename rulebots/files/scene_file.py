@@ -1,4 +1,4 @@
-"""Reading a scene and checking it, without running any of its code or allocating its world."""
+"""Reading a scene and checking it, without opening any file that it names or allocating its world."""
 
 import tomllib
 from pathlib import Path
@@ -8,10 +8,13 @@ from pydantic import ValidationError
 
 from rulebots.core.errors import InputError, suggest
 from rulebots.core.limits import MAX_FIGHTERS
-from rulebots.files.problems import Problem, at, explain, in_file, shown
-from rulebots.files.schema import DEFAULT_KIND, VERSION, Kind, Scene, Spawn
+from rulebots.files.problems import Problem, explain, in_file, shown
+from rulebots.files.schema import DEFAULT_KIND, VERSION, Kind, Scene
+from rulebots.files.text import read_text
+from rulebots.rules.kinds import STOCK_KINDS
 
-MAX_BYTES = 16 * 2**20
+_TAKEN = ("team", "kind", "count", "area", "position", "health")
+"""The factory's other keywords."""
 
 
 def read_scene(path: Path) -> Scene:
@@ -27,18 +30,9 @@ def read_scene(path: Path) -> Scene:
 
 
 def _read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path)
     try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}") from None
-    if len(data) > MAX_BYTES:
-        raise InputError(f"is larger than {MAX_BYTES // 2**20} MiB, the limit for a scene")
-    try:
-        return tomllib.loads(data.decode("utf-8-sig"))
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(f"line {line} is not UTF-8 text. Save the file as UTF-8") from None
+        return tomllib.loads(text)
     except ValueError as error:
         raise InputError(f"is not valid TOML: {error}") from None
     except RecursionError:
@@ -53,26 +47,26 @@ def _check_version(version: object) -> None:
 
 
 def _check_across_sections(scene: Scene) -> None:
-    if scene.fighters > MAX_FIGHTERS:
-        raise Problem(f"has {scene.fighters:,} fighters, and the limit is {MAX_FIGHTERS:,}", "teams")
+    if (fighters := sum(spawn.count for team in scene.teams for spawn in team.spawn)) > MAX_FIGHTERS:
+        raise Problem(f"has {fighters:,} fighters, and the limit is {MAX_FIGHTERS:,}", "teams")
     for name, kind in scene.kinds.items():
+        if kind.like is not None:
+            _check_name("stock kind", kind.like, list(STOCK_KINDS), "kinds", name, "like")
         for stat in kind.stats:
             if stat in Kind.model_fields:
                 raise Problem(f"is built in. Set it directly under kinds.{name}", "kinds", name, "stats", stat)
-            if stat in Spawn.model_fields or stat == "team":
+            if stat in _TAKEN:
                 raise Problem("this name is taken. Give the stat another", "kinds", name, "stats", stat)
+    kinds = [DEFAULT_KIND, *STOCK_KINDS, *scene.kinds]
     for number, team in enumerate(scene.teams):
         for index, spawn in enumerate(team.spawn):
-            with at("teams", number, "spawn", index):
-                _check_spawn(spawn, scene)
+            _check_name("kind", spawn.kind, kinds, "teams", number, "spawn", index, "kind")
+        for index, ally in enumerate(team.allies):
+            _check_name("team", ally, scene.team_names, "teams", number, "allies", index)
+            if scene.team_names.count(ally) > 1:
+                raise Problem(f"several teams are named {shown(ally)}", "teams", number, "allies", index)
 
 
-def _check_spawn(spawn: Spawn, scene: Scene) -> None:
-    if spawn.kind != DEFAULT_KIND and spawn.kind not in scene.kinds:
-        raise Problem(f"no kind named {shown(spawn.kind)}. {suggest(spawn.kind, [DEFAULT_KIND, *scene.kinds])}", "kind")
-    edge = scene.size / 2
-    for key, numbers in (("area", spawn.area), ("position", spawn.position)):
-        if numbers and max(map(abs, numbers)) > edge:
-            raise Problem(f"is outside the arena, which runs from {-edge:g} to {edge:g}. Move it, or raise size", key)
-    if spawn.area and (spawn.area[0] > spawn.area[2] or spawn.area[1] > spawn.area[3]):
-        raise Problem("must be [left, bottom, right, top], with the lower numbers first", "area")
+def _check_name(what: str, name: str, valid: list[str], *place: str | int) -> None:
+    if name not in valid:
+        raise Problem(f"no {what} named {shown(name)}. {suggest(name, valid)}", *place)

@@ -1,13 +1,25 @@
 """What a scene file may say."""
 
-from typing import Annotated, Any, Self
+import textwrap
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, WrapValidator, model_validator
 
-from rulebots.core.limits import MAX_FIGHTERS, MAX_KINDS, MAX_RULES, MAX_SEED, MAX_SIZE, MAX_STATS, MAX_TEAMS
+from rulebots.core.limits import (
+    MAX_FIGHTERS,
+    MAX_KINDS,
+    MAX_MEMORIES,
+    MAX_RULES,
+    MAX_SEED,
+    MAX_SIZE,
+    MAX_STATS,
+    MAX_TEAMS,
+)
 
 VERSION = 1
 DEFAULT_KIND = "fighter"
+DEFAULT_SIZE = 30.0
 
 
 def _one_line(text: str) -> str:
@@ -25,10 +37,23 @@ def _numbers(*names: str) -> AfterValidator:
     return AfterValidator(check)
 
 
+def _or_text(value: object, otherwise: Callable[[object], object]) -> object:
+    """A union would report a mistake once for each of its types."""
+    return value if isinstance(value, str) else otherwise(value)
+
+
 Line = Annotated[str, Field(max_length=200), AfterValidator(_one_line)]
 Name = Annotated[Line, Field(min_length=1)]
 Amount = Annotated[float, Field(ge=0)]
 Health = Annotated[float, Field(gt=0)]
+Point = Annotated[list[float], _numbers("x", "y")]
+Box = Annotated[list[float], _numbers("left", "bottom", "right", "top")]
+if TYPE_CHECKING:
+    PointOrName = list[float] | str
+    BoxOrName = list[float] | str
+    Rows = list[str] | str
+else:
+    PointOrName, BoxOrName, Rows = (Annotated[shape, WrapValidator(_or_text)] for shape in (Point, Box, list[str]))
 
 
 class Section(BaseModel):
@@ -55,37 +80,75 @@ class RuleEntry(Section):
 
 
 class Kind(Section):
+    like: str | None = None
     max_health: Health | None = None
     speed: Amount | None = None
     damage: Amount | None = None
     cooldown: Amount | None = None
     reach: Amount | None = None
+    sight: Amount | None = None
+    view_angle: Annotated[Amount, Field(le=360)] | None = None
+    line_of_sight: bool | None = None
+    shot_speed: Amount | None = None
+    blast_radius: Amount | None = None
+    armour: Amount | None = None
+    regeneration: Amount | None = None
+    learning: Amount | None = None
     stats: dict[Name, float] = Field(default={}, max_length=MAX_STATS)
     rules: list[RuleEntry] | None = Field(default=None, max_length=MAX_RULES)
 
     @property
     def all_stats(self) -> dict[str, float]:
         """The built-in stats that were given, and the kind's own."""
-        return self.model_dump(exclude={"stats", "rules"}, exclude_none=True) | self.stats
+        given = self.model_dump(exclude={"like", "stats", "rules"}, exclude_none=True)
+        return {name: float(value) for name, value in given.items()} | self.stats
 
 
 class Spawn(Section):
     kind: str = DEFAULT_KIND
     count: int = Field(default=1, ge=0, le=MAX_FIGHTERS)
-    area: Annotated[list[float], _numbers("left", "bottom", "right", "top")] | None = None
-    position: Annotated[list[float], _numbers("x", "y")] | None = None
+    area: BoxOrName | None = None
+    position: PointOrName | None = None
     health: Health | None = None
+    at: Amount = 0
+    every: Annotated[float, Field(gt=0)] | None = None
+    times: int = Field(default=1, ge=1, le=10**9)
 
     @model_validator(mode="after")
-    def _one_place(self) -> Self:
-        if self.area and self.position:
+    def _consistent(self) -> Self:
+        if self.area is not None and self.position is not None:
             raise ValueError("has both an area and a position. Keep one")
+        if self.every and "times" not in self.model_fields_set:
+            raise ValueError('needs the key "times", to say how often it comes in all')
+        if self.times > 1 and not self.every:
+            raise ValueError('needs the key "every", for the seconds from one wave to the next')
+        if self.health and (self.at or self.times > 1):
+            raise ValueError("is a wave, which arrives at full health. Remove health, or give it a kind of its own")
         return self
 
 
 class Team(Section):
     name: Name | None = None
+    allies: list[str] = Field(default=[], max_length=MAX_TEAMS)
     spawn: list[Spawn] = []
+
+
+class Terrain(Section):
+    rows: Rows | None = None
+    map: Name | None = None
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if (self.rows is None) == (self.map is None):
+            raise ValueError('needs either "rows" of text or a Tiled "map", and not both')
+        return self
+
+    @property
+    def lines(self) -> list[str]:
+        """In one string, the spaces around the picture are not part of it."""
+        if not isinstance(self.rows, str):
+            return self.rows or []
+        return textwrap.dedent("\n".join(line.rstrip() for line in self.rows.splitlines())).strip("\n").splitlines()
 
 
 class Scene(Section):
@@ -93,11 +156,19 @@ class Scene(Section):
     title: Line | None = None
     description: str = ""
     seed: int = Field(default=0, ge=0, le=MAX_SEED)
-    size: float = Field(default=30, gt=0, le=MAX_SIZE)
+    size: float | None = Field(default=None, gt=0, le=MAX_SIZE)
     collisions: bool = False
+    victory: Name | None = None
+    terrain: Terrain | None = None
+    places: dict[Name, Point] = Field(default={}, max_length=MAX_MEMORIES)
     kinds: dict[Name, Kind] = Field(default={}, max_length=MAX_KINDS)
     teams: list[Team] = Field(default=[], max_length=MAX_TEAMS)
 
     @property
     def fighters(self) -> int:
-        return sum(spawn.count for team in self.teams for spawn in team.spawn)
+        """With every wave."""
+        return sum(spawn.count * spawn.times for team in self.teams for spawn in team.spawn)
+
+    @property
+    def team_names(self) -> list[str]:
+        return [team.name or f"Team {number}" for number, team in enumerate(self.teams)]

@@ -1,13 +1,9 @@
 import os
 import sys
-from pathlib import Path
 
 import pytest
 
-from rulebots import InputError, Vec
-from rulebots.files.modules import RuleModules
-from rulebots.files.rulebook import make_rules
-from rulebots.files.scene_file import read_scene
+from rulebots import InputError, Vec, load_scene
 
 RULE = """
 from __future__ import annotations
@@ -52,8 +48,8 @@ class Speak:
 @pytest.fixture
 def rules(write):
     def rules(entries, scene="ambush.toml"):
-        path = Path(write(scene, f"[kinds.coward]\nrules = [{entries}]"))
-        return make_rules(read_scene(path), path, RuleModules())["coward"]
+        world = load_scene(write(scene, f"[kinds.coward]\nrules = [{entries}]"), compile=False)
+        return list(world.factory.kind("coward").rules)
 
     write("flee.py", RULE)
     return rules

@@ -4,9 +4,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from rulebots import InputError
-from rulebots.files.scene_file import MAX_BYTES, read_scene
+from rulebots import InputError, load_scene
+from rulebots.files.scene_file import read_scene
 from rulebots.files.shipped import find_scene
+from rulebots.files.text import MAX_BYTES
 
 
 def spawn(keys):
@@ -56,7 +57,7 @@ MISTAKES = {
 @pytest.mark.parametrize(("text", "message"), MISTAKES.items(), ids=[text[:40] for text in MISTAKES])
 def test_a_mistake_is_named_with_its_file_and_place(write, text, message):
     with pytest.raises(InputError) as caught:
-        read_scene(Path(write("ambush.toml", text)))
+        load_scene(write("ambush.toml", text), compile=False)
     assert str(caught.value).startswith("ambush.toml: ")
     assert message in str(caught.value)
 
