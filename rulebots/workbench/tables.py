@@ -33,7 +33,7 @@ def writing_counts(world: World, path: Path) -> Iterator[Callable[[], None]]:
         rows.append((world.tick, world.survivors(), [ran[name] for name in rules]))
         ran.clear()
 
-    with _csv(path) as write, tapped(world.runner, count):
+    with writing_csv(path) as write, tapped(world.runner, count):
         record()
         yield record
         teams = max(len(world.survivors()), len(world.team_names))
@@ -45,7 +45,7 @@ def writing_counts(world: World, path: Path) -> Iterator[Callable[[], None]]:
 @contextmanager
 def writing_events(world: World, path: Path) -> Iterator[None]:
     """A row for each event that the world's systems announce, such as a blow or a death."""
-    with _csv(path) as write, ExitStack() as stack:
+    with writing_csv(path) as write, ExitStack() as stack:
 
         def record(event: str, me: Any, *values: object) -> None:
             value = values[0] if len(values) == 1 else " ".join(map(str, values))
@@ -64,7 +64,8 @@ def _team(world: World, team: int) -> str:
 
 
 @contextmanager
-def _csv(path: Path) -> Iterator[_Write]:
+def writing_csv(path: Path) -> Iterator[_Write]:
+    """Gives a function that writes a row. Text in it stays text in a spreadsheet."""
     if path.suffix in (".toml", ".py", ".save") or path.is_dir():
         raise InputError(f"{path}: this is no name for a table. Choose one that ends in .csv")
     with ExitStack() as stack:
