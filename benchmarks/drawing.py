@@ -7,14 +7,19 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 from typing import TYPE_CHECKING
+from unittest.mock import patch
 
 from rulebots import World, load_scene
 from rulebots.view import open_window
 from rulebots.view.battle import Battle
 from rulebots.view.camera import Camera
+from rulebots.view.controls import Controls
 from rulebots.view.palette import TEAM_COLOURS
+from rulebots.view.panels import PANELS
+from rulebots.view.timeline import timeline
 
 if TYPE_CHECKING:
     from rulebots.view.window import BattleWindow
@@ -82,10 +87,10 @@ def _drawing(window: "BattleWindow") -> dict[str, list[float]]:
     for team in (0, 1):
         world.factory.create_many(team, 5_000)
     world.step(20)
-    battle, camera = Battle(world), Camera(world.size, window.width, window.height)
+    battle, camera = Battle(world, live=False), Camera(world.size, window.width, window.height)
     assert camera.scale >= DOTS_BELOW
     layer, sprites = FighterLayer(window.ctx), Sprites(world, camera)
-    ways = {"ours_10000": lambda: layer.draw(battle, camera), "sprites_10000": sprites.draw}
+    ways = {"ours_10000": lambda: layer.draw(Controls(battle, camera)), "sprites_10000": sprites.draw}
 
     def frame(draw: Callable[[], None]) -> None:
         window.clear()
@@ -110,6 +115,18 @@ def _frames(window: "BattleWindow") -> None:
     window.ctx.finish()
 
 
+def _frame(window: "BattleWindow", tools: bool) -> float:
+    """With the inspector, the charts and rewind, or with none of them and the key guide closed."""
+    controls, battle = window.controls, window.controls.battle
+    battle.reset()
+    controls.select(0 if tools else None)
+    controls.guide_open, controls.charts_open = False, tools
+    window.stage.hud.panels = [panel for panel in PANELS if tools or panel is not timeline]
+    with nullcontext() if tools else patch.object(battle.bench, "step", battle.world.step):
+        _frames(window)  # in which the panels are first laid out
+        return _milliseconds(lambda: [_frames(window) for _ in range(5)]) / (5 * FRAMES)  # and one keyframe is taken
+
+
 def _first_frame() -> None:
     subprocess.run([sys.executable, "-c", _UNTIL_FIRST_FRAME], check=True, stdout=sys.stderr, timeout=120)
 
@@ -123,10 +140,9 @@ def measure() -> dict[str, float]:
     try:
         times = _drawing(window)
         _frames(window)
-        times["frame_1000"] = []
         for _ in range(ROUNDS):
-            window.controls.battle.reset()
-            times["frame_1000"].append(_milliseconds(partial(_frames, window)) / FRAMES)
+            for name, tools in (("frame_1000", False), ("frame_1000_tools", True)):
+                times.setdefault(name, []).append(_frame(window, tools))
     finally:
         window.close()
     times["first_frame"] = [_milliseconds(_first_frame) for _ in range(4)][1:]

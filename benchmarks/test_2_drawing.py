@@ -21,4 +21,5 @@ def test_drawing(table, pytestconfig):
     frame, first = times["frame_1000"], times["first_frame"]
     table.faster("drawing 10,000", times["ours_10000"], "SpriteList", times["sprites_10000"], at_least=2.5)
     table.add("a frame at 1,000", ms(frame), "", f"{1000 / frame:.0f} a second", "60 a second", frame <= 1000 / 60)
+    table.slower("with inspector, charts and rewind", times["frame_1000_tools"], "without", frame, at_most=1.3)
     table.add("first frame, warm cache", ms(first), "", f"{first / 1000:.1f} s", "2 s", first <= 2000)

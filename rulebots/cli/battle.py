@@ -2,7 +2,7 @@
 
 import signal
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from threading import Event
@@ -32,7 +32,7 @@ class Result:
 
 
 def fight(
-    world: "World", ticks: int | None, *, profile: bool = False, after_tick: Callable[[], None] | None = None
+    world: "World", ticks: int | None, *, profile: bool = False, after_tick: Sequence[Callable[[], None]] = ()
 ) -> Result:
     """Play exactly `ticks`, or with None until the battle is decided."""
     stopped: Stop | None = None
@@ -45,8 +45,8 @@ def fight(
                 start = time.perf_counter()
                 world.step()
                 seconds += time.perf_counter() - start
-                if after_tick:
-                    after_tick()
+                for watcher in after_tick:
+                    watcher()
                 if start >= redraw_at:
                     status.update(f"Tick {world.tick:,}, {sum(world.survivors()):,} alive. Ctrl-C stops")
                     redraw_at = start + 0.2

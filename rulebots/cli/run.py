@@ -21,6 +21,7 @@ _TICKS = f"Play exactly this many ticks, 60 to a second. Without it, play until 
 _WHY = "At the end, explain what the fighter with this id is about to choose. Use with --ticks."
 _SAVE = "Save the battle when the run stops, even on Ctrl-C. Give the file as SCENE to resume."
 _COUNTS = "Write a CSV row for each tick: the living by team, and how many ran each rule."
+_RECORD = "Draw the whole battle into a .gif, or its end into a .png. Needs no display."
 
 
 def run(
@@ -34,22 +35,26 @@ def run(
     save_to: Annotated[Path | None, typer.Option("--save", metavar="FILE", help=_SAVE)] = None,
     counts: Annotated[Path | None, typer.Option(metavar="FILE", help=_COUNTS)] = None,
     events: Annotated[Path | None, typer.Option(metavar="FILE", help="Write every blow and death as CSV.")] = None,
+    record: Annotated[Path | None, typer.Option(metavar="FILE", help=_RECORD)] = None,
 ) -> None:
     """Play a scene with no window and print the result."""
     import rulebots
     from rulebots.files.save import check_can_save
+    from rulebots.view import recording
     from rulebots.workbench.tables import writing_counts, writing_events
 
-    outputs = [path.absolute() for path in (save_to, counts, events) if path]
+    outputs = [path.absolute() for path in (save_to, counts, events, record) if path]
     if len(set(outputs)) < len(outputs):
-        raise InputError("--save, --counts and --events each need a file of their own")
+        raise InputError("--save, --counts, --events and --record each need a file of their own")
     with prints_aside(as_json), ExitStack() as tables:
         world = rulebots.load_scene(scene, seed=seed, compile=not no_compile)
         if save_to:
             check_can_save(world, save_to)
         if events:
             tables.enter_context(writing_events(world, events))
-        after_tick = tables.enter_context(writing_counts(world, counts)) if counts else None
+        after_tick = [tables.enter_context(writing_counts(world, counts))] if counts else []
+        if record:
+            after_tick.append(tables.enter_context(recording(world, record)))
         result = fight(world, ticks, profile=profile, after_tick=after_tick)
     if save_to:
         rulebots.save(world, save_to)

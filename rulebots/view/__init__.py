@@ -2,16 +2,22 @@
 
 import os
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
+
+from rulebots.core.atomic import replacing
+from rulebots.core.errors import InputError, blamed_rule
 
 if TYPE_CHECKING:
     from rulebots.view.window import BattleWindow
     from rulebots.world.world import World
 
-__all__ = ["NoDisplay", "open_window", "play"]
+__all__ = ["NoDisplay", "open_window", "play", "recording"]
 
 _NEEDS_GL = (
-    "The window needs OpenGL 3.3. On Debian or Ubuntu: sudo apt install libgl1 libegl1 libgl1-mesa-dri libfontconfig1"
+    "Drawing needs OpenGL 3.3. On Debian or Ubuntu: sudo apt install libgl1 libegl1 libgl1-mesa-dri libfontconfig1"
 )
 
 
@@ -34,18 +40,52 @@ def open_window(world: "World") -> "BattleWindow":
         raise NoDisplay("Cannot open a window: ARCADE_HEADLESS is set, which hides the display.")
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         raise NoDisplay("Cannot open a window: there is no display (DISPLAY is not set). Use a desktop, or ssh -X.")
+    with _opening("open a window"):
+        from rulebots.view.window import BattleWindow
+
+        return BattleWindow(world)
+
+
+@contextmanager
+def recording(world: "World", path: Path) -> Iterator[Callable[[], None]]:
+    """Gives a function to call after each tick. A .gif gets the whole battle, and a .png how it ended.
+
+    On Linux this needs no display, and the process cannot open a window afterwards.
+    """
+    if (suffix := path.suffix.lower()) not in (".gif", ".png") or os.path.isdir(path):  # noqa: PTH112 - never raises
+        raise InputError(f"{path}: a recording needs a file name that ends in .gif or .png")
+    try:
+        with replacing(path) as file:
+            if sys.platform == "linux" and "arcade" not in sys.modules:
+                os.environ["ARCADE_HEADLESS"] = "1"
+            with _opening("record"):
+                from rulebots.view.recorder import Recorder
+
+                recorder = Recorder(world, moving=suffix == ".gif")
+            with closing(recorder):
+                recorder.start(file)
+                yield recorder.observe
+                recorder.finish()
+    except NoDisplay as missing:
+        raise InputError(str(missing)) from None
+    except OSError as error:
+        if blamed_rule(error):
+            raise
+        raise InputError(f"{path}: cannot be written: {error.strerror}") from None
+
+
+@contextmanager
+def _opening(aim: str) -> Iterator[None]:
     try:
         import pyglet
 
         pyglet.options.debug_gl = False  # it would check for errors after every call
-        from rulebots.view.window import BattleWindow
-
-        return BattleWindow(world)
+        yield
     except Exception as error:
         # pyglet's own exception classes cannot be imported while a library is missing, so go by their names.
         kind = type(error)
         if kind.__name__ == "NoSuchDisplayException":
-            raise NoDisplay(f"Cannot open a window: the display {os.environ.get('DISPLAY')} is not there.") from error
+            raise NoDisplay(f"Cannot {aim}: the display {os.environ.get('DISPLAY')} is not there.") from error
         if isinstance(error, ImportError) or kind.__module__.startswith(("pyglet.", "arcade.")):
-            raise NoDisplay(f"Cannot open a window: {str(error).rstrip('.') or kind.__name__}. {_NEEDS_GL}") from error
+            raise NoDisplay(f"Cannot {aim}: {str(error).rstrip('.') or kind.__name__}. {_NEEDS_GL}") from error
         raise

@@ -2,8 +2,8 @@
 
 from arcade import ArcadeContext
 
-from rulebots.view.battle import Battle
 from rulebots.view.camera import WITH_WALL, Camera
+from rulebots.view.controls import Controls
 from rulebots.view.layer import load_program
 from rulebots.view.palette import NIGHT
 from rulebots.view.picture import Picture
@@ -19,7 +19,8 @@ class ArenaLayer:
         self._picture = Picture(ctx)
         self._painted: tuple[float, ...] = ()
 
-    def draw(self, battle: Battle, camera: Camera) -> None:
+    def draw(self, controls: Controls) -> None:
+        camera = controls.camera
         if self._painted != camera.extent or not self._picture.fits:
             self._paint(camera)
         self._ctx.active_framebuffer.clear(color=NIGHT)

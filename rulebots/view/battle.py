@@ -1,15 +1,21 @@
-"""A world played against the clock. Nothing here needs a window."""
+"""A workbench played against the clock. Nothing here needs a window."""
 
+import itertools
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 from rulebots.compiler.background import Background
-from rulebots.core.errors import InputError, describe
-from rulebots.view.changes import Change
+from rulebots.core.errors import InputError, blamed_rule, describe
+from rulebots.engine.handle import TICKS_PER_SECOND
+from rulebots.files.save import save
 from rulebots.view.figures import Fallen
+from rulebots.workbench.bench import Workbench
+from rulebots.workbench.changes import Change
 from rulebots.world.world import World
 
-TICKS_A_SECOND = 60
 SPEEDS = (0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
 PYTHON_CROWD = 300  # the most fighters that are played in Python while their rules compile
 _BUDGET = 0.012  # seconds of ticks after which a frame is drawn, whatever is still owed
@@ -18,48 +24,69 @@ _NOTICE_TIME = 4.0
 
 
 class Battle:
-    """Pause, speed, reset and errors. Call `advance` once a frame and `close` at the end."""
+    """Pause, speed, rewind and errors. Call `advance` once a frame and `close` at the end.
 
-    def __init__(self, world: World) -> None:
+    One that is not `live` watches no files, and waits for the compiler.
+    """
+
+    def __init__(self, world: World, *, live: bool = True) -> None:
         self.world = world
+        self.bench = Workbench(world, live=live)
         self.paused = False
+        self.reason: str | None = None  # why it paused by itself
         self.speed = 1.0
         self.error: str | None = None
         self.notice: str | None = None
         self.fallen = Fallen()
+        self.winners: list[int] | None = None  # empty in a draw
+        self._victory: tuple[int, list[int]] | None = None  # the first tick at which `world.victory` was met
         self.tick_time = 0.0  # seconds, smoothed
         self._owed = 0.0  # ticks
         self._notice_left = 0.0
-        self._start = world.snapshot()
-        self._background = world.table.background = Background()
+        self._live = live
+        self._background: Background | None = None
         self._prepared = False
 
     @property
     def compiling(self) -> bool:
-        return self._background.busy
+        return self._background is not None and self._background.busy
 
     @property
     def held(self) -> bool:
         """Whether the battle waits for the compiler, because a tick in Python would stall the window."""
         return self.compiling and sum(self.world.survivors()) > PYTHON_CROWD
 
-    def change(self, change: Change) -> None:
-        """The one way in which input alters the world."""
-        try:
-            change.apply(self.world)
-        except InputError as refusal:
-            self.notice, self._notice_left = str(refusal), _NOTICE_TIME
+    @contextmanager
+    def editing(self) -> Iterator[Workbench]:
+        """The one way in which input alters the world. A refusal becomes a notice."""
         self._prepared = False
+        try:
+            yield self.bench
+            self._judge()
+        except Exception as error:
+            if isinstance(error, InputError) and not blamed_rule(error):
+                self.tell(str(error))
+            else:
+                self._fail(error)
+
+    def change(self, change: Change) -> None:
+        with self.editing() as bench:
+            bench.change(change)
+
+    def tell(self, notice: str) -> None:
+        self.notice, self._notice_left = notice, _NOTICE_TIME
 
     def advance(self, seconds: float) -> None:
         self._notice_left -= seconds
         if self._notice_left <= 0:
             self.notice = None
+        self._take_saved_files()
         self._prepare()
-        self._background.poll()
+        if self._background:
+            self._background.poll()
         if self.paused or self.held:
             return
-        self._owed += min(seconds, _LONGEST_FRAME) * TICKS_A_SECOND * self.speed
+        self._owed += min(seconds, _LONGEST_FRAME) * TICKS_PER_SECOND * self.speed
         deadline = time.perf_counter() + _BUDGET
         # Rounding keeps to one tick a frame when frames come a little early or late.
         while self._owed > 0.5 and not self.paused:
@@ -69,30 +96,68 @@ class Battle:
                 break
         self._owed = min(self._owed, 0.5)  # a slow machine plays slowly rather than falling ever further behind
 
+    def observe(self) -> None:
+        """Take note of a tick that has been played."""
+        self.fallen.observe(self.world)
+        self._judge()
+
     def toggle_pause(self) -> None:
-        self.paused, self.error = not self.paused, None
+        self._set_paused(not self.paused)
 
     def single_step(self) -> None:
-        self.paused, self.error = True, None
+        self._set_paused(True)
         self._prepare()
         if not self.held:
             self._tick()
+
+    def seek(self, tick: int) -> None:
+        self._set_paused(True)
+        if tick != self.world.tick and not self.held:
+            with self.editing() as bench:
+                bench.seek(tick)
+            self.fallen = Fallen()
+            self.fallen.observe(self.world)
 
     def shift_speed(self, notches: int) -> None:
         self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + notches, 0), len(SPEEDS) - 1)]
 
     def reset(self) -> None:
-        self.world.restore(self._start)
+        self._set_paused(self.paused and not self.error)
+        with self.editing() as bench:
+            bench.restart()
         self.fallen = Fallen()
-        if self.error:
-            self.toggle_pause()
+
+    def save(self) -> None:
+        """Into the current folder, under a name that is free."""
+        stem = f"{self.world.scene.stem if self.world.scene else 'battle'}-{self.world.tick}"
+        names = (Path(f"{stem}{f'-{copy}' * (copy > 1)}.save") for copy in itertools.count(1))
+        try:
+            save(self.world, path := next(name for name in names if not name.exists()))
+            self.tell(f"Saved as {path}")
+        except (InputError, OSError) as refusal:
+            self.tell(str(refusal))
 
     def close(self) -> None:
-        self._background.close()
+        self.bench.close()
+        if self._background:
+            self._background.close()
         self.world.table.background = None
+
+    def _set_paused(self, paused: bool) -> None:
+        self.paused, self.error, self.reason = paused, None, None
+
+    def _take_saved_files(self) -> None:
+        known = self.bench.load_error
+        if news := self.bench.poll():
+            self.error, self._prepared = None, False
+            self.tell(news)
+        if self.bench.load_error not in (None, known):
+            print(self.bench.load_error, file=sys.stderr)
 
     def _prepare(self) -> None:
         """Ask for the machine code before a tick needs it, so that `held` knows in time."""
+        if self._live and not self._background:  # no sooner, or its thread would hold up the first frame
+            self._background = self.world.table.background = Background()
         if not self._prepared:
             self._prepared = True
             self.world.prepare()
@@ -100,10 +165,29 @@ class Battle:
     def _tick(self) -> None:
         began = time.perf_counter()
         try:
-            self.world.step()
+            pause = self.bench.step()
+            self.tick_time += (time.perf_counter() - began - self.tick_time) * 0.2
+            self.observe()
         except Exception as error:
-            self.paused, self.error = True, describe(error)
-            print(self.error, file=sys.stderr)  # where it can be copied, and is never cut short
+            self._fail(error)
             return
-        self.tick_time += (time.perf_counter() - began - self.tick_time) * 0.2
-        self.fallen.observe(self.world)
+        if pause:
+            self.paused, self.reason = True, pause.reason
+            if pause.id is not None:
+                self.bench.selected = pause.id
+
+    def _judge(self) -> None:
+        """A scene's own victory stands once met, as it would end a run, though the hill be lost again."""
+        world = self.world
+        if self._victory and self._victory[0] <= world.tick:
+            self.winners = self._victory[1]
+            return
+        self.winners = world.winners if world.contested and world.decided else None
+        if world.victory and self.winners:
+            self._victory = world.tick, self.winners
+        elif self._victory and self._victory[0] > self.bench.end:  # that future has been rewritten
+            self._victory = None
+
+    def _fail(self, error: Exception) -> None:
+        self.paused, self.error = True, describe(error)
+        print(self.error, file=sys.stderr)  # where it can be copied, and is never cut short

@@ -5,7 +5,10 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
+from rulebots.core.limits import MAX_TEAMS
 from rulebots.view.camera import Camera
+from rulebots.view.palette import RULE_COLOURS
+from rulebots.workbench.history import History
 from rulebots.world.world import World
 
 Figures = NDArray[np.float32]
@@ -15,7 +18,7 @@ _OVERHANG = 1.5  # how far a figure can reach from its centre
 
 
 class Field(IntEnum):
-    """The columns of `Figures`, as shaders/figure.glsl reads them. The last four are ticks since it happened."""
+    """The columns of `Figures`, as shaders/figure.glsl reads them."""
 
     X = 0
     Y = 1
@@ -26,13 +29,17 @@ class Field(IntEnum):
     REACH = 6
     OPACITY = 7
     HEALTH = 8
-    HURT = 9
+    HURT = 9  # ticks since, as are the next two
     STRUCK = 10
     CHANGED = 11  # since birth for the living, since death for a body
+    CLOTH = 12  # as a team's number, or past the teams for a rule's colour
+    SHAPE = 13
+    EFFECTS = 14
+    LEVEL = 15
 
 
 _COPIED = (Field.X, Field.Y, Field.FACE_X, Field.FACE_Y, Field.TEAM, Field.KIND, Field.REACH)
-_AGES = slice(Field.HURT, None)
+_AGES = slice(Field.HURT, Field.CHANGED + 1)
 
 
 def pack(world: World, rows: NDArray[np.intp]) -> Figures:
@@ -47,6 +54,8 @@ def pack(world: World, rows: NDArray[np.intp]) -> Figures:
     figures[Field.HURT] = world.tick - column("hurt_at")[rows]
     figures[Field.STRUCK] = world.tick - column("struck_at")[rows]
     figures[Field.CHANGED] = world.tick - np.where(health > 0, born, column("died_at")[rows])
+    figures[Field.CLOTH] = figures[Field.TEAM]
+    figures[Field.SHAPE :] = 0
     return figures.T
 
 
@@ -74,8 +83,8 @@ class Fallen:
             self._ids, self._bodies = ids[rows], pack(world, rows)
 
 
-def visible(world: World, fallen: Fallen, camera: Camera) -> Figures:
-    """Everyone in view, in the order of drawing: the living stand on the dead."""
+def visible(world: World, fallen: Fallen, camera: Camera, rules: History | None = None) -> Figures:
+    """Everyone in view, in the order of drawing: the living stand on the dead. `rules` colours them."""
     column = world.table.array
     x, y, half_width, half_height = camera.extent
     shown = column("present") != 0
@@ -86,4 +95,8 @@ def visible(world: World, fallen: Fallen, camera: Camera) -> Figures:
     alive = column("health") > 0
     rows = np.concatenate([np.flatnonzero(shown & ~alive), np.flatnonzero(shown & alive)])
     figures = np.empty((len(fallen.figures) + len(rows), len(Field)), np.float32)  # by row, as GL wants it
-    return np.concatenate([fallen.figures, pack(world, rows)], out=figures)
+    np.concatenate([fallen.figures, pack(world, rows)], out=figures)
+    if rules:
+        rule = rules.current()[rows]
+        figures[len(fallen.figures) :, Field.CLOTH] = np.where(rule < 0, -1, MAX_TEAMS + rule % len(RULE_COLOURS))
+    return figures

@@ -4,11 +4,13 @@ from collections.abc import Iterable
 
 import arcade
 from pyglet.graphics import Batch, Group
+from pyglet.image import ImageData
 from pyglet.shapes import Rectangle, RoundedRectangle, ShapeBase
+from pyglet.sprite import Sprite
 from pyglet.text import Label
 
 from rulebots.view.controls import Controls
-from rulebots.view.marks import Box, Mark, Panel, Text, one_line
+from rulebots.view.marks import Box, Button, Mark, Panel, Plot, Text, is_card, one_line
 from rulebots.view.picture import Picture
 
 _TEXT_LEVEL = 9
@@ -18,39 +20,41 @@ class Hud:
     def __init__(self, ctx: arcade.ArcadeContext, panels: Iterable[Panel]) -> None:
         arcade.resources.load_liberation_fonts()
         self.panels = list(panels)
+        self.marks: list[Mark] = []
         self._batch = Batch()
-        self._drawn: dict[tuple[int, Mark], Label | ShapeBase] = {}
+        self._drawn: dict[tuple[int, Box | Text | Plot], Label | ShapeBase | Sprite] = {}
         self._picture = Picture(ctx)
         self._height = 0
 
     def refresh(self, controls: Controls) -> None:
-        wanted = {(depth, mark) for depth, panel in enumerate(self.panels) for mark in panel(controls)}
+        marks = [(depth, mark) for depth, panel in enumerate(self.panels) for mark in panel(controls)]
+        self.marks = [mark for _, mark in marks]
+        wanted = {(depth, mark) for depth, mark in marks if not isinstance(mark, Button)}
         kept = wanted if controls.camera.height == self._height else set()
         if self._drawn.keys() == kept and self._picture.fits:
             return
         self._height = controls.camera.height
         stale = [self._drawn.pop(key) for key in self._drawn.keys() - kept]
         for depth, mark in wanted - self._drawn.keys():
-            self._drawn[depth, mark] = self._label(depth, mark) if isinstance(mark, Text) else self._shape(depth, mark)
+            self._drawn[depth, mark] = self._make(depth, mark)
         for drawing in stale:  # last, so that the batch keeps its buffers
             drawing.delete()
         across, down = 2 / controls.camera.width, 2 / self._height
         with self._picture.painting(
             (left * across - 1, 1 - (top + height) * down, (left + width) * across - 1, 1 - top * down)
-            for left, top, width, height, *_ in self._cards()
+            for left, top, width, height, *_ in filter(is_card, self.marks)
         ):
             self._batch.draw()
 
     def draw(self) -> None:
         self._picture.draw()
 
-    def covers(self, x: float, y: float) -> bool:
-        """Whether a panel lies under the mouse."""
-        down = self._height - y
-        return any(0 <= x - box.left < box.width and 0 <= down - box.top < box.height for box in self._cards())
-
-    def _cards(self) -> list[Box]:
-        return [mark for _, mark in self._drawn if isinstance(mark, Box) and mark.level == 0]
+    def _make(self, depth: int, mark: Box | Text | Plot) -> Label | ShapeBase | Sprite:
+        if isinstance(mark, Plot):
+            image = ImageData(mark.width, mark.height, "RGB", mark.rgb)
+            bottom = self._height - mark.top - mark.height
+            return Sprite(image, mark.left, bottom, batch=self._batch, group=_group(depth, 1))
+        return self._label(depth, mark) if isinstance(mark, Text) else self._shape(depth, mark)
 
     def _shape(self, depth: int, box: Box) -> ShapeBase:
         place = (box.left, self._height - box.top - box.height, box.width, box.height)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
+from rulebots.engine.handle import TICKS_PER_SECOND
 from rulebots.view.controls import Controls
 
 _REPEAT_DELAY, _REPEAT_INTERVAL = 0.35, 0.06  # seconds
@@ -47,6 +48,10 @@ def _spawn(controls: Controls, press: Press) -> None:
     controls.spawn(team=press.value, count=100 if press.shift else 1)
 
 
+def _rewind(controls: Controls, press: Press) -> None:
+    controls.battle.seek(controls.battle.world.tick - press.value)
+
+
 def _pan(controls: Controls, press: Press) -> None:
     step = 1j**press.value * _PAN_SPEED * press.seconds
     controls.camera.pan(step.real, step.imag)
@@ -59,15 +64,22 @@ def _zoom(controls: Controls, press: Press) -> None:
 BINDINGS = (
     Binding("0-9", "Spawn for that team", _DIGITS, _spawn, Hold.REPEATS),
     Binding("Shift 0-9", "Spawn 100"),
-    Binding("Click", "Place one fighter"),
+    Binding("Click", "Inspect, or place one"),
+    Binding("Right click", "Close the inspector"),
     Binding("Tab", "Next team to place", {"TAB": 0}, lambda c, _: c.next_team()),
     Binding("Space", "Pause or resume", {"SPACE": 0}, lambda c, _: c.battle.toggle_pause()),
     Binding("Period", "Step one tick", {"PERIOD": 0}, lambda c, _: c.battle.single_step(), Hold.REPEATS),
+    Binding("Comma", "Back one tick", {"COMMA": 1}, _rewind, Hold.REPEATS),
+    Binding("B", "Back one second", {"B": TICKS_PER_SECOND}, _rewind, Hold.REPEATS),
     Binding("-  +", "Slower, faster", _SPEED, lambda c, press: c.battle.shift_speed(press.value)),
     Binding("R", "Reset the battle", {"R": 0}, lambda c, _: c.battle.reset()),
+    Binding("S", "Save the battle", {"S": 0}, lambda c, _: c.battle.save()),
+    Binding("P", "Pause on a new rule", {"P": 0}, lambda c, _: c.toggle_pause_on_switch()),
+    Binding("C", "Colour by rule", {"C": 0}, lambda c, _: c.toggle_colours()),
+    Binding("G", "Show or hide charts", {"G": 0}, lambda c, _: c.toggle_charts()),
     Binding("Arrows", "Pan, or drag", _ARROWS, _pan, Hold.GLIDES),
     Binding("Z X", "Zoom, or scroll", {"Z": 1, "X": -1}, _zoom, Hold.GLIDES),
-    Binding("F", "Fit the arena", {"F": 0}, lambda c, _: c.camera.fit()),
+    Binding("A", "Fit the arena", {"A": 0, "HOME": 0}, lambda c, _: c.camera.fit()),
     Binding("H", "Show or hide keys", {"H": 0, "F1": 0}, lambda c, _: c.toggle_guide()),
     Binding("Esc", "Quit", {"ESCAPE": 0}, lambda c, _: c.quit()),
 )

@@ -1,19 +1,22 @@
 """What every layer of the picture shares."""
 
+from array import array
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.resources import files
 from typing import Protocol
 
 from arcade import ArcadeContext
-from arcade.gl import Program
+from arcade.gl import BufferDescription, Program
 
-from rulebots.view.battle import Battle
 from rulebots.view.camera import Camera
+from rulebots.view.controls import Controls
 
 
 class Layer(Protocol):
     """Something drawn in the arena. The window draws its layers in order, under the panels."""
 
-    def draw(self, battle: Battle, camera: Camera) -> None: ...
+    def draw(self, controls: Controls) -> None: ...
 
 
 def load_program(ctx: ArcadeContext, name: str, shared: str | None = None, **switches: bool) -> Program:
@@ -25,3 +28,22 @@ def load_program(ctx: ArcadeContext, name: str, shared: str | None = None, **swi
         return "\n".join(["#version 330", *defines, *texts])
 
     return ctx.program(vertex_shader=source(shared, f"{name}.vert"), fragment_shader=source(f"{name}.frag"))
+
+
+def unit_square(ctx: ArcadeContext) -> BufferDescription:
+    """The corners of one instance, as a strip."""
+    return BufferDescription(ctx.buffer(data=array("f", [0, 0, 1, 0, 0, 1, 1, 1])), "2f", ["in_corner"])
+
+
+@contextmanager
+def aimed(program: Program, camera: Camera, *flags: int) -> Iterator[None]:
+    """Point a program through the camera, and blend what it draws as premultiplied alpha."""
+    ctx = program.ctx
+    program["view"] = camera.extent
+    program.set_uniform_safe(
+        "pixel", 2 * camera.extent[2] / ctx.active_framebuffer.width
+    )  # the framebuffer's, for HiDPI
+    ctx.blend_func = ctx.ONE, ctx.ONE_MINUS_SRC_ALPHA
+    with ctx.enabled_only(ctx.BLEND, *flags):
+        yield
+    ctx.blend_func = ctx.BLEND_DEFAULT

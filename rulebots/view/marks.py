@@ -1,10 +1,12 @@
 """What a panel is made of. Places are in pixels from the top left of the window."""
 
 from collections.abc import Callable, Iterable
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeGuard
 
 from rulebots.view.controls import Controls
 from rulebots.view.palette import CARD, INK, Colour
+
+GAP, PAD, WIDTH = 16, 16, 248  # around a card, inside it, and across one in the left column
 
 
 class Box(NamedTuple):
@@ -31,9 +33,35 @@ class Text(NamedTuple):
     room: int = 2000
 
 
-Mark = Box | Text
+class Plot(NamedTuple):
+    """An image, at level 1."""
+
+    left: int
+    top: int
+    width: int
+    height: int
+    rgb: bytes  # from the bottom row up
+
+
+class Button(NamedTuple):
+    """An unseen area that takes the mouse."""
+
+    left: int
+    top: int
+    width: int
+    height: int
+    click: Callable[[], object] | None = None
+    slide: Callable[[float], object] | None = None  # is given how far along the held mouse is, from 0 to 1
+    scroll: Callable[[int], object] | None = None  # is given notches downwards
+
+
+Mark = Box | Text | Plot | Button
 Panel = Callable[[Controls], Iterable[Mark]]
 """Says what to show now. It holds no state, and needs no window."""
+
+
+def is_card(mark: Mark) -> TypeGuard[Box]:
+    return isinstance(mark, Box) and mark.level == 0
 
 
 def one_line(text: str) -> str:

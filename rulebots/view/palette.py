@@ -14,6 +14,29 @@ WELL: Colour = (46, 53, 68)
 NOTICE: Colour = (255, 214, 110)
 ALARM: Colour = (255, 128, 116)
 NEUTRAL: Colour = (150, 146, 136)
+DIM: Colour = (92, 102, 120)
+PAPER: Colour = (34, 40, 52)
+ACCENT: Colour = (110, 226, 170)
+LIT: Colour = (30, 58, 56)
+
+ACTION_COLOURS: tuple[Colour, ...] = ((255, 20, 15), (100, 235, 77), (255, 235, 77), (237, 189, 148))
+"""What the shaders add once fighting starts, for a GIF's palette."""
+
+# In the order that a scene first names its rules. The early ones keep clear of the first two teams' colours.
+RULE_COLOURS: tuple[Colour, ...] = (
+    (235, 240, 255),
+    (250, 225, 100),
+    (70, 200, 190),
+    (160, 130, 245),
+    (245, 105, 150),
+    (175, 235, 110),
+    (205, 140, 90),
+    (130, 190, 255),
+    (215, 90, 235),
+    (50, 150, 90),
+    (255, 190, 170),
+    (80, 100, 220),
+)
 
 # These differ in lightness as well as hue, so they stay apart with any of the three kinds of colour blindness.
 # None is red, which means damage.
@@ -39,3 +62,11 @@ def _further(index: int) -> Colour:
 
 
 TEAM_COLOURS = COLOUR_BLIND_SAFE + tuple(_further(index) for index in range(MAX_TEAMS - len(COLOUR_BLIND_SAFE)))
+
+
+def team_colour(team: int) -> Colour:
+    return NEUTRAL if team < 0 else TEAM_COLOURS[team]
+
+
+def rule_colour(rule: int) -> Colour:
+    return RULE_COLOURS[rule % len(RULE_COLOURS)]

@@ -4,6 +4,8 @@ import subprocess
 
 import pytest
 
+from tests.view.desktop import Desktop
+
 
 @pytest.fixture(scope="session")
 def display():
@@ -18,6 +20,15 @@ def display():
             yield f":{number}"
         finally:
             server.terminate()
+
+
+@pytest.fixture
+def desktop(display, tmp_path):
+    desktop = Desktop(display, tmp_path)
+    yield desktop
+    if desktop.program:
+        desktop.program.kill()
+        desktop.program.communicate()
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ import pytest
 
 from rulebots import Rule, World
 from rulebots.compiler.background import Background
-from rulebots.view.changes import Place, Spawn
 from rulebots.view.figures import LINGER, Field, visible
+from rulebots.workbench.changes import Place, Spawn
 
 
 def duel(**first):
@@ -92,6 +92,8 @@ def test_only_a_large_crowd_waits_for_the_compiler(idle, monkeypatch, count, tic
 
 
 def test_closing_gives_the_world_back(idle):
+    idle.advance(0)
+    assert idle.world.table.background
     idle.close()
     assert idle.world.table.background is None
 

@@ -56,10 +56,25 @@ def test_holding_space_pauses_once(controls):
 def test_a_click_places_for_the_last_team_and_tab_moves_on(controls):
     keyboard = Keyboard(controls)
     hold(keyboard, "KEY_1", frames=0)
-    controls.place(640, 360)
+    controls.click(640, 360)
     hold(keyboard, "TAB", frames=0)
-    controls.place(640, 360)
-    assert [(c.team, c.x, c.y) for c in controls.battle.world.characters][1:] == [(1, 0, 0), (0, 0, 0)]
+    controls.click(640, 460)
+    assert [(c.team, c.x, round(c.y)) for c in controls.battle.world.characters][1:] == [(1, 0, 0), (0, 0, 5)]
+
+
+def test_comma_and_b_rewind(controls):
+    keyboard = Keyboard(controls)
+    controls.battle.bench.step(100)
+    for name in ("COMMA", "B", "COMMA"):
+        hold(keyboard, name, frames=0)
+    assert (controls.battle.world.tick, controls.battle.paused) == (38, True)
+
+
+def test_saving_twice_overwrites_nothing(controls, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for _ in range(2):
+        hold(Keyboard(controls), "S", frames=0)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["battle-0-2.save", "battle-0.save"]
 
 
 def test_no_key_has_two_meanings():

@@ -1,22 +1,17 @@
 """The real program in a real window, with real keys."""
 
-import os
 import subprocess
 import sys
 import time
 
 import numpy as np
 import pytest
-from PIL import ImageGrab
 
 from rulebots import World
 from rulebots.view import NoDisplay, play
+from tests.view.desktop import blue
 
 ARENA = np.s_[170:590, 330:950]  # clear of every panel
-
-
-def blue(pixels):
-    return (pixels[..., 2] > 200) & (pixels[..., 0] < 110)
 
 
 def orange(pixels):
@@ -25,48 +20,6 @@ def orange(pixels):
 
 def red(pixels):
     return (pixels[..., 0] > 200) & (pixels[..., 1] < 50) & (pixels[..., 2] < 50)
-
-
-class Desktop:
-    def __init__(self, display):
-        self.display, self.program = display, None
-        self.env = {name: value for name, value in os.environ.items() if name != "ARCADE_HEADLESS"}
-        self.env["DISPLAY"] = display
-
-    def start(self, *arguments):
-        self.program = subprocess.Popen([sys.executable, *arguments], env=self.env, stderr=subprocess.PIPE, text=True)
-        self.until(lambda screen: blue(screen[60:95, 30:56]).any(), "the scoreboard")
-        self.window = self.do("search --onlyvisible --name ^rulebots").strip()
-        self.do(f"windowfocus {self.window} mousemove 640 360")
-
-    def do(self, command):
-        return subprocess.check_output(["xdotool", *command.split()], env=self.env, text=True, timeout=20)
-
-    def screen(self):
-        return np.asarray(ImageGrab.grab(xdisplay=self.display), dtype=np.int16)
-
-    def until(self, condition, what):
-        deadline = time.monotonic() + 40
-        while not condition(screen := self.screen()):
-            assert self.program.poll() is None, self.program.stderr.read()
-            assert time.monotonic() < deadline, f"never saw {what}"
-            time.sleep(0.03)
-        return screen
-
-    def quit(self):
-        self.do("key Escape")
-        errors = self.program.communicate(timeout=20)[1]
-        assert self.program.returncode == 0, errors
-        return errors
-
-
-@pytest.fixture
-def desktop(display):
-    desktop = Desktop(display)
-    yield desktop
-    if desktop.program:
-        desktop.program.kill()
-        desktop.program.communicate()
 
 
 def test_a_battle_from_the_first_key_to_the_verdict(desktop):
@@ -85,13 +38,13 @@ def test_a_battle_from_the_first_key_to_the_verdict(desktop):
     desktop.until(lambda screen: orange(screen[70:74, 600:680]).all(), "that orange has won")
 
     desktop.do("key r")
-    desktop.until(lambda screen: (screen[60:590, 330:950] == empty[60:590, 330:950]).all(), "the empty arena")
+    desktop.until(lambda screen: (screen[80:590, 330:950] == empty[80:590, 330:950]).all(), "the empty arena")
     desktop.do("keydown 0")
     desktop.until(lambda screen: blue(screen[ARENA]).sum() > 500, "a held key repeat")
     desktop.do("keyup 0 key r mousemove 640 360 click 1 click --repeat 8 --delay 5 4")
     desktop.until(lambda screen: blue(screen[320:400, 600:680]).sum() > 1000, "one fighter close up")
 
-    desktop.do(f"key f windowsize {desktop.window} 900 500")
+    desktop.do(f"key a windowsize {desktop.window} 900 500")
     desktop.until(lambda screen: blue(screen[240:260, 440:460]).any(), "the fighter in the middle of a small window")
     assert "Traceback" not in desktop.quit()
 
@@ -132,8 +85,8 @@ def test_without_a_display_play_says_so(monkeypatch):
         play(World())
 
 
-def test_without_opengl_play_names_the_packages(display):
+def test_without_opengl_play_names_the_packages(desktop):
     program = "import rulebots; rulebots.play(rulebots.World())"
-    env = Desktop(display).env | {"LIBGL_ALWAYS_SOFTWARE": "1", "MESA_GL_VERSION_OVERRIDE": "2.1"}
+    env = desktop.env | {"LIBGL_ALWAYS_SOFTWARE": "1", "MESA_GL_VERSION_OVERRIDE": "2.1"}
     result = subprocess.run([sys.executable, "-c", program], env=env, capture_output=True, text=True, timeout=60)
     assert "NoDisplay" in result.stderr and "apt install libgl1" in result.stderr

@@ -4,5 +4,5 @@ void main() {
     gl_Position = project(vec2(0.0));
     float size = 0.7 / pixel;
     gl_PointSize = max(size, 1.5);
-    colour = vec4(team_colour(), 1.0) * opacity() * (1.0 - 0.4 * fall());
+    colour = vec4(cloth_colour(), 1.0) * opacity() * (1.0 - 0.4 * fall());
 }

@@ -3,10 +3,11 @@
 in vec4 in_place;  // x, y, facing x, facing y
 in vec4 in_looks;  // team, kind, reach, opacity
 in vec4 in_state;  // share of health; ticks since hurt, since striking, since birth or death
+in vec4 in_extra;  // colour of clothes, shape, effects, level
 
 uniform vec4 view;         // centre, half size
 uniform float pixel;       // in units
-uniform vec3 colours[33];  // neutral, then the teams
+uniform vec3 colours[45];  // neutral, the teams, the rules
 
 const vec3 RED = vec3(1.0, 0.08, 0.06);
 
@@ -18,9 +19,11 @@ float fall() { return in_state.x > 0.0 ? 0.0 : smoothstep(-2.0, 20.0, in_state.w
 
 float opacity() { return smoothstep(0.0, 0.6, in_looks.w); }
 
-vec3 team_colour() {
-    vec3 colour = colours[int(in_looks.x + 1.5)];
-    return mix(mix(colour, colour * 0.28 + 0.13, fall()), RED, flash());
+bool by_rule() { return in_extra.x != in_looks.x; }
+
+vec3 cloth_colour() {
+    vec3 colour = colours[int(in_extra.x + 1.5)];
+    return mix(mix(colour, colour * 0.28 + 0.13, fall()), RED, by_rule() ? 0.0 : flash());
 }
 
 vec4 project(vec2 offset) { return vec4((in_place.xy - view.xy + offset) / view.zw, 0.0, 1.0); }

@@ -1,0 +1,76 @@
+"""Drawing a battle into a file while somebody else plays it."""
+
+from functools import partial
+from typing import BinaryIO
+
+import arcade
+from PIL import Image
+
+from rulebots.engine.handle import TICKS_PER_SECOND
+from rulebots.view.battle import Battle
+from rulebots.view.camera import Camera
+from rulebots.view.controls import Controls
+from rulebots.view.gif import GifWriter
+from rulebots.view.marks import GAP, WIDTH
+from rulebots.view.messages import verdict
+from rulebots.view.palette import ACTION_COLOURS, INK, TEAM_COLOURS, rule_colour
+from rulebots.view.scoreboard import scoreboard
+from rulebots.view.stage import Stage
+from rulebots.workbench.keyframes import LONGEST
+from rulebots.world.world import World
+
+_SIDE, _COLUMN = 640, GAP + WIDTH  # pixels of arena, and of panels to its left
+_TICKS_A_FRAME, _FRAMES_A_REFRESH = 3, 4
+_LAST_FRAME_MS = 2000
+
+
+class Recorder:
+    """Call `observe` after every tick, then `finish`. It gives a GIF if `moving`, or else a PNG of the end."""
+
+    def __init__(self, world: World, moving: bool) -> None:
+        size = _COLUMN + _SIDE, _SIDE
+        self._window = window = arcade.Window(*size, visible=False, antialiasing=False)
+        # A hidden window's own pixels are undefined.
+        self._canvas = window.ctx.framebuffer(color_attachments=[window.ctx.texture(size)])
+        self._stage = Stage(window.ctx, [partial(scoreboard, below=0), partial(verdict, shift=_COLUMN // 2, hint="")])
+        self._controls = Controls(Battle(world, live=False), camera := Camera(world.size, *size), team=-1)
+        camera.x = -_COLUMN / 2 / camera.scale
+        self._moving, self._ticks = moving, 0
+        self._gif: GifWriter | None = None
+
+    def start(self, file: BinaryIO) -> None:
+        self._file = file
+        if self._moving:
+            battle, first = self._controls.battle, self._picture(refresh=True)
+            teams = TEAM_COLOURS[: max(len(battle.world.survivors()), len(battle.world.team_names))]
+            rules = map(rule_colour, range(len(battle.bench.history.names)))
+            self._gif = GifWriter(file, first, dict.fromkeys([*teams, INK, *ACTION_COLOURS, *rules]))
+            self._gif.add(first, 1000 * _TICKS_A_FRAME // TICKS_PER_SECOND)
+
+    def observe(self) -> None:
+        battle = self._controls.battle
+        battle.observe()
+        battle.bench.history.record()
+        battle.bench.history.drop_before(battle.world.tick - LONGEST)
+        self._ticks += 1
+        frame, between = divmod(self._ticks, _TICKS_A_FRAME)
+        if self._gif and not between:
+            self._gif.add(self._picture(frame % _FRAMES_A_REFRESH == 0), 1000 * _TICKS_A_FRAME // TICKS_PER_SECOND)
+
+    def finish(self) -> None:
+        last = self._picture(refresh=True)
+        if self._gif:
+            self._gif.add(last, _LAST_FRAME_MS)
+            self._gif.finish()
+        else:
+            last.save(self._file, "PNG")
+
+    def close(self) -> None:
+        self._controls.battle.close()
+        self._window.close()
+
+    def _picture(self, refresh: bool) -> Image.Image:
+        with self._canvas.activate():
+            self._stage.draw(self._controls, refresh)
+        self._window.ctx.gc()  # which a window does as it flips
+        return Image.frombytes("RGB", self._canvas.size, self._canvas.read(components=4), "raw", "RGBX", 0, -1)
