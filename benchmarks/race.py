@@ -25,14 +25,14 @@ def world_of(side, rows, rules=None, compile=True):
     return world
 
 
-def race(contestants, rounds, survivors):
-    """Each contestant is a function that sets up a battle. Every battle must end with these survivors."""
+def race(contestants, rounds, survivors=None):
+    """Each contestant is a function that sets up a battle. Every battle must end with any survivors given."""
     played = {name: [] for name in contestants}
     for _ in range(rounds):
         for name, set_up in contestants.items():
             battle = set_up()
             played[name].append(_time_ticks(battle))
-            assert battle.survivors() == survivors, name
+            assert survivors is None or battle.survivors() == survivors, name
     return {name: Timing(median(map(fmean, runs)), median(map(max, runs))) for name, runs in played.items()}
 
 

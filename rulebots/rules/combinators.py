@@ -162,7 +162,7 @@ class _Choosing(Combinator):
     """`can_execute` notes which parts are to run, a bit for each, and `execute` starts, stops and runs them."""
 
     def _has(self, bits: float, index: int) -> bool:
-        return int(bits) // 2**index % 2 == 1
+        return bool(int(bits) // 2**index % 2)
 
     def execute(self, me: Character) -> None:
         now, chosen = me.rule_state[self._now], me.rule_state[self._next]

@@ -35,14 +35,19 @@ class ThrowGrenade(Rule[Character]):
 
 
 class Kite(Rule[Character]):
-    """While reloading, back away from any enemy nearer than `distance`."""
+    """Keep moving while reloading: back from an enemy nearer than `distance`, or else sideways, to dodge."""
 
     def __init__(self, distance: float = 5.0) -> None:
         self.distance = float(distance)
 
     def can_execute(self, me: Character) -> bool:
-        return me.is_alive and me.in_cooldown and me.nearest_enemy(within=self.distance) is not None
+        return me.in_cooldown and me.close_to_enemy
 
     def execute(self, me: Character) -> None:
-        if threat := me.nearest_enemy(within=self.distance):
-            me.move_away_from(threat)
+        if not me.has_enemy:  # under Commit, it may have gone
+            return
+        if me.distance_to(me.enemy) < self.distance:
+            me.move_away_from(me.enemy)
+        else:
+            x, y = me.direction_to(me.enemy) * (1 if me.id % 2 else -1)
+            me.move_away_from((me.x - y, me.y + x))

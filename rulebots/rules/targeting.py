@@ -5,15 +5,21 @@ from rulebots.core.rule import Rule
 
 
 class FocusWeakest(Rule[Character]):
-    """Turn on the weakest enemy in reach. Those who see the same enemies pick the same one."""
+    """Turn on the weakest enemy in reach, unless allies who came first already have enough aimed at it."""
 
     passive = True
 
     def can_execute(self, me: Character) -> bool:
-        return me.is_alive and not me.in_cooldown and bool(me.enemies_within(me.reach))
+        return me.is_alive and me.age % 10 == 0 and bool(me.enemies_within(me.reach))
 
     def execute(self, me: Character) -> None:
-        me.set_enemy(min(me.enemies_within(me.reach), key=lambda enemy: (enemy.health, enemy.id)))
+        me.set_enemy(min(me.enemies_within(me.reach), key=lambda enemy: (self._need(me, enemy), me.distance_to(enemy))))
+
+    def _need(self, me: Character, enemy: Character) -> float:
+        """The health that it will have left for me to take, or a great deal if it is as good as dead."""
+        elders = me.allies_within(me.reach)
+        aimed = sum(ally.damage for ally in elders if ally.id < me.id and ally.has_enemy and ally.enemy == enemy)
+        return enemy.health - aimed if enemy.health > aimed else 1e9
 
 
 class Retaliate(Rule[Character]):

@@ -110,23 +110,21 @@ def generated_rule(rng):
                 ["me.health", "me.x", "me.age", "me.random()", "me.memory['a']", "self.k", "2", "0.5", "v"]
             )
         a, b = number(depth - 1), number(rng.randrange(depth))
-        return rng.choice(
-            [f"({a} + {b})", f"({a} - {b})", f"({a} * {b} % 9)", f"min({a}, {b})", f"math.sin({a})", f"({a} if {test()} else {b})",
-             f"sum(o.health for o in me.allies_within({a} % 3))"]
-        )  # fmt: skip
+        plain = [f"({a} + {b})", f"({a} - {b})", f"({a} * {b} % 9)", f"min({a}, {b})", f"math.sin({a})"]
+        return rng.choice([*plain, f"({a} if {test()} else {b})", f"sum(o.health for o in me.allies_within({a} % 3))"])
 
     def test():
         simple = ["me.has_enemy", "not me.in_cooldown", "me.enemies_within(1)", "me.kind == 'medic'", "me.recall('r')"]
         return f"({rng.choice(simple)} {rng.choice(['and', 'or'])} {number(0)} > {number(0)})"
 
     def statement():
-        return rng.choice(
-            [f"v = {number()}", f"me.memory['a'] = {number()} % 5", f"me.move_towards(({number(1)}, {number(1)}))",
-             f"me.heal(me, abs({number(1)}) / 99)", "me.remember('r', me.nearest_enemy())", f"me.add_stat(me, 'mana', {number(1)})",
-             f"[A]for o in me.enemies_within(1.5): me.hurt(o, abs({number(1)}) / 99)"]
-        )  # fmt: skip
+        amount = f"abs({number(1)}) / 99"
+        choices = [f"v = {number()}", f"me.memory['a'] = {number()} % 5", f"me.move_towards(({number(1)}, 1))"]
+        choices += [f"me.heal(me, {amount})", "me.remember('r', me.nearest_enemy())", "me.add_stat(me, 'mana', v)"]
+        choices += [f"for o in me.enemies_within(1.5): me.hurt(o, {amount})"]
+        return f"if {test()}:\n   {rng.choice(choices)}"
 
-    body = [s[3:] if s.startswith("[A]") else f"if {test()}: {s}" for s in (statement() for _ in range(5))]
+    body = [statement() for _ in range(5)]
     head = "import math\nclass Made:\n k = 3\n def can_execute(self, me):\n  v = 1\n"
     return head + f"  return {test()}\n def execute(self, me):\n  v = 0\n" + "".join(f"  {line}\n" for line in body)
 

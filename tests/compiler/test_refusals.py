@@ -43,7 +43,7 @@ class Mine(Rule):
 def test_a_refusal_gives_its_reason_and_line(module_from, body, reason):
     world = brawl([module_from(TEMPLATE.format(body)).Mine()], compile=True)
     world.step()
-    mine, *stock = world.profile().rows()
+    mine = world.profile().rows()[0]
     assert reason in mine.status
     assert mine.status.endswith(".py, line 10)")
     assert world.actors[0].current.name == "Mine"

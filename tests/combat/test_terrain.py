@@ -1,0 +1,163 @@
+import itertools
+import math
+import random
+
+import numpy as np
+import pytest
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import dijkstra
+
+from rulebots import InputError, Rule, World
+from tests.tools import always, arena, in_wall, random_ground
+
+
+class GoTo(Rule):
+    def can_execute(self, me):
+        return True
+
+    def execute(self, me):
+        me.move_towards((me.memory["x"], me.memory["y"]))
+
+
+def shortest(ground, goal):
+    """The walking distance from every cell, in eight directions and cutting no corner."""
+    side, edges = len(ground), []
+    for (row, column), (up, across) in itertools.product(
+        np.argwhere(ground).tolist(), [(0, 1), (1, 0), (1, 1), (1, -1)]
+    ):
+        there = row + up < side and 0 <= column + across < side
+        if there and ground[row + up, column + across] and ground[row + up, column] and ground[row, column + across]:
+            edges.append((math.hypot(up, across), row * side + column, (row + up) * side + column + across))
+    lengths, *ends = zip(*edges, strict=True)
+    return dijkstra(coo_array((lengths, ends), (side**2, side**2)), directed=False, indices=goal)
+
+
+def walkers(seed, side, share, count):
+    rng = random.Random(seed)
+    ground = random_ground(rng, side, share)
+    world, rules = World(size=side), [GoTo()]
+    world.terrain.lay(ground)
+    cells = np.flatnonzero(ground).tolist()
+    starts, goals = rng.choices(cells, k=count), rng.choices(cells, k=count)
+    for start, goal in zip(starts, goals, strict=True):
+        me = world.factory.create(
+            0, [line + 0.5 - side / 2 for line in divmod(start, side)[::-1]], rules, speed=rng.choice([6, 20])
+        )
+        me.memory["y"], me.memory["x"] = (line + 0.5 - side / 2 for line in divmod(goal, side))
+    return world, ground, shortest(ground, goals)[range(count), starts]
+
+
+@pytest.mark.parametrize(
+    ("seed", "side", "share"), [(0, 12, 0.4), (1, 30, 0.3), (2, 60, 0.2), (3, 128, 0.1), (4, 128, 0.25)]
+)
+def test_a_way_is_found_whenever_there_is_one_and_is_nearly_the_shortest(seed, side, share):
+    world, ground, best = walkers(seed, side, share, 150)
+    table, walked = world.table, np.zeros(150)
+    assert [me.can_reach((me.memory["x"], me.memory["y"])) for me in world.characters] == np.isfinite(best).tolist()
+    for _ in range(int(12 * best[np.isfinite(best)].max()) + 10):
+        x, y = table.array("x").copy(), table.array("y").copy()
+        world.step()
+        walked += np.hypot(table.array("x") - x, table.array("y") - y)
+        for share in (0.3, 0.6, 1):
+            assert not in_wall(
+                ground, x + (table.array("x") - x) * share * 0.999, y + (table.array("y") - y) * share * 0.999
+            ).any()
+    arrived = (table.array("x") == table.array("memory.x")) & (table.array("y") == table.array("memory.y"))
+    assert arrived.tolist() == np.isfinite(best).tolist()
+    assert (walked[arrived] <= 1.1 * best[arrived] + 1e-9).all()
+
+
+def test_caches_never_change_results():
+    world, twin = (walkers(5, 128, 0.15, 60)[0] for _ in range(2))
+    twin.table.field_count = 2
+    for _ in range(6):
+        world.step(50)
+        twin.step(50)
+        assert world.digest() == twin.digest()
+        fresh = World(size=128)
+        fresh.restore(world.snapshot())
+        world = fresh
+
+
+def test_a_whole_crowd_gets_through_a_door():
+    world, _ = arena(
+        " ".join(["........#......."] * 7 + ["................"] + ["........#......."] * 8),
+        collisions=True,
+        compile=True,
+    )
+    world.factory.create_many(0, 60, (-8, -8, -1, 8), [GoTo()])
+    for me in world.characters:
+        me.memory["x"], me.memory["y"] = 5, -5
+    for _ in range(1500):
+        world.step()
+        assert not in_wall(world.terrain.ground, world.table.array("x"), world.table.array("y")).any()
+    assert min(me.x for me in world.characters) > 1
+
+
+def test_nobody_slips_between_corners_or_flees_through_a_wall():
+    world, at = arena("..#b ..#. a#.. .#..")
+    seeker = world.factory.create(0, at["a"], [always(lambda me: me.move_towards(at["b"]))])
+    runner = world.factory.create(0, at["a"], [always(lambda me: me.move_away_from((-9, -0.5)))], speed=200)
+    world.step(200)
+    assert not seeker.can_reach(at["b"])
+    assert seeker.can_reach(runner)
+    assert seeker.can_reach(at["a"])
+
+
+def test_slow_ground_slows_and_is_walked_round():
+    world, at = arena("....... ....... .~~~~~. a~~~~~b .~~~~~. ....... .......")
+    rounder = world.factory.create(0, at["a"], [always(lambda me: me.move_towards(at["b"]))])
+    wader = world.factory.create(0, (0, -1), [always(lambda me: me.move_towards((1, -1)))])
+    world.step(12)
+    assert wader.x == pytest.approx(0.25)
+    world.step(218)
+    assert rounder.position == at["b"]  # wading would take 264 ticks
+
+
+def test_a_blow_does_not_pass_a_wall():
+    world, at = arena("a#b .#. ...")
+    world.factory.create(0, at["a"], reach=3)
+    victim = world.factory.create(1, at["b"], [])
+    world.step(30)
+    assert victim.health == 5
+    world.step(90)
+    assert victim.health < 5
+
+
+def test_painting_makes_a_grid_and_spares_those_who_stand_there():
+    world = World(size=8, compile=False)
+    me = world.factory.create(0, (-2.5, 0.5), [always(lambda me: me.move_towards((2.5, 0.5)))])
+    before = world.snapshot(), world.digest()
+    assert [world.terrain.paint(*spot, 0) for spot in [(0.5, 0.5), (0.5, 0.5), me.position, (9, 0)]] == [
+        True,
+        False,
+        False,
+        False,
+    ]
+    world.step(60)
+    assert me.y != 0.5
+    world.restore(before[0])
+    assert (world.terrain.ground, world.digest()) == (None, before[1])
+
+
+def test_spawns_keep_out_of_walls():
+    world, at = arena("#.# #a# ###")
+    world.factory.create_many(0, 200)
+    assert {me.can_reach(at["a"]) for me in world.characters} == {True}
+    with pytest.raises(InputError, match=r"position \(1.0, 1.0\) is inside a wall"):
+        world.factory.create(0, (1, 1))
+
+
+@pytest.mark.parametrize(
+    ("ground", "message"),
+    [
+        (["..", "."], "row 2 has 1 tiles"),
+        (["..", ".?"], r"row 2, column 2: unknown tile '\?'"),
+        ([], "no tiles"),
+        ([[2]], "speed factor"),
+        (["." * 2000], "at most 1,024"),
+    ],
+)
+def test_bad_ground_is_refused(ground, message):
+    with pytest.raises(InputError, match=message):
+        World().terrain.lay(ground)
