@@ -7,7 +7,7 @@ from pathlib import Path
 
 import typer
 
-from rulebots.cli import check, new, play, run, scenes
+from rulebots.cli import ablate, check, compare, new, play, run, scenes, tournament, tune
 from rulebots.cli.exits import with_exit_codes
 from rulebots.core.errors import closest
 
@@ -17,6 +17,10 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "scenes": scenes.scenes,
     "new": new.new,
     "check": check.check,
+    "compare": compare.compare,
+    "ablate": ablate.ablate,
+    "tune": tune.tune,
+    "tournament": tournament.tournament,
 }
 
 app = typer.Typer(

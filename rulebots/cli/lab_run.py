@@ -1,0 +1,117 @@
+"""Running one of the lab's experiments: progress, Ctrl-C and the files that it writes."""
+
+import json
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import typer
+from rich import progress as bars
+
+from rulebots.cli.exits import INTERRUPTED, RULE_FAILED
+from rulebots.cli.output import complain, console, prints_aside
+
+if TYPE_CHECKING:
+    from rulebots.lab.experiment import Options
+    from rulebots.lab.plots import Result
+
+
+@dataclass(frozen=True)
+class LabRun:
+    seed: int
+    max_ticks: int | None
+    workers: int | None
+    cluster: str | None
+    as_json: bool
+    csv: Path | None
+    plot: Path | None
+    scenes: Path | None
+
+    def __call__(self, experiment: "Callable[[Options], Result]") -> None:
+        from rulebots.cli.lab_report import print_result, printable
+        from rulebots.lab import BattleFailed
+        from rulebots.workbench.tables import writing_csv
+
+        with ExitStack() as files:  # a file that cannot be written is reported before any battle
+            if self.plot:
+                from rulebots.lab import plots
+
+                plots.check_path(self.plot)
+            write = files.enter_context(writing_csv(self.csv)) if self.csv else None
+            try:
+                result = self._watch(experiment)
+            except BattleFailed as failure:
+                complain("\n".join(map(printable, str(failure).splitlines())))
+                raise typer.Exit(RULE_FAILED) from None
+            if write:
+                for row in _rows(result):
+                    write(row)
+        if self.as_json:
+            rows = [{**battle._asdict(), "winner": battle.winner} for battle in result.battles]
+            print(json.dumps({**vars(result), "battles": rows}, default=vars))
+        else:
+            print_result(result)
+        if self.plot:
+            plots.plot(result, self.plot)
+
+    def _watch(self, experiment: "Callable[[Options], Result]") -> "Result":
+        from rulebots.jobs import open_executor
+
+        terminal = console(stderr=True)
+        columns = bars.TextColumn("{task.description}"), bars.BarColumn(), bars.MofNCompleteColumn()
+        bar = bars.Progress(
+            *columns, bars.TimeRemainingColumn(), console=terminal, transient=True, disable=not terminal.is_terminal
+        )
+        task = bar.add_task("Compiling rules", total=None)
+        try:
+            with prints_aside(self.as_json), bar, open_executor(workers=self.workers, cluster=self.cluster) as executor:
+                logging.getLogger("distributed").setLevel(logging.CRITICAL)  # what matters is raised
+                options: Options = {
+                    "seed": self.seed,
+                    "executor": executor,
+                    "progress": lambda done, total: bar.update(
+                        task, description="Battles", completed=done, total=total
+                    ),
+                }
+                if self.max_ticks is not None:
+                    options["max_ticks"] = self.max_ticks
+                if self.scenes:
+                    options["scenes"] = self.scenes
+                return experiment(options)
+        except KeyboardInterrupt:
+            complain(f"Interrupted after {bar.tasks[0].completed:,.0f} battles. The same command continues from there.")
+            raise typer.Exit(INTERRUPTED) from None
+
+
+def _rows(result: "Result") -> Iterator[list[Any]]:
+    matches = {match.scene: [match.arena, match.first, match.second] for match in getattr(result, "matches", ())}
+    teams = max(2, *(len(battle.survivors) for battle in result.battles))
+    between = ["arena", "team 0", "team 1"] if matches else []
+    yield [
+        "scene",
+        *between,
+        "seed",
+        "outcome",
+        "winner",
+        "ticks",
+        *(f"alive {n}" for n in range(teams)),
+        "digest",
+        "note",
+    ]
+    for scene, seed, outcome, winners, ticks, alive, digest, note in result.battles:
+        winner = min(winners, default=None)
+        yield [
+            scene,
+            *matches.get(scene, []),
+            seed,
+            outcome,
+            winner,
+            ticks,
+            *alive,
+            *[None] * (teams - len(alive)),
+            digest,
+            note,
+        ]

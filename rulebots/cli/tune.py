@@ -1,0 +1,76 @@
+"""`rulebots tune`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rulebots.cli import lab_options as lab
+from rulebots.cli.lab_run import LabRun
+from rulebots.cli.options import AsJson, SceneName
+from rulebots.cli.output import say
+from rulebots.core.errors import InputError
+
+_VARY = "A stat or a setting and its range, as in speed=2:4 or Flee.below=0:5. A third number is a step. Repeatable."
+_OUT = "Where to write the tuned scene. Without it, NAME-tuned.toml in the current folder."
+
+
+def tune(
+    scene: SceneName,
+    kind: lab.Kind,
+    vary: Annotated[list[str] | None, typer.Option(metavar="NAME=LOW:HIGH", help=_VARY)] = None,
+    order: Annotated[bool, typer.Option("--order", help="Search the order of the rules too.")] = False,
+    even: Annotated[bool, typer.Option("--even", help="Aim for an even match, not for the most wins.")] = False,
+    trials: Annotated[int, typer.Option(metavar="N", help="Candidates to try.")] = 48,
+    battles: Annotated[int, typer.Option(metavar="N", help="Seeds to play each candidate on.")] = 30,
+    check: Annotated[int, typer.Option(metavar="N", help="Unseen seeds to measure the winner on.")] = 200,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help=_OUT)] = None,
+    team: lab.Team = None,
+    swap: lab.Swap = False,
+    seed: lab.FirstSeed = 0,
+    max_ticks: lab.MaxTicks = None,
+    workers: lab.Workers = None,
+    cluster: lab.Cluster = None,
+    as_json: AsJson = False,
+    csv: lab.Csv = None,
+    plot: lab.Plot = None,
+    scenes: lab.Scenes = None,
+) -> None:
+    """Search a kind's stats, settings and rule order, and write the best as a scene."""
+    from rulebots.lab import tune
+
+    ranges, out = _ranges(vary or []), out or Path(f"{Path(scene).stem}-tuned.toml")
+    run = LabRun(seed, max_ticks, workers, cluster, as_json, csv, plot, scenes)
+    run(
+        lambda options: tune(
+            scene,
+            kind,
+            ranges,
+            goal="even" if even else "wins",
+            order=order,
+            trials=trials,
+            battles=battles,
+            check=check,
+            out=out,
+            team=team,
+            swap=swap,
+            **options,
+        )
+    )
+    if not as_json:
+        say(f"Wrote {out}")
+
+
+def _ranges(given: list[str]) -> dict[str, list[float]]:
+    ranges = {}
+    for text in given:
+        name, _, span = text.rpartition("=")
+        if name in ranges:
+            raise InputError(f"--vary names {name} twice")
+        try:
+            ranges[name] = [float(number) for number in span.split(":")]
+        except ValueError:
+            name = ""
+        if not name:
+            raise InputError(f'--vary takes NAME=LOW:HIGH, such as speed=2:4, not "{text}"')
+    return ranges

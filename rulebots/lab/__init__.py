@@ -1,0 +1,20 @@
+"""Many battles and their statistics: is a change really better?"""
+
+from rulebots.lab.ablation import Ablation, ablate
+from rulebots.lab.battles import Battle, BattleFailed
+from rulebots.lab.comparison import Comparison, compare
+from rulebots.lab.round_robin import Tournament, tournament
+from rulebots.lab.tuning import Tuning, tune
+
+__all__ = [
+    "Ablation",
+    "Battle",
+    "BattleFailed",
+    "Comparison",
+    "Tournament",
+    "Tuning",
+    "ablate",
+    "compare",
+    "tournament",
+    "tune",
+]

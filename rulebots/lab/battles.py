@@ -1,0 +1,102 @@
+"""What a worker does: play one scene on some seeds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from rulebots.core.errors import InputError, blamed_rule, describe
+from rulebots.files.modules import RuleModules, without_private_names
+from rulebots.files.scene import build_world
+from rulebots.files.schema import Scene
+from rulebots.jobs import Bundle, meter
+from rulebots.lab import fair_play
+from rulebots.lab.sources import compile_all
+from rulebots.world.world import World
+
+Outcome = Literal["win", "draw", "stalemate", "forfeit"]
+
+
+class Battle(NamedTuple):
+    scene: str
+    """The name of the scene, or of a variant of it."""
+    seed: int
+    outcome: Outcome
+    """A stalemate is undecided at the tick limit. A forfeit has no winner only if both entrants failed."""
+    winners: tuple[int, ...]
+    """The winning team and its allies."""
+    ticks: int
+    survivors: tuple[int, ...]
+    digest: str
+    note: str = ""
+    """Why it was forfeited."""
+
+    @property
+    def winner(self) -> int | None:
+        return min(self.winners, default=None)
+
+
+class BattleFailed(RuntimeError):
+    """A rule raised an error in a worker, or ended its process. The message has the seed and the user's frames."""
+
+
+@dataclass(frozen=True)
+class Task:
+    bundle: Bundle
+    file: str
+    """The scene's place in the bundle."""
+    name: str
+    scene: Scene
+    seeds: Sequence[int]
+    max_ticks: int
+    contest: bool
+    """Whether teams 0 and 1 are entrants, who must play fair and forfeit if they fail."""
+
+
+_modules: dict[str, RuleModules] = {}
+"""The last bundle's Python files, while nothing can have changed what they hold."""
+
+
+def play(task: Task) -> list[Battle]:
+    path, key = task.bundle.unpack() / task.file, task.bundle.digest
+    battles = []
+    for index, seed in enumerate(task.seeds):
+        modules = _modules.pop(key, None) or RuleModules()
+        _modules.clear()
+        try:
+            world = build_world(task.scene, path, seed=seed, modules=modules)
+        except InputError as error:
+            raise InputError(task.bundle.at_home(str(error))) from None
+        battles.append(_fight(world, task, first_account=1 + 2 * index))
+        # Python can leave something in a global for the next battle to find. Compiled rules cannot.
+        if world.rule_files and world.victory is None and compile_all(world):
+            _modules[key] = modules
+    return battles
+
+
+def culprit(account: int) -> int:
+    """The team that an account belongs to."""
+    return (account - 1) % 2
+
+
+def forfeit(scene: str, seed: int, winner: int | None, note: str) -> Battle:
+    return Battle(scene, seed, "forfeit", () if winner is None else (winner,), 0, (), "", note)
+
+
+def _fight(world: World, task: Task, first_account: int) -> Battle:
+    if task.contest:
+        fair_play.enforce(world, first_account)
+    try:
+        winner = world.run(task.max_ticks)
+    except BaseException as error:  # sys.exit() in a rule too
+        account, meter()[0] = meter()[0], 0
+        if account:
+            cause = without_private_names(f"{type(error).__name__}: {error}")
+            note = " ".join([f"{cause.rstrip('.')}.", *getattr(error, "__notes__", [])])
+            return forfeit(task.name, world.seed, 1 - culprit(account), task.bundle.at_home(note))
+        if blamed_rule(error) or isinstance(error, SystemExit):
+            story = task.bundle.at_home(without_private_names(describe(error)))
+            raise BattleFailed(f"{story}\nIn {task.name}, on seed {world.seed}.") from None
+        raise
+    outcome: Outcome = "win" if winner is not None else "draw" if world.decided else "stalemate"
+    winners, survivors = tuple(world.winners), tuple(world.survivors())
+    return Battle(task.name, world.seed, outcome, winners, world.tick, survivors, world.digest())

@@ -1,0 +1,208 @@
+"""Searching for a kind's best numbers and order.
+
+The best of many noisy scores is partly luck. So the search, the choice among its finalists and the figure that is
+reported each have seeds of their own.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, Unpack
+
+import numpy as np
+
+from rulebots.core.errors import InputError
+from rulebots.files.scene import build_world
+from rulebots.lab.battles import Battle
+from rulebots.lab.dials import Dial, labels
+from rulebots.lab.experiment import Experiment, Options
+from rulebots.lab.record import Effect, Played, Record, flat, scores
+from rulebots.lab.sides import singled_out, with_sides
+from rulebots.lab.sources import compile_all
+from rulebots.lab.statistics import Table
+from rulebots.lab.variant import SceneName, Variant
+from rulebots.world.kinds import whole
+
+Goal = Literal["wins", "even"]
+_FINALISTS, _SMALLEST_GENERATION = 4, 8
+
+
+@dataclass(frozen=True)
+class Candidate:
+    values: tuple[float, ...]
+    order: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Trial:
+    values: dict[str, float]
+    order: tuple[str, ...]
+    score: float
+    """On the search's own seeds."""
+
+
+@dataclass(frozen=True)
+class Tuning:
+    team: str
+    kind: str
+    goal: Goal
+    best: Trial
+    was: dict[str, object]
+    """What the scene said. None is a rule's default."""
+    before: Record
+    after: Record
+    """These two, the effect and the battles are from seeds that the search never saw."""
+    effect: Effect
+    verdict: str
+    trials: tuple[Trial, ...] = field(repr=False)
+    battles: tuple[Battle, ...] = field(repr=False)
+
+
+def tune(
+    scene: SceneName,
+    kind: str,
+    ranges: Mapping[str, Sequence[float]],
+    *,
+    goal: Goal = "wins",
+    order: bool = False,
+    trials: int = 48,
+    battles: int = 30,
+    check: int = 200,
+    out: SceneName | None = None,
+    team: int | str | None = None,
+    swap: bool = False,
+    **options: Unpack[Options],
+) -> Tuning:
+    """`ranges` is such as `{"speed": (2, 4), "Flee.below": (0, 5, 1)}`, where a third number is a step.
+
+    Up to `trials` candidates play `battles` seeds. The winner is measured on `check` more, and written to `out`.
+    """
+    base, ours = singled_out(Variant.read(scene), kind, team)
+    dials = [Dial.of(name, span, base.kind(kind)) for name, span in ranges.items()]
+    names = labels(base.kind(kind)["rules"])
+    if goal not in ("wins", "even"):
+        raise InputError(f'the goal must be "wins" or "even", not {goal!r}')
+    if not dials and not (order and len(names) > 1):
+        raise InputError("there is nothing to tune. Give a range, such as speed=2:4, or search the order of the rules")
+    if out is not None:
+        _check_destination(Path(out), base)
+    dimensions = len(dials) + order * len(names)
+    size = max(_SMALLEST_GENERATION, min(whole("trials", trials, _SMALLEST_GENERATION) // 5, 5 * dimensions))
+    tried = size * (trials // size)
+    planned = whole("battles", battles, 1) * (tried + _FINALISTS * 4) + 2 * whole("check", check, 1)
+
+    def decode(turns: Sequence[float]) -> Candidate:
+        ranks = np.argsort(turns[len(dials) :], kind="stable").tolist() if order else range(len(names))
+        return Candidate(tuple(dial.at(float(turn)) for dial, turn in zip(dials, turns, strict=False)), tuple(ranks))
+
+    def build(candidate: Candidate, name: str = "") -> Variant:
+        words = [f"{dial.name}={value}" for dial, value in zip(dials, candidate.values, strict=True)]
+        variant = base.copy(name or " ".join(words + order * [names[place] for place in candidate.order]))
+        table = variant.kind(kind)
+        for dial, value in zip(dials, candidate.values, strict=True):
+            dial.set(table, value)
+        table["rules"] = [table["rules"][place] for place in candidate.order]
+        return variant
+
+    def play(variants: list[Variant], seeds: range, publish: bool = False) -> list[Played]:
+        sides = [side for variant in variants for side in with_sides(variant, swap)]
+        rows = experiment.play(sides, seeds, publish=publish)
+        return [rows[start : start + 1 + swap] for start in range(0, len(rows), 1 + swap)]
+
+    def measure(candidates: list[Candidate], seeds: range) -> dict[Candidate, Table]:
+        """Each one's score, and its share of stalemates."""
+        played = play([build(candidate) for candidate in candidates], seeds)
+        records = (Record.of("", rows, ours) for rows in played)
+        return {one: np.array([r.score.value, r.stalemates.value]) for one, r in zip(candidates, records, strict=True)}
+
+    def cost(measured: Table) -> float:
+        score, stalemates = measured  # a match in which nobody fights scores a half, but is not the even one wanted
+        return float(-score if goal == "wins" else abs(score - 0.5) + stalemates / 2)
+
+    def costs(generation: Table) -> list[float]:
+        candidates = [decode(turns) for turns in generation.tolist()]
+        new = [candidate for candidate in dict.fromkeys(candidates) if candidate not in found]
+        found.update(measure(new, range(first, first + battles)))
+        experiment.advance((len(candidates) - len(new)) * battles * (1 + swap))
+        return [cost(found[candidate]) for candidate in candidates]
+
+    found: dict[Candidate, Table] = {}
+    with Experiment(planned * (1 + swap), **options) as experiment:
+        experiment.admit(base)
+        for turn in (0.0, 0.37, 1.0):  # a bad range is reported now, and a setting of a new type compiled just once
+            _rehearse(build(decode([turn] * dimensions)))
+        first = experiment.seed
+        _evolve(costs, dimensions, size, tried // size, first)
+        finalists = sorted(found, key=lambda candidate: cost(found[candidate]))[:_FINALISTS]
+        final = measure(finalists, range(first + battles, first + 5 * battles))
+        experiment.advance((_FINALISTS - len(finalists)) * 4 * battles * (1 + swap))
+        best = min(finalists, key=lambda candidate: cost((found[candidate] + 4 * final[candidate]) / 5))
+        tuned = build(best, "tuned" if out is None else str(out))
+        unseen = range(first + 5 * battles, first + 5 * battles + check)
+        before, after = play([base.copy("as written"), tuned], unseen, publish=True)
+        if out is not None:
+            tuned.write(Path(out))
+
+    def trial(candidate: Candidate) -> Trial:
+        values = dict(zip(ranges, candidate.values, strict=True))
+        return Trial(values, tuple(names[place] for place in candidate.order), float(found[candidate][0]))
+
+    records = Record.of("as written", before, ours), Record.of("tuned", after, ours)
+    effect, was = (
+        Effect.of(scores(after, ours) - scores(before, ours)),
+        {d.name: d.read(base.kind(kind)) for d in dials},
+    )
+    verdict, history = _verdict(goal, records[1], effect), tuple(map(trial, found))
+    return Tuning(
+        base.teams[ours], kind, goal, trial(best), was, *records, effect, verdict, history, flat(before, after)
+    )
+
+
+def _evolve(costs: Callable[[Table], list[float]], dimensions: int, size: int, generations: int, seed: int) -> None:
+    """Differential evolution needs no gradient, copes with steps and orders, and asks for a generation at once."""
+    from scipy.optimize import Bounds, differential_evolution
+    from scipy.stats.qmc import LatinHypercube
+
+    rng = np.random.default_rng(seed)
+    objective: Any = lambda turns: np.array(costs(turns.T))  # noqa: E731
+    try:
+        differential_evolution(
+            objective,
+            Bounds(np.zeros(dimensions), np.ones(dimensions)),
+            init=LatinHypercube(dimensions, rng=rng).random(size),
+            maxiter=generations - 1,
+            tol=0,
+            atol=-1,  # a generation of equal scores is a plateau, not the answer
+            polish=False,
+            updating="deferred",
+            vectorized=True,
+            rng=rng,
+        )
+    except RuntimeError as error:
+        raise error.__cause__ if isinstance(error.__cause__, InputError) else error from None  # SciPy wraps ours
+
+
+def _rehearse(variant: Variant) -> None:
+    try:
+        compile_all(build_world(variant.scene(), variant.path))
+    except InputError as error:
+        hint = " Give the range a step, as in 1:8:1" * ("whole number" in str(error))
+        raise InputError(f"with {variant.name}: {error}{'.' * bool(hint)}{hint}") from None
+
+
+def _check_destination(out: Path, base: Variant) -> None:
+    if out.suffix != ".toml" or out.is_dir() or not out.parent.is_dir():
+        raise InputError(f"{out}: the tuned scene needs a name that ends in .toml, in a folder that exists")
+    if out.resolve() == base.path.resolve():
+        raise InputError(f"{out}: this would overwrite the scene that is being tuned. Choose another name")
+
+
+def _verdict(goal: Goal, after: Record, effect: Effect) -> str:
+    score = after.score
+    if goal == "even":
+        finding = "cannot be told from even" if score.low <= 0.5 <= score.high else "is still uneven"
+        figures = f"score {score.value:.1%}, 95% interval {score.low:.1%} to {score.high:.1%}"
+        return f"On seeds that the search never saw, the tuned match {finding} ({figures})."
+    finding = "really better" if effect.change.value > 0 else "worse"
+    finding = finding if effect.real else "not clearly better"
+    return f"On seeds that the search never saw, the tuned scene is {finding} ({effect.in_words()})."
