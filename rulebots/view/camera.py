@@ -31,6 +31,9 @@ class Camera:
     def to_world(self, x: float, y: float) -> tuple[float, float]:
         return self.x + (x - self.width / 2) / self.scale, self.y + (y - self.height / 2) / self.scale
 
+    def to_pixels(self, x: float, y: float) -> tuple[float, float]:
+        return self.width / 2 + (x - self.x) * self.scale, self.height / 2 + (y - self.y) * self.scale
+
     def pan(self, right: float, up: float) -> None:
         """Move by pixels, but never so far that the arena is lost."""
         edge = self.arena / 2

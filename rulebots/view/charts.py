@@ -30,7 +30,7 @@ def charts(controls: Controls, top: int, bottom: int) -> Iterator[Mark]:
     upper, lower = top + _HEADING + 4, top + 2 * _HEADING + _PLOT + 4
     yield Text("Survivors", _LEFT, upper - 13, FAINT, 10)
     yield Text("Rules in use", _LEFT, lower - 13, FAINT, 10)
-    if len(chart.ticks) > 1 and chart.rules.size:
+    if len(chart.ticks) > 1:
         alive = chart.survivors.sum(axis=1)
         yield Plot(_LEFT, upper, _ACROSS, _PLOT, plots.lines(chart.survivors, TEAM_COLOURS, _ACROSS, _PLOT))
         yield Plot(_LEFT, lower, _ACROSS, _PLOT, plots.shares(chart.rules, alive, _ACROSS, _PLOT))

@@ -6,6 +6,7 @@ import numpy as np
 
 from rulebots.combat.character import Character
 from rulebots.view.battle import Battle
+from rulebots.view.brush import BRUSHES
 from rulebots.view.camera import Camera
 from rulebots.workbench.changes import Place, Spawn
 
@@ -29,6 +30,7 @@ class Controls:
     guide_open: bool = True
     charts_open: bool = True
     by_rule: bool = False  # what fighters are coloured by
+    brush: str | None = None  # what the mouse paints, of `BRUSHES`
     quitting: bool = False
     frame_time: float = 0.0  # seconds of work in a frame, smoothed
     frame_interval: float = 1 / 60  # seconds between frames, smoothed
@@ -70,6 +72,10 @@ class Controls:
 
     def next_team(self) -> None:
         self.team = (self.team + 1) % len(self.battle.world.survivors())
+
+    def next_brush(self) -> None:
+        brushes = [*BRUSHES, None]
+        self.brush = brushes[(brushes.index(self.brush) + 1) % len(brushes)]
 
     def toggle_guide(self) -> None:
         self.guide_open = not self.guide_open

@@ -1,11 +1,11 @@
 """Every fighter in one draw call."""
 
 from arcade import ArcadeContext
-from arcade.gl import BufferDescription
+from arcade.gl import BufferDescription, Program
 from pyglet.gl import GL_PROGRAM_POINT_SIZE
 
 from rulebots.view.controls import Controls
-from rulebots.view.figures import visible
+from rulebots.view.figures import shapes_of, visible
 from rulebots.view.layer import aimed, load_program, unit_square
 from rulebots.view.palette import NEUTRAL, RULE_COLOURS, TEAM_COLOURS
 
@@ -16,13 +16,10 @@ DOTS_BELOW = 5.0
 
 class FighterLayer:
     def __init__(self, ctx: ArcadeContext) -> None:
-        self._portrait = load_program(ctx, "fighter", shared="figure.glsl", SKETCH=False)
-        self._sketch = load_program(ctx, "fighter", shared="figure.glsl", SKETCH=True)
-        self._dot = load_program(ctx, "dot", shared="figure.glsl")
-        for program in (self._portrait, self._sketch, self._dot):
-            program["colours"] = [part / 255 for colour in (NEUTRAL, *TEAM_COLOURS, *RULE_COLOURS) for part in colour]
-        self._buffer = ctx.buffer(reserve=64, usage="stream")
-        layout = (self._buffer, "4f 4f 4f 4f", ["in_place", "in_looks", "in_state", "in_extra"])
+        self._ctx = ctx
+        self._programs: dict[tuple[str, bool, bool], Program] = {}
+        self._buffer = ctx.buffer(reserve=56, usage="stream")
+        layout = (self._buffer, "4f 4f 4f 2f", ["in_place", "in_looks", "in_state", "in_extra"])
         rows = BufferDescription(*layout, instanced=True)
         self._quads = ctx.geometry([unit_square(ctx), rows], mode=ctx.TRIANGLE_STRIP)
         self._points = ctx.geometry([BufferDescription(*layout)], mode=ctx.POINTS)
@@ -35,9 +32,21 @@ class FighterLayer:
         self._buffer.orphan(figures.nbytes)
         self._buffer.write(figures.data)
         scale = camera.scale
-        program = self._dot if scale < DOTS_BELOW else self._sketch if scale < SKETCHES_BELOW else self._portrait
+        program = self._program(
+            "dot" if scale < DOTS_BELOW else "fighter", scale < SKETCHES_BELOW, any(shapes_of(battle.world))
+        )
         with aimed(program, camera, GL_PROGRAM_POINT_SIZE):
-            if program is self._dot:
+            if scale < DOTS_BELOW:
                 self._points.render(program, vertices=len(figures))
             else:
                 self._quads.render(program, vertices=4, instances=len(figures))
+
+    def _program(self, name: str, sketch: bool, stock: bool) -> Program:
+        """Without a GPU every branch costs, so a world with no stock kinds gets a shader without their shapes."""
+        if (key := (name, sketch, stock)) not in self._programs:
+            paints = "kits.glsl" if name == "fighter" else None
+            program = self._programs[key] = load_program(
+                self._ctx, name, "figure.glsl", paints, SKETCH=sketch, STOCK=stock
+            )
+            program["colours"] = [part / 255 for colour in (NEUTRAL, *TEAM_COLOURS, *RULE_COLOURS) for part in colour]
+        return self._programs[key]

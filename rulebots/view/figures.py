@@ -13,6 +13,7 @@ from rulebots.world.world import World
 
 Figures = NDArray[np.float32]
 
+SHAPES = (None, "soldier", "archer", "medic", "grenadier", "brute")
 LINGER = 150  # ticks for which a removed body is still drawn, fading
 _OVERHANG = 1.5  # how far a figure can reach from its centre
 
@@ -33,13 +34,16 @@ class Field(IntEnum):
     STRUCK = 10
     CHANGED = 11  # since birth for the living, since death for a body
     CLOTH = 12  # as a team's number, or past the teams for a rule's colour
-    SHAPE = 13
-    EFFECTS = 14
-    LEVEL = 15
+    SHAPE = 13  # a place in `SHAPES`
 
 
 _COPIED = (Field.X, Field.Y, Field.FACE_X, Field.FACE_Y, Field.TEAM, Field.KIND, Field.REACH)
 _AGES = slice(Field.HURT, Field.CHANGED + 1)
+
+
+def shapes_of(world: World) -> list[int]:
+    """By the number of each kind."""
+    return [SHAPES.index(world.factory.shape_of(kind)) for kind in world.table.kind_names]
 
 
 def pack(world: World, rows: NDArray[np.intp]) -> Figures:
@@ -55,7 +59,8 @@ def pack(world: World, rows: NDArray[np.intp]) -> Figures:
     figures[Field.STRUCK] = world.tick - column("struck_at")[rows]
     figures[Field.CHANGED] = world.tick - np.where(health > 0, born, column("died_at")[rows])
     figures[Field.CLOTH] = figures[Field.TEAM]
-    figures[Field.SHAPE :] = 0
+    shapes = shapes_of(world)
+    figures[Field.SHAPE] = np.take(shapes, column("kind")[rows]) if any(shapes) else 0
     return figures.T
 
 

@@ -1,5 +1,6 @@
 """Draws panels. Laying out text is slow, so only the marks that changed are made again."""
 
+import functools
 from collections.abc import Iterable
 
 import arcade
@@ -83,5 +84,6 @@ class Hud:
         return label
 
 
+@functools.cache  # pyglet batches labels together only if their groups are the very same object
 def _group(depth: int, level: int) -> Group:
     return Group(order=depth * (_TEXT_LEVEL + 1) + level)

@@ -6,6 +6,7 @@ from functools import partial
 from rulebots.combat.character import Character
 from rulebots.view import plots
 from rulebots.view.controls import Controls
+from rulebots.view.facts import facts
 from rulebots.view.marks import GAP, Box, Button, Mark, Plot, Text
 from rulebots.view.palette import ALARM, FAINT, INK, WELL, team_colour
 from rulebots.view.rule_rows import ACROSS, Row, rule_rows
@@ -67,15 +68,10 @@ def _rows(controls: Controls, me: Character, explanation: Explanation) -> Iterat
     yield from rule_rows(controls, explanation)
     yield _heading("Recent choices", "4 s")
     yield Row(44, partial(_recent, controls, me))
-    yield _heading("State")
-    yield from _values(_state(me) | {name: value for name, value in explanation.stats.items() if "health" not in name})
-    if explanation.memory:
-        yield _heading("Memory")
-        yield from _values(explanation.memory)
-
-
-def _state(me: Character) -> dict[str, object]:
-    return {"enemy": f"{me.enemy.kind} {me.enemy.id}" if me.has_enemy else "none"}
+    for heading, values in facts(controls.battle.world, me, explanation).items():
+        if values:
+            yield _heading(heading)
+            yield from _values(values)
 
 
 def _heading(text: str, remark: str = "") -> Row:

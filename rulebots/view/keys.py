@@ -67,6 +67,7 @@ BINDINGS = (
     Binding("Click", "Inspect, or place one"),
     Binding("Right click", "Close the inspector"),
     Binding("Tab", "Next team to place", {"TAB": 0}, lambda c, _: c.next_team()),
+    Binding("W", "Paint the ground", {"W": 0}, lambda c, _: c.next_brush()),
     Binding("Space", "Pause or resume", {"SPACE": 0}, lambda c, _: c.battle.toggle_pause()),
     Binding("Period", "Step one tick", {"PERIOD": 0}, lambda c, _: c.battle.single_step(), Hold.REPEATS),
     Binding("Comma", "Back one tick", {"COMMA": 1}, _rewind, Hold.REPEATS),

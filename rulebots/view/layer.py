@@ -19,15 +19,23 @@ class Layer(Protocol):
     def draw(self, controls: Controls) -> None: ...
 
 
-def load_program(ctx: ArcadeContext, name: str, shared: str | None = None, **switches: bool) -> Program:
-    """Build shaders/NAME.vert and NAME.frag. The file `shared` goes in front of the first; switches are #defined."""
+class Decal(Layer, Protocol):
+    """Part of the floor, which costs nothing until the camera moves or its `state` changes."""
+
+    def state(self, controls: Controls) -> object: ...
+
+
+def load_program(
+    ctx: ArcadeContext, name: str, shared: str | None = None, paints: str | None = None, **switches: bool
+) -> Program:
+    """Build shaders/NAME.vert and NAME.frag, with `shared` and `paints` in front of each, and switches #defined."""
     defines = [f"#define {switch} {str(on).lower()}" for switch, on in switches.items()]
 
     def source(*names: str | None) -> str:
         texts = [(files(__package__) / "shaders" / file).read_text(encoding="utf-8") for file in names if file]
         return "\n".join(["#version 330", *defines, *texts])
 
-    return ctx.program(vertex_shader=source(shared, f"{name}.vert"), fragment_shader=source(f"{name}.frag"))
+    return ctx.program(vertex_shader=source(shared, f"{name}.vert"), fragment_shader=source(paints, f"{name}.frag"))
 
 
 def unit_square(ctx: ArcadeContext) -> BufferDescription:

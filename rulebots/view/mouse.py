@@ -1,7 +1,11 @@
 """What the mouse does. Pixels count from the bottom left of the window."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
+from rulebots.combat.grid import OPEN
+from rulebots.core.vec import Vec
+from rulebots.view.brush import BRUSHES, Paint
 from rulebots.view.controls import Controls
 from rulebots.view.marks import Box, Button, Mark, is_card
 
@@ -17,10 +21,15 @@ class Mouse:
         self._dragged = 0.0
         self._slider: Button | None = None
         self._slid_to: float | None = None
+        self._stroke: Paint | None = None  # the part of it that has yet to be painted
 
     def press(self, x: float, y: float, primary: bool = True) -> None:
         under = list(self._under(x, y))
         self._on_ground, self._dragged = not under, 0
+        if self._on_ground and (brush := self._controls.brush):
+            at = Vec(*self._controls.camera.to_world(x, y))
+            self._on_ground, self._stroke = False, Paint(at, at, BRUSHES[brush] if primary else OPEN)
+            self._controls.battle.change(self._stroke)
         button = next((mark for mark in under if isinstance(mark, Button) and (mark.click or mark.slide)), None)
         if button and primary:
             if button.click:
@@ -32,6 +41,8 @@ class Mouse:
         self._dragged += abs(right) + abs(up)
         if self._slider:
             self._slid_to = x
+        elif self._stroke:
+            self._stroke = replace(self._stroke, end=Vec(*self._controls.camera.to_world(x, y)))
         elif self._on_ground and self._dragged > _CLICK_SLACK:
             self._controls.camera.pan(-right, -up)
 
@@ -42,7 +53,7 @@ class Mouse:
                 self._controls.click(x, y)
             else:
                 self._controls.select(None)
-        self._slider, self._on_ground = None, False
+        self._slider, self._stroke, self._on_ground = None, None, False
 
     def scroll(self, x: float, y: float, up: float) -> None:
         for mark in self._under(x, y):
@@ -52,7 +63,10 @@ class Mouse:
         self._controls.camera.zoom_by(1.2**up, around=(x, y))
 
     def advance(self) -> bool:
-        """Follow a drag once a frame, since a seek takes longer than the gap between two of its events."""
+        """Follow a drag once a frame, since its events come faster than a seek. Returns whether a slider moved."""
+        if (stroke := self._stroke) and stroke.start != stroke.end:
+            self._controls.battle.change(stroke)
+            self._stroke = replace(stroke, start=stroke.end)
         slider, x, self._slid_to = self._slider, self._slid_to, None
         if slider is None or slider.slide is None or x is None:
             return False

@@ -18,9 +18,14 @@ DIM: Colour = (92, 102, 120)
 PAPER: Colour = (34, 40, 52)
 ACCENT: Colour = (110, 226, 170)
 LIT: Colour = (30, 58, 56)
+SIGHT: Colour = (255, 244, 200)
+FLAME: Colour = (255, 220, 90)
+EMBER: Colour = (255, 100, 30)
+FROST: Colour = (175, 235, 255)
+VENOM: Colour = (150, 240, 50)
 
-ACTION_COLOURS: tuple[Colour, ...] = ((255, 20, 15), (100, 235, 77), (255, 235, 77), (237, 189, 148))
-"""What the shaders add once fighting starts, for a GIF's palette."""
+ACTION_COLOURS: tuple[Colour, ...] = ((255, 20, 15), FLAME, EMBER, VENOM, ACCENT, (237, 189, 148))
+"""What appears once fighting starts, for a GIF's palette."""
 
 # In the order that a scene first names its rules. The early ones keep clear of the first two teams' colours.
 RULE_COLOURS: tuple[Colour, ...] = (

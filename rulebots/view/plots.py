@@ -26,7 +26,7 @@ def shares(counts: Array, totals: Array, width: int, height: int) -> bytes:
     """A band for each rule, which is a column of `counts`. What they leave of `totals` stays empty."""
     taken = np.linspace(0, len(counts) - 1, width).round().astype(int)
     tops = counts[taken].cumsum(axis=1)
-    tops = np.round(tops * height / np.maximum(np.maximum(totals[taken], tops[:, -1]), 1)[:, None]).astype(int)
+    tops = np.round(tops * height / np.maximum(totals[taken], tops.max(axis=1, initial=1))[:, None]).astype(int)
     thickness = np.diff(tops, axis=1, prepend=0, append=height)
     colours = np.array([*map(rule_colour, range(counts.shape[1])), PAPER], np.uint8)
     columns = np.tile(colours, (width, 1)).repeat(thickness.ravel(), axis=0).reshape(width, height, 3)

@@ -1,7 +1,9 @@
 """A fighter's rules as rows of the inspector: each one's answer, what it read, and its buttons."""
 
+import re
 import textwrap
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -14,7 +16,7 @@ from rulebots.workbench.tracing import shown
 ACROSS = 252  # pixels
 _TITLE, _LINE, _INDENT = 24, 15, 12
 _LETTER = 7  # pixels across one of the evidence's letters
-_MOST_LINES = 8
+_MOST_LINES = 12  # beyond which the last are kept, since it is they that decided
 _ANSWERS = {"yes": ACCENT, "passive": ACCENT, "no": FAINT, "error": ALARM, "unknown": NOTICE}
 
 
@@ -44,6 +46,7 @@ def _nested(
     tallest = controls.page.lines[path] = max(controls.page.lines.get(path, 0), len(lines))
     title = _TITLE if buttons else _TITLE - 5
     height = title + _LINE * tallest + 3 * bool(tallest)
+    name = verdict.name.removesuffix(f"({', '.join(part.name for part in verdict.parts)})")  # they have rows
     asked = verdict.outcome != "not asked"
 
     def marks(left: int, top: int) -> Iterator[Mark]:
@@ -53,7 +56,7 @@ def _nested(
         for level in range(min(depth, 6)):
             yield Box(left + 24 + _INDENT * level, top, 1, height, DIM, 0, 2)
         bold, room = verdict.outcome == "yes", right - left - indent - 7 * len(verdict.outcome) * asked
-        yield Text(verdict.name, left + indent, middle, INK if asked else FAINT, 10, bold=bold, room=room)
+        yield Text(name, left + indent, middle, INK if asked else FAINT, 10, bold=bold, room=room)
         if asked:
             yield Text(verdict.outcome, right, middle, _ANSWERS[verdict.outcome], 9, "right", bold=True)
         for row, (line, colour) in enumerate(lines):
@@ -70,9 +73,21 @@ def _evidence(verdict: Verdict, columns: int) -> list[tuple[str, Colour]]:
     if verdict.outcome == "not asked":
         return []
     settings = ", ".join(f"{name}={shown(value)}" for name, value in verdict.settings.items())
-    texts = [(verdict.remark, ALARM), *((read, NOTICE) for read in verdict.evidence), (settings, FAINT)]
+    reads = dict(_plainly(path, value) for path, value in verdict.reads.items())
+    texts = [
+        (verdict.remark, ALARM),
+        *((read, NOTICE) for read in replace(verdict, reads=reads).evidence),
+        (settings, FAINT),
+    ]
     lines = [(line, colour) for text, colour in texts for line in textwrap.wrap(text[:400], columns)]
-    return lines if len(lines) <= _MOST_LINES else [*lines[: _MOST_LINES - 1], ("…", FAINT)]
+    return lines if len(lines) <= _MOST_LINES else [*lines[:2], ("…", FAINT), *lines[3 - _MOST_LINES :]]
+
+
+def _plainly(path: str, value: object) -> tuple[str, object]:
+    """A combinator's state goes by a long key, and is whole numbers but for a rounding margin."""
+    if (own := re.fullmatch(r'rule_state\["\w+ [0-9a-f]{8}[.\d]* (\w+)"\]', path)) and isinstance(value, float):
+        return own[1], round(value, 3)
+    return path, value
 
 
 def _buttons(controls: Controls, id: int, place: int, name: str, on: bool, left: int, top: int) -> Iterator[Mark]:

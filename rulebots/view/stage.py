@@ -5,19 +5,33 @@ from collections.abc import Iterable
 from arcade import ArcadeContext
 
 from rulebots.view.arena import ArenaLayer
+from rulebots.view.condition import ConditionLayer
 from rulebots.view.controls import Controls
 from rulebots.view.fighters import FighterLayer
+from rulebots.view.healing import HealingLayer
 from rulebots.view.hud import Hud
 from rulebots.view.layer import Layer
 from rulebots.view.marks import Panel
+from rulebots.view.places import PlacesDecal
+from rulebots.view.projectiles import ProjectileLayer
 from rulebots.view.selection import SelectionLayer
+from rulebots.view.sight import SightLayer
 from rulebots.view.strokes import Pen
+from rulebots.view.terrain import TerrainDecal
 
 
 class Stage:
     def __init__(self, ctx: ArcadeContext, panels: Iterable[Panel]) -> None:
         pen = Pen(ctx)
-        self.layers: list[Layer] = [ArenaLayer(ctx), FighterLayer(ctx), SelectionLayer(pen)]
+        self.layers: list[Layer] = [
+            ArenaLayer(ctx, [TerrainDecal(ctx), PlacesDecal(pen)]),
+            SightLayer(ctx, pen),
+            FighterLayer(ctx),
+            ConditionLayer(pen),
+            HealingLayer(pen),
+            ProjectileLayer(pen),
+            SelectionLayer(pen),
+        ]
         self.hud = Hud(ctx, panels)
 
     def draw(self, controls: Controls, refresh: bool) -> None:

@@ -1,8 +1,10 @@
 import pytest
 
 from rulebots import Rule, World
+from rulebots.rules import Cooldown, FindEnemy, FirstOf, Flee
 from rulebots.view.figures import Field, visible
 from rulebots.view.inspector import inspector
+from rulebots.view.marks import Text
 from tests.view.hands import Hands, words
 
 
@@ -102,3 +104,24 @@ def test_colouring_by_rule_tells_rules_apart_and_not_teams(hands):
     battle.single_step()
     cloth = visible(battle.world, battle.fallen, hands.controls.camera, battle.bench.history)[:, Field.CLOTH]
     assert cloth[0] == cloth[1] != cloth[2]
+
+
+def test_combinators_are_shown_nested(controls_for):
+    world = World(compile=False)
+    world.factory.create(0, rules=[FirstOf(Cooldown(Flee(), 1), FindEnemy())])
+    world.factory.create(1)
+    (controls := controls_for(world)).select(0)
+    left = {mark.text: mark.x for mark in inspector(controls) if isinstance(mark, Text)}
+    assert left["FirstOf"] < left["Cooldown"] == left["FindEnemy"] < left["Flee"]
+    assert "timer = 0" in left
+
+
+def test_it_lists_effects_levels_and_team_memory_and_leaves_out_unused_stats(controls_for):
+    world = World(compile=False)
+    sting = Rule.of(lambda me: me.tick == 0, lambda me: me.give_effect(me, "poison", 2))
+    world.factory.create(0, rules=[sting], learning=1800)
+    world.teams.memory(0)["alarm"] = 3
+    world.step(2)
+    (controls := controls_for(world)).select(0)
+    said = "|".join(words(inspector, controls))
+    assert all(fact in said for fact in ("poison|2.0 s", "level|1", "Team memory|alarm|3")) and "armour" not in said

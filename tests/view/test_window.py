@@ -9,6 +9,7 @@ import pytest
 
 from rulebots import World
 from rulebots.view import NoDisplay, play
+from rulebots.view.palette import FLAME, FROST, NOTICE
 from tests.view.desktop import blue
 
 ARENA = np.s_[170:590, 330:950]  # clear of every panel
@@ -90,3 +91,32 @@ def test_without_opengl_play_names_the_packages(desktop):
     env = desktop.env | {"LIBGL_ALWAYS_SOFTWARE": "1", "MESA_GL_VERSION_OVERRIDE": "2.1"}
     result = subprocess.run([sys.executable, "-c", program], env=env, capture_output=True, text=True, timeout=60)
     assert "NoDisplay" in result.stderr and "apt install libgl1" in result.stderr
+
+
+def test_every_tactical_layer_reaches_the_screen(desktop):
+    program = """
+import rulebots
+world = rulebots.World(size=12, compile=False)
+world.places["camp"] = (-4, 4)
+act = rulebots.Rule.of(lambda me: me.tick == 0, lambda me: (me.throw((0, -4)), me.give_effect(me, "slow", 999)))
+world.factory.create(0, (0, 0), [act], "grenadier", sight=3, shot_speed=1)
+world.step(120)
+world.factory.create(0, (4, -4), [], "medic")
+rulebots.play(world)
+"""
+    desktop.start("-c", program)
+    desktop.do("key space")
+    before = desktop.screen()
+
+    def near(screen, x, y, colour):
+        row, column = round(360 - 53.1 * y), round(640 + 53.1 * x)
+        return (abs(screen[row - 40 : row + 40, column - 40 : column + 40] - colour) < 12).all(axis=2).any()
+
+    assert near(before, -4, 5, NOTICE) and near(before, 0, 0, FROST) and near(before, 4, -4, (38, 191, 102))
+    assert any(near(before, 0, -y, FLAME) for y in range(5))
+    desktop.do("click 1")
+    seen = desktop.until(lambda screen: (screen[360, 520] > before[360, 520] + 15).all(), "the field of view")
+    assert (seen[360, 460] == before[360, 460]).all()
+    desktop.do("key w mousemove 700 130 mousedown 1 mousemove 880 130 mouseup 1")
+    desktop.until(lambda screen: screen[105:125, 720:860].mean() > 100, "the painted wall")
+    assert "Traceback" not in desktop.quit()

@@ -1,23 +1,4 @@
-// Paints a fighter from the ground up. Each shape is a distance, negative inside, which gives smooth edges.
-
-in vec4 point;
-flat in vec4 cloth;
-flat in vec4 helmet;
-flat in vec4 weapon;
-flat in vec4 action;
-out vec4 result;  // with alpha premultiplied
-
-uniform float pixel;
-
-const vec3 LINE = vec3(0.04, 0.05, 0.07);
-
-float cover(float distance) { return clamp(0.5 - distance / pixel, 0.0, 1.0); }
-
-void paint(vec3 colour, float amount) { result = mix(result, vec4(colour, 1.0), amount); }
-
-void outlined(vec3 colour, float distance) {
-    paint(mix(LINE, colour, cover(distance - 0.2 * pixel)), cover(distance - 0.025));
-}
+// Paints a fighter from the ground up, with the shapes of kits.glsl.
 
 // The health bar stays level, and is quiet until there is something to see.
 void health_bar() {
@@ -40,14 +21,14 @@ void sketch() {
     vec2 held = along_weapon();
     float fallen = action.x;
     float blade = max(abs(held.y) - 0.025 - 0.05 * action.z, max(-held.x, held.x - abs(action.w)));
-    result = vec4(0.9, 0.92, 0.95, 1.0) * cover(blade) * (0.8 - 0.6 * fallen);
-    float trunk = length(point.xy * mix(vec2(1.25, 1.0), vec2(0.8, 1.3), fallen)) - 0.33;
+    result = vec4(0.9, 0.92, 0.95, 1.0) * cover(blade) * (0.8 - 0.6 * fallen) * float(!is(MEDIC) && !is(GRENADIER));
+    float trunk = silhouette(point.xy);
     paint(cloth.rgb * min(0.85 - 1.3 * trunk, 1.2), cover(trunk));
 }
 
 void portrait() {
     vec2 own = point.xy, arena = point.zw;
-    float fallen = action.x, stride = action.y, glow = action.z, span = abs(action.w);
+    float fallen = action.x, stride = action.y;
     float light = 1.0 + 0.5 * (arena.y - arena.x);  // from the top left
 
     // The shadow, which spreads into a stain under a body.
@@ -60,36 +41,22 @@ void portrait() {
     foot.x = max(abs(foot.x) - 0.06 - 0.14 * fallen, 0.0);
     paint(vec3(0.17, 0.13, 0.11), cover(length(foot) - 0.075));
 
-    // A sword with a guard, or a staff with an orb.
     vec2 held = along_weapon();
-    float across = abs(held.y);
-    if (action.w > 0.0) {
-        float radius = length(own), rim = span + 0.3;
-        float trail = clamp((radius - rim + 0.3) * 3.3, 0.0, 1.0) * cover(radius - rim) * cover(held.y);
-        paint(vec3(1.0, 0.97, 0.88), 0.7 * glow * trail * clamp(own.y / rim + 0.7, 0.0, 1.0) * step(0.0, own.x));
-        float blade = max(across - min(0.036, (span - held.x) * 0.4), -held.x);
-        float guard = max(abs(held.x - 0.07) - 0.02, across - 0.085);
-        vec3 steel = guard < blade ? vec3(0.85, 0.68, 0.3) : vec3(0.86, 0.9, 0.95) - 0.12 * sign(held.y);
-        paint(steel * (1.0 - 0.55 * fallen), cover(min(blade, guard)));
-    } else {
-        paint(vec3(0.55, 0.38, 0.22), cover(max(across - 0.03, abs(held.x - 0.1) - 0.3)));
-        float orb = length(held - vec2(span, 0.0));
-        paint(mix(cloth.rgb, vec3(1.0), (0.55 + 0.45 * glow) * (1.0 - fallen)),
-              max(cover(orb - 0.085), glow * clamp(1.6 - orb * 5.5, 0.0, 1.0)));
-    }
+    paint_weapon(own, held);
 
-    // Shoulders and the weapon hand, then the shield.
+    // Shoulders and the weapon hand.
     vec2 trunk = vec2(max(abs(own.x + 0.03 + 0.05 * fallen) - 0.1 * fallen, 0.0),
                       max(abs(own.y) - 0.15 + 0.11 * fallen, 0.0));
     outlined(cloth.rgb * light, min(length(trunk) - 0.195, length(held) - 0.065));
-    float shield = length((own - vec2(0.19 - 0.25 * fallen, 0.22 + 0.2 * fallen)) * vec2(1.35 - 0.35 * fallen, 1.0));
-    outlined(mix(cloth.rgb * 0.85, cloth.rgb * 0.6 + 0.4 - 0.3 * fallen, cover(0.115 - shield)), shield - 0.155);
+    paint_gear(own);
 
-    // The head: a helmet with a crest, and a face that peeps out in front.
+    // The head: a helmet with a crest, a cross or horns, and a face that peeps out in front.
     vec2 head = own - vec2(0.02 - 0.42 * fallen, 0.0);
     vec3 metal = helmet.rgb * (light * light - 7.0 * dot(head, head) * (1.0 - fallen));
     metal = mix(metal, vec3(0.93, 0.74, 0.58) * (1.0 - 0.5 * fallen), cover(0.085 - head.x));
-    metal = mix(metal, cloth.rgb * 0.8, cover(max(abs(head.y) - 0.025, head.x - 0.085)));
+    if (is(MEDIC)) metal = mix(metal, SALVE, cover(plus(head + vec2(0.02, 0.0), 0.09)));
+    else if (is(BRUTE)) outlined(vec3(0.95, 0.9, 0.78), max(abs(length(head - vec2(0.16, 0.0)) - 0.19) - 0.035 + 0.12 * head.x, head.x - 0.24));
+    else if (is(PLAIN) || is(SOLDIER)) metal = mix(metal, cloth.rgb * 0.8, cover(max(abs(head.y) - 0.025, head.x - 0.085)));
     outlined(metal, length(head) - 0.135);
 }
 

@@ -8,7 +8,11 @@ flat out vec4 cloth;   // colour, opacity
 flat out vec4 helmet;  // colour, share of health
 flat out vec4 weapon;  // hand, direction
 flat out vec4 action;  // fall, stride, glow of the strike, the weapon's length (negative for a staff)
+flat out int kit;
 
+const int SOLDIER = 1, ARCHER = 2, MEDIC = 3, GRENADIER = 4, BRUTE = 5;
+const vec3 STOCK_HELMETS[5] = vec3[](
+    vec3(0.80, 0.84, 0.90), vec3(0.30, 0.58, 0.30), vec3(1.1), vec3(0.30, 0.31, 0.36), vec3(0.5, 0.36, 0.26));
 const vec3 HELMETS[6] = vec3[](  // by kind
     vec3(0.80, 0.84, 0.90), vec3(0.98, 0.80, 0.30), vec3(0.22, 0.23, 0.28),
     vec3(0.45, 0.85, 0.55), vec3(0.72, 0.45, 0.92), vec3(0.66, 0.42, 0.26));
@@ -18,7 +22,8 @@ vec2 heading(float angle) { return vec2(cos(angle), sin(angle)); }
 
 void main() {
     float fallen = fall();
-    bool staff = in_looks.z > 2.5;
+    kit = STOCK ? int(in_extra.y + 0.5) : 0;
+    bool staff = kit == 0 && in_looks.z > 2.5;
 
     // The blow has already landed, so the blade sweeps across at once and comes back slowly.
     float struck = min(in_state.z, 60.0);
@@ -36,13 +41,27 @@ void main() {
     vec2 blade = heading(0.16 + (staff ? 0.0 : 0.6 * swing - 1.1 * drawn_back) - 0.7 * fallen);
     float span = staff ? 0.42 : clamp(0.5 * in_looks.z, 0.3, 0.9);
     float size = in_state.x > 0.0 ? 1.0 + 0.35 * sin(min(in_state.w / 12.0, 1.0) * 3.14159) : 1.0;  // on arrival
+    if (kit == SOLDIER) {  // thrusts
+        hand = vec2(0.12 + 0.3 * swing, -0.29 - 0.16 * fallen);
+        blade = heading(0.12 - 0.7 * fallen);
+        span = 0.68;
+    } else if (kit == ARCHER) {
+        hand = vec2(0.3, -0.3 * fallen);
+        blade = heading(-0.3 * swing - 0.7 * fallen);
+        span = 0.32;
+    } else if (kit == MEDIC || kit == GRENADIER) {
+        span = 0.3;
+    } else if (kit == BRUTE) {
+        size *= 1.4;
+        span = 0.5;
+    }
 
     vec2 tip = turn(hand + blade * span, facing);
-    float round_tip = staff && !SKETCH ? 0.13 + 0.16 * glow : 0.04;
-    float bulk = SKETCH ? 0.34 + 0.08 * fallen : 0.46 + 0.2 * fallen;
+    float round_tip = SKETCH ? 0.04 : staff ? 0.13 + 0.16 * glow : kit > 0 ? 0.2 : 0.04;
+    float bulk = (SKETCH ? 0.34 + 0.08 * fallen : 0.46 + 0.2 * fallen) + (kit > 0 ? 0.1 : 0.0);
     vec2 low = min(vec2(-bulk), tip - round_tip);
     vec2 high = max(vec2(bulk, max(bulk, 0.57)), tip + round_tip);
-    if (!SKETCH && glow > 0.0 && !staff) {  // the blade's trail
+    if (!SKETCH && glow > 0.0 && !staff && kit == 0) {  // the blade's trail
         vec2 arc = facing * (0.15 + span);
         vec2 side = turn(vec2(0.6, -0.8) * (0.3 + span), facing);
         low = min(low, min(arc - 0.42, side - 0.1));
@@ -53,7 +72,7 @@ void main() {
     gl_Position = project(corner * size);
     point = vec4(turn(corner, facing * vec2(1.0, -1.0)), corner);
     cloth = vec4(cloth_colour(), opacity());
-    vec3 metal = HELMETS[int(in_looks.y + 0.5) % 6] * (1.0 - 0.55 * fallen);
+    vec3 metal = (kit > 0 ? STOCK_HELMETS[max(kit - 1, 0)] : HELMETS[int(in_looks.y + 0.5) % 6]) * (1.0 - 0.55 * fallen);
     // From afar a helmet would hide the team's colour, so it takes that colour on.
     helmet = vec4(mix(metal, cloth.rgb, max(0.7 * flash(), 0.85 * smoothstep(0.025, 0.09, pixel))), in_state.x);
     if (by_rule()) helmet.rgb = colours[int(in_looks.x + 1.5)] * (1.0 - 0.55 * fallen);
