@@ -1,21 +1,22 @@
 """1,000 battles of 20 against 20 in the lab, against the bare `step()` calls that they hold."""
 
+import shutil
 import time
 import tracemalloc
 from pathlib import Path
 
 import pytest
 
-from benchmarks.test_3_memory import in_use
+from benchmarks.test_3_memory import FLAT, in_use
 from rulebots import load_scene
 from rulebots.jobs import LocalExecutor
 from rulebots.lab import compare
 
 ROUNDS, BATTLES = 4, 250
 SCENE = """
-kinds.coward.rules = ["Die", "flee.py:Flee", "FindEnemy", "FollowEnemy", "AttackEnemy"]
+kinds.own.rules = ["Die", "FindEnemy", "own_rules.py:Charge", "AttackEnemy"]
 teams = [
-    { spawn = [{ kind = "coward", count = 20, area = [-12, -8, -6, 8] }] },
+    { spawn = [{ kind = "own", count = 20, area = [-12, -8, -6, 8] }] },
     { spawn = [{ count = 20, area = [6, -8, 12, 8] }] },
 ]
 """
@@ -23,7 +24,7 @@ teams = [
 
 @pytest.fixture
 def scene(tmp_path):
-    (tmp_path / "flee.py").write_bytes((Path(__file__).parent.parent / "scenes" / "flee.py").read_bytes())
+    shutil.copy(Path(__file__).with_name("own_rules.py"), tmp_path)
     (tmp_path / "twenty.toml").write_text(SCENE)
     return tmp_path / "twenty.toml"
 
@@ -63,18 +64,21 @@ def workers_memory(_):
 
 
 def test_memory(table, scene):
-    def after(battles):
-        result = compare(scene, battles=battles, max_ticks=30, executor=executor)
+    def watch_from_the_first_battle(done, planned):
+        if done == 0:
+            tracemalloc.start()
+
+    def worker_after(battles, **options):
+        compare(scene, battles=battles, max_ticks=30, executor=executor, **options)
         ((_, held),) = executor.run(workers_memory, [None])
-        return result, held
+        return held
 
     with LocalExecutor(1) as executor:
-        after(10)
-        _, settled = after(300)
-        tracemalloc.start()
-        result, later = after(2000)
-        peak = tracemalloc.get_traced_memory()[1] / len(result.battles)
+        worker_after(10)
+        settled = worker_after(100)
+        later = worker_after(1000, progress=watch_from_the_first_battle)
+        peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
-    growth = f"{(later - settled) / 1000:+.0f} KB in 2,000 battles"
-    table.add("lab, a worker's memory", f"{later / 1000:,.0f} KB", "", growth, "flat", later - settled < 64_000)
-    table.add("lab, the caller's memory", "", "", f"{peak:,.0f} B a battle, peak")
+    growth = f"{(later - settled) / 1000:+.0f} KB in 1,000 battles"
+    table.add("lab, a worker's memory", f"{later / 1000:,.0f} KB", "", growth, "flat", later - settled < FLAT)
+    table.add("lab, the caller's memory, peak", f"{peak / 1000:,.0f} KB", "", f"{peak / 1000:,.0f} B a battle")

@@ -68,7 +68,8 @@ class LabRun:
         task = bar.add_task("Compiling rules", total=None)
         try:
             with prints_aside(self.as_json), bar, open_executor(workers=self.workers, cluster=self.cluster) as executor:
-                logging.getLogger("distributed").setLevel(logging.CRITICAL)  # what matters is raised
+                for name in ("distributed", "distributed.client"):
+                    logging.getLogger(name).setLevel(logging.CRITICAL)  # what matters is raised
                 options: Options = {
                     "seed": self.seed,
                     "executor": executor,
