@@ -19,6 +19,7 @@ from typing import Any
 import llvmlite.binding
 import numba
 import platformdirs
+from numba.core.errors import NumbaError
 
 from rulebots.compiler.native import Code
 from rulebots.core.atomic import replacing
@@ -93,17 +94,25 @@ def build(path: Path) -> Any:
     module = sys.modules[path.stem] = importlib.util.module_from_spec(spec)
     exec(compile(path.read_bytes(), path, "exec"), vars(module))
     try:
-        dispatcher = vars(module)["dispatcher"] = numba.njit(
-            module.SIGNATURE, _nrt=False, no_cfunc_wrapper=True, cache=True
-        )(module.run)
-        (result,) = dispatcher.overloads.values()
-    except Exception as error:  # Numba lets errors of any type through
-        result = f"{type(error).__name__}: {error}"
+        try:
+            result = _compile(module, cache=True)
+        except OSError:  # the disk is full, say
+            result = _compile(module, cache=False)
+    except NumbaError as error:
+        result = str(error)
+    except Exception as error:  # this may pass, so it is not kept
+        return f"{type(error).__name__}: {error}"
     with suppress(OSError):
         if isinstance(result, str):
             complaint.write_text(result, encoding="utf-8")
         if not _is_sealed(path):
             path.with_suffix(".seal").write_bytes(_checksum(path))
+    return result
+
+
+def _compile(module: Any, cache: bool) -> Any:
+    module.dispatcher = numba.njit(module.SIGNATURE, _nrt=False, no_cfunc_wrapper=True, cache=cache)(module.run)
+    (result,) = module.dispatcher.overloads.values()
     return result
 
 

@@ -64,7 +64,7 @@ class Runner:
         self.handed_back = 0
         self._numbers: dict[tuple[int, ...], int] = {}
         self._compiled: dict[int, CompiledRule] = {}
-        self._exits = False
+        self._exits, self._most_batches = False, 16
         self._changes: dict[int, Rules] = {}
 
     def number_of(self, rules: Rules) -> int:
@@ -97,7 +97,8 @@ class Runner:
         self.batches, self._numbers, self._exits = [], {}, False
         numbers = np.zeros(max(lists, default=0) + 1, np.int64)
         numbers[list(lists)] = [self.number_of(rules) for rules in lists.values()]
-        self.table.array("rules")[:] = numbers[self.table.array("rules")]
+        self.table.array("rules")[:] = numbers.take(self.table.array("rules"), mode="clip")  # rows that are gone too
+        self._most_batches = 2 * len(self.batches) + 16
         self.table.regroup = 1
 
     def prepare(self) -> None:
@@ -124,6 +125,8 @@ class Runner:
     def decide(self) -> None:
         table = self.table
         if table.regroup:
+            if len(self.batches) > self._most_batches:  # lists that nobody holds any more must not pile up
+                self.renumber(self.lists())
             group(table, len(self.batches))
         waiting = table.starts[len(self.batches)]  # the queue's second half holds those who are still to choose
         sweep = self.sweep

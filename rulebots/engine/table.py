@@ -240,6 +240,7 @@ class Table(Storage):
             if field.saved and not field.refers:
                 copy.load(name, self.array(name)[slots] if field.shape is Shape.ROWS else self.array(name))
         copy.dismiss(slice(len(slots)))
+        copy.restored()
         return copy
 
     def dismiss(self, slots: int | slice) -> None:

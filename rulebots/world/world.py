@@ -94,6 +94,7 @@ class World:
             table.deciding = True
             try:
                 self.runner.decide()
+                resolvers = table.resolvers or self._bind()  # after, since a rule may have woken a system
             except BaseException:
                 self.runner.forget_tick()
                 self._turn_away(count, fielded)
@@ -101,7 +102,7 @@ class World:
             finally:
                 table.deciding = False
             # No Python code runs between compiled resolvers, so Ctrl-C cannot come between them.
-            *_, crowded = map(operator.call, table.resolvers or self._bind())
+            *_, crowded = map(operator.call, resolvers)
             if crowded or table.listeners or table.awake or table.count != count:
                 self._finish_tick(count, crowded)
 
@@ -196,8 +197,6 @@ class World:
     def prepare(self) -> None:
         """Compile now what the battle would otherwise compile as it goes."""
         self._bind()
-        for function in (function for system in self._awake() for function in system.kernels):
-            kernel_of(function).on(self.table)
         self.runner.prepare()
 
     def profile(self) -> Profile:
@@ -209,6 +208,8 @@ class World:
 
     def _bind(self) -> list[Callable[[], Any]]:
         table, bound, final = self.table, [], True
+        for function in (function for system in self._awake() for function in system.kernels):
+            kernel_of(function).on(table)  # now, since Ctrl-C while a resolver waited for one would split the tick
         for resolver in (s.resolvers[phase] for phase in PHASES for s in self._awake() if phase in s.resolvers):
             entry = kernel_of(resolver).on(table) if is_kernel(resolver) else None
             final &= entry is not None or not is_kernel(resolver)
@@ -236,7 +237,5 @@ class World:
                     self.factory.reinforce(team, count, area, kind)
         if crowded:
             table.compact()
-            if len(self.runner.batches) > 8:
-                self.runner.renumber(self.runner.lists())
         for name, cases in events:
             table.announce(name, cases)

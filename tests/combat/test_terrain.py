@@ -140,6 +140,14 @@ def test_painting_makes_a_grid_and_spares_those_who_stand_there():
     assert (world.terrain.ground, world.digest()) == (None, before[1])
 
 
+def test_a_character_kept_after_removal_can_still_ask_the_way():
+    world, at = arena("a#b .#. .#.")
+    gone = world.factory.create(0, at["a"], health=0)
+    world.factory.create_many(0, 100, health=0)
+    world.step()
+    assert (gone.can_reach((-1, -1)), gone.can_reach(at["b"])) == (True, False)
+
+
 def test_spawns_keep_out_of_walls():
     world, at = arena("#.# #a# ###")
     world.factory.create_many(0, 200)

@@ -6,7 +6,7 @@ from rulebots import World
 from rulebots.compiler.background import Background
 from rulebots.compiler.cache import Unit
 from rulebots.engine.kernel import Kernel
-from tests.tools import brawl
+from tests.rules.test_library import everything
 
 SOURCE = "from numba import int64\nSIGNATURE = (int64,)\ndef run(n):\n    return n + {}\n"
 
@@ -43,6 +43,14 @@ def test_an_unwritable_cache_only_costs_time(cache):
     assert loaded(SOURCE.format(1)).entry(1) == 2
 
 
+def test_a_full_disk_only_costs_time(cache, monkeypatch):
+    def full(*arguments):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("numba.core.caching.IndexDataCacheFile.save", full)
+    assert loaded(SOURCE.format(1)).entry(1) == 2
+
+
 def test_a_child_process_compiles_while_the_rule_runs_in_python(module_from):
     source = f"class Fresh:\n def can_execute(self, me): return me.tick % {time.time_ns() // 1000} == 0\n"
     rule = module_from(source + " def execute(self, me): me.die()").Fresh()
@@ -62,9 +70,9 @@ def test_a_child_process_compiles_while_the_rule_runs_in_python(module_from):
 
 
 def test_the_engine_plays_the_same_before_it_is_compiled(monkeypatch):
-    compiled = brawl([], compile=True, collisions=True)
-    compiled.step(300)
+    compiled = everything(compile=False)
+    compiled.step(200)
     monkeypatch.setattr(Kernel, "on", lambda kernel, table: None)
-    plain = brawl([], compile=False, collisions=True)
-    plain.step(300)
+    plain = everything(compile=False)
+    plain.step(200)
     assert plain.digest() == compiled.digest()

@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -101,3 +102,27 @@ def test_a_profile_counts_tests_and_choices():
     assert [(row.tested, row.chosen) for row in (passive, python, die)] == [(36, 6), (36, 12), (24, 0)]
     assert (passive.status, die.status, die.kinds) == ("compiled", "compiled", ("medic", "soldier"))
     assert python.status.startswith("Python, because it calls `str(1)` (test_runner.py, line ")
+
+
+def test_lists_that_nobody_holds_are_dropped():
+    world = World(compile=False)
+    world.factory.create_many(0, 3, rules=[])
+    world.characters.unregister(2)
+    for tick in range(200):
+        world.actors[0].rules = [Coin(tick, 63)]
+        world.step()
+        assert world.actors[0].current.mark == tick
+    assert len(world.runner.batches) < 25
+
+
+def test_ctrl_c_while_the_engine_compiles_leaves_the_last_whole_tick(monkeypatch):
+    def interrupt():
+        raise KeyboardInterrupt
+
+    world = World(compile=False)
+    me = world.factory.create(0, rules=[Rule.of(bool, lambda me: me.hurt(me, 1))])
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(world, "_bind", interrupt)
+        world.step()
+    world.step()
+    assert (world.tick, me.health) == (1, 4)
