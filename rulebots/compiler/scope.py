@@ -4,6 +4,7 @@ import ast
 import builtins
 import inspect
 import itertools
+import re
 from dataclasses import dataclass, field
 from types import FunctionType, MemberDescriptorType, ModuleType, WrapperDescriptorType
 from typing import Any, NoReturn
@@ -64,6 +65,8 @@ class Scope:
         self.known: dict[str, Known] = {}
 
     def refuse(self, node: ast.AST, reason: str) -> NoReturn:
+        if re.match(r"(\w+\.)?random\.|random\(", ast.unparse(node)):
+            reason += "; me.random() compiles, and repeats with the seed"
         raise Refusal(reason, self.code.co_filename, getattr(node, "lineno", self.code.co_firstlineno))
 
     def quote(self, node: ast.AST) -> str:

@@ -303,5 +303,4 @@ class _Function(Expressions):
         for known, (_, arity) in FUNCTIONS.items():
             if known is function and arity == count and not node.keywords:
                 return f"exact_{known.__name__}({', '.join(map(self.value, node.args))})"
-        hint = "; me.random() compiles, and repeats with the seed" if "random" in ast.unparse(node.func) else ""
-        self.refuse(node, f"it calls {self.quote(node)}{hint}")
+        self.refuse(node, f"it calls {self.quote(node)}")
