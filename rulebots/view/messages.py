@@ -17,8 +17,8 @@ def verdict(controls: Controls, shift: int = 0, hint: str = " R plays again.") -
     side = " and ".join(names) if len(names) < 3 else f"{names[0]} and {len(names) - 1} allies"
     headline = f"{side} win{'s' * (len(names) == 1)}" if winners else "Draw"
     counts = dict(enumerate(world.survivors()))
-    standing = sum(counts.pop(team, 0) for team in winners)
-    remark = "By the scene's own victory." if any(counts.values()) else f"{standing or 'Nobody'} left standing."
+    standing = f"{sum(counts.pop(team, 0) for team in winners):,}" if winners else "Nobody"
+    remark = "By the scene's own victory." if any(counts.values()) else f"{standing} left standing."
     centre, width = controls.camera.width // 2 + shift, min(max(17 * len(headline), 340), 560)
     yield Box(centre - width // 2, 60, width, 96)
     for place, colour in enumerate([TEAM_COLOURS[team] for team in winners[:4]] or [INK]):
@@ -56,7 +56,7 @@ def error(controls: Controls) -> Iterator[Mark]:
     """Low in the window and, for a broken save, brief: the battle goes on behind it."""
     battle, camera = controls.battle, controls.camera
     if text := battle.bench.load_error:
-        title, advice, most = "That save does not load", "The last good rules go on. Fix it and save again.", 7
+        title, advice, most = "That edit does not load", "The last good rules go on. Fix it and save again.", 7
     elif text := battle.error:
         title, most = "A rule raised an error", 24
         advice = "Paused at the last whole tick. Fix it and save; Space tries again."

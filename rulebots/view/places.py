@@ -9,7 +9,7 @@ from rulebots.view.marks import one_line
 from rulebots.view.palette import INK, NIGHT, NOTICE, SIGHT
 from rulebots.view.strokes import Pen, strokes
 
-_MOST_NAMES = 60  # more would cover each other, and slow down panning
+_MOST_NAMES = 60  # more would slow down panning
 
 
 class PlacesDecal:
@@ -53,8 +53,20 @@ class PlacesDecal:
                 color=SIGHT,
                 batch=batch,
             )
-            for name in names[:_MOST_NAMES]
+            for name in _legible({name: pixels[name] for name in names})
         ]
         batch.draw()
         for label in labels:
             label.delete()
+
+
+def _legible(pixels: dict[str, tuple[float, float]]) -> list[str]:
+    """The names that do not run into an earlier one."""
+    kept: list[str] = []
+    for name, (x, y) in pixels.items():
+        if len(kept) < _MOST_NAMES and all(
+            abs(pixels[other][0] - x) > 3 * len(name[:40] + other[:40]) or abs(pixels[other][1] - y) > 12
+            for other in kept
+        ):
+            kept.append(name)
+    return kept

@@ -19,7 +19,7 @@ from rulebots.view.stage import Stage
 from rulebots.workbench.keyframes import LONGEST
 from rulebots.world.world import World
 
-_SIDE, _COLUMN = 640, GAP + WIDTH  # pixels of arena, and of panels to its left
+_SIDE, _COLUMN = 720, GAP + WIDTH  # pixels of arena, and of panels to its left
 _TICKS_A_FRAME, _FRAMES_A_REFRESH = 3, 4
 _LAST_FRAME_MS = 2000
 

@@ -1,9 +1,7 @@
 """A fighter's rules as rows of the inspector: each one's answer, what it read, and its buttons."""
 
-import re
 import textwrap
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -73,21 +71,13 @@ def _evidence(verdict: Verdict, columns: int) -> list[tuple[str, Colour]]:
     if verdict.outcome == "not asked":
         return []
     settings = ", ".join(f"{name}={shown(value)}" for name, value in verdict.settings.items())
-    reads = dict(_plainly(path, value) for path, value in verdict.reads.items())
     texts = [
         (verdict.remark, ALARM),
-        *((read, NOTICE) for read in replace(verdict, reads=reads).evidence),
+        *((read, NOTICE) for read in verdict.evidence),
         (settings, FAINT),
     ]
     lines = [(line, colour) for text, colour in texts for line in textwrap.wrap(text[:400], columns)]
     return lines if len(lines) <= _MOST_LINES else [*lines[:2], ("…", FAINT), *lines[3 - _MOST_LINES :]]
-
-
-def _plainly(path: str, value: object) -> tuple[str, object]:
-    """A combinator's state goes by a long key, and is whole numbers but for a rounding margin."""
-    if (own := re.fullmatch(r'rule_state\["\w+ [0-9a-f]{8}[.\d]* (\w+)"\]', path)) and isinstance(value, float):
-        return own[1], round(value, 3)
-    return path, value
 
 
 def _buttons(controls: Controls, id: int, place: int, name: str, on: bool, left: int, top: int) -> Iterator[Mark]:

@@ -52,7 +52,7 @@ def clock(controls: Controls) -> Iterator[Mark]:
     watching = f"watching {files} file{'s' * (files > 1)}" if battle.world.scene else "needs a scene file"
     yield Box(GAP, top, WIDTH, _CLOCK_HEIGHT)
     rows = (
-        ("Live edit", "last save is broken" if broken else watching, ALARM if broken else INK),
+        ("Live edit", "last edit is broken" if broken else watching, ALARM if broken else INK),
         ("Tick time", f"{battle.tick_time * 1000:.1f} ms", INK),
         ("Frame time", f"{controls.frame_time * 1000:.1f} ms, {1 / controls.frame_interval:.0f} fps", INK),
     )

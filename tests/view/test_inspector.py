@@ -113,7 +113,6 @@ def test_combinators_are_shown_nested(controls_for):
     (controls := controls_for(world)).select(0)
     left = {mark.text: mark.x for mark in inspector(controls) if isinstance(mark, Text)}
     assert left["FirstOf"] < left["Cooldown"] == left["FindEnemy"] < left["Flee"]
-    assert "timer = 0" in left
 
 
 def test_it_lists_effects_levels_and_team_memory_and_leaves_out_unused_stats(controls_for):

@@ -50,7 +50,7 @@ def test_a_gif_shows_the_walk_and_a_png_where_it_ended(record, tmp_path):
         start = blue_x(gif)
         assert (gif.n_frames, gif.info["duration"], gif.info["loop"]) == (12, 50, 0)
         gif.seek(11)
-        assert blue_x(gif) - start == pytest.approx(1.2 * 47, abs=5)  # units, at 47 pixels each
+        assert blue_x(gif) - start == pytest.approx(1.2 * 53, abs=5)  # units, at 53 pixels each
         assert blue_x(png) == pytest.approx(blue_x(gif), abs=2)
 
 

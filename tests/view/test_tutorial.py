@@ -21,7 +21,7 @@ def test_a_faulty_flee_is_found_rewound_and_fixed(desktop, pytestconfig):
     desktop.until_it_says("veteran 0", "Flee|yes|has_enemy = True|health = 5|below=2")
 
     rule.write_text(faulty.replace("me.health >", "me.health <>"))
-    desktop.until_it_says("That save does not load", "Flee|yes")
+    desktop.until_it_says("That edit does not load", "Flee|yes")
     rule.write_text(faulty.replace("me.health >", "me.health <"))
     desktop.until_it_says("Reloaded", "Tick 2", "Flee|no|has_enemy = True|health = 5", "FollowEnemy|yes")
 
