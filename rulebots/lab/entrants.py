@@ -26,6 +26,8 @@ class Entrant:
     rules: list[Data] | None
     file: Path | None = None
     """Its own file, if it has one."""
+    kinds: tuple[str, ...] = ()
+    """Those of its scene. Its rules may search for them, so they must exist even where none fights."""
 
 
 @dataclass(frozen=True)
@@ -49,8 +51,10 @@ def find_entrants(source: SceneName, names: Sequence[str]) -> list[Entrant]:
         }
     else:
         scene = Variant.read(source, least_teams=0)
-        kinds = names or list(scene.data.get("kinds", {}))
-        known = {name: Entrant(name, scene.path.parent, scene.kind(name)["rules"]) for name in kinds}
+        kinds = tuple(scene.data.get("kinds", {}))
+        known = {
+            name: Entrant(name, scene.path.parent, scene.kind(name)["rules"], None, kinds) for name in names or kinds
+        }
     if missing := [name for name in names if name not in known]:
         raise InputError(f"{source}: there is no entrant's file {missing[0]}.py")
     entrants = [known[name] for name in dict.fromkeys(names or known)]
@@ -79,6 +83,10 @@ def meeting(arena: Variant, first: Entrant, second: Entrant) -> Variant:
     """Entrants take the places of teams 0 and 1. Both get the stats of the arena's first group."""
     variant = arena.copy(f"{first.name} v {second.name} in {arena.name}")
     stats = variant.kind(arena.groups(0)[0].get("kind", DEFAULT_KIND))
+    fielded = {group.get("kind") for team in range(len(arena.teams)) for group in arena.groups(team)}
+    for name in (*first.kinds, *second.kinds):
+        if name not in fielded:
+            variant.data["kinds"].setdefault(name, {})
     for team, entrant in enumerate((first, second)):
         rules = {} if entrant.rules is None else {"rules": moved(entrant.rules, entrant.folder, arena.path.parent)}
         variant.data["kinds"][entrant.name] = {key: stats[key] for key in stats if key != "rules"} | rules

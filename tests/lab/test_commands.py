@@ -27,7 +27,7 @@ def rulebots(executor, monkeypatch):
         f"compare {ODD}.toml scene.toml --battles 2",
         f"ablate scene.toml --kind {ODD} --battles 1",
         f"tune scene.toml --kind {ODD} --vary speed=1:3 --trials 8 --battles 1 --check 2",
-        "tournament scene.toml --arena duel --battles 1",
+        "tournament scene.toml --arena scene.toml --battles 1",
     ],
     ids=lambda command: command.split()[0],
 )

@@ -37,9 +37,13 @@ def test_those_who_raise_or_hang_forfeit_and_the_rest_are_rated(scene, executor)
     assert {s.name: (s.wins, s.forfeits) for s in result.standings} == {"hangs": (2, 2), "idle": (2, 0)}
 
 
-def test_kinds_lose_their_own_stats(scene, executor):
-    name = scene("damage = 100\nmax_health = 100")
-    result = tournament(name, arenas=["duel"], battles=1, executor=executor)
+def test_kinds_lose_their_own_stats_and_may_look_for_a_kind_that_did_not_enter(scene, executor):
+    Path("seek.py").write_text(
+        HEAD + 'rules = [Rule.of(lambda me: {0: me}[0].nearest_enemy("ghost"), print), *default_rules()]'
+    )
+    name = scene('damage = 100\nmax_health = 100\nrules = ["seek.py:rules"]\n[kinds.ghost]')
+    Path("pit.toml").write_text("teams = [{ spawn = [{ position = [0, 0] }] }, { spawn = [{ position = [1, 0] }] }]")
+    result = tournament(name, ["hero", "fighter"], arenas=["pit.toml"], battles=1, executor=executor)
     assert [battle.outcome for battle in result.battles] == ["draw", "draw"]
 
 
