@@ -26,6 +26,8 @@ def _checked(place: Place) -> Place:
 class Guard(Rule[Character]):
     """Keep within `radius` of a post: walk back to it, and let go of an enemy who has left it behind."""
 
+    waits = True  # standing still is its job, so `rulebots check` does not report that
+
     def __init__(self, post: Place, radius: float = 3.0) -> None:
         self.post, self.radius = _checked(post), float(radius)
 
