@@ -41,7 +41,7 @@ class Kite(Rule[Character]):
         self.distance = float(distance)
 
     def can_execute(self, me: Character) -> bool:
-        return me.in_cooldown and me.close_to_enemy
+        return me.in_cooldown and me.has_enemy
 
     def execute(self, me: Character) -> None:
         if not me.has_enemy:  # under Commit, it may have gone
