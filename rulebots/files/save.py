@@ -2,23 +2,20 @@
 
 import os
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 from pydantic import Field, ValidationError
 
 from rulebots.core.errors import InputError
-from rulebots.core.limits import MAX_FIGHTERS, MAX_KINDS, MAX_TEAMS
-from rulebots.engine.fields import NOBODY, Shape
+from rulebots.core.limits import MAX_KINDS
 from rulebots.engine.snapshot import Rules, Snapshot
 from rulebots.files.problems import explain, in_file
 from rulebots.files.save_file import Damaged, is_save, read_save, write_save
 from rulebots.files.saved_rules import RuleReader, RuleWriter, find, locate
+from rulebots.files.saved_state import check_state
 from rulebots.files.schema import Section
 from rulebots.world.world import World
-
-_MOST_ARRAYS = 4096
 
 
 class _Kind(Section):
@@ -70,8 +67,7 @@ def resume(path: Path, *, seed: int | None = None, compile: bool = True) -> Worl
         world.scene = find(document.scene, path)
         lists = {number: _rules(places, reader) for number, places in enumerate(document.lists)}
         state = Snapshot(arrays | {"seed": np.array([world.seed])}, tuple(document.kinds), lists)
-        _check_shapes(state, world)
-        _check_ranges(state, world)
+        check_state(state, world)
         world.restore(state)
         for name, kind in document.kinds.items():
             world.factory.define(name, _rules(kind.rules, reader), kind.like, **kind.stats)
@@ -105,44 +101,3 @@ def _rules(places: list[int], reader: RuleReader) -> Rules:
     if not all(0 <= place < len(reader.rules) for place in places):
         raise Damaged("a list holds a rule that is not there")
     return tuple(reader.rules[place] for place in places)
-
-
-def _check_shapes(state: Snapshot, world: World) -> None:
-    table, arrays = world.table, state.arrays
-    fields = {name: table.fields.get(name.partition(".")[0]) for name in arrays}
-    awake = {None, *(field.group for field in fields.values() if field)}
-    for name, declared in table.fields.items():
-        if declared.saved and declared.group in awake and declared.shape is not Shape.FAMILY and name not in arrays:
-            raise Damaged(f"it lacks the array {name}")
-    if len(arrays["id"]) > MAX_FIGHTERS or len(arrays) > _MOST_ARRAYS:
-        raise Damaged("it holds more than a world can")
-    values = SimpleNamespace(**{name: cells.item() for name, cells in arrays.items() if len(cells) == 1})
-    # Single values come first, since the lengths of some arrays follow from them.
-    for name, field in sorted(fields.items(), key=lambda pair: bool(pair[1] and pair[1].used)):
-        if field is None or not field.saved or (field.shape is Shape.FAMILY) != ("." in name):
-            raise Damaged(f"it has an unknown array {name}")
-        rows = len(arrays["id"])
-        length = field.used(values) if field.used else field.length(rows) if field.length else rows
-        if len(arrays[name]) != length or arrays[name].dtype != (np.float64 if field.kind is float else np.int64):
-            raise Damaged(f"the array {name} has the wrong length or type")
-
-
-def _check_ranges(state: Snapshot, world: World) -> None:
-    """Machine code uses these as indices, and checks nothing."""
-    arrays, half = state.arrays, world.size / 2
-    lengths = np.array([*map(len, state.lists.values()), 0])
-    ranges = {
-        "id": (np.append(0, arrays["id"][:-1] + 1), arrays["next_id"] - 1),
-        "present": (1, 1),
-        "kind": (0, len(state.kinds) - 1),
-        "rules": (0, len(state.lists) - 1),
-        "choice": (NOBODY, lengths.take(arrays["rules"], mode="clip") - 1),
-        "team": (-1, MAX_TEAMS - 1),
-        "half": (half, half),
-        "x": (-half, half),
-        "y": (-half, half),
-    }
-    for name, cells in arrays.items():
-        low, high = ranges.get(name, (-np.inf, np.inf))
-        if not ((low <= cells) & (cells <= high)).all():
-            raise Damaged(f"the array {name} holds an impossible value")

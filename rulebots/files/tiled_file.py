@@ -75,6 +75,8 @@ class TiledFile:
         tiles = 0
         for layer in (waiting := _children(root, "layers", *_LAYER_TAGS)):
             waiting.extend(_children(layer, "layers", *_LAYER_TAGS))
+            if layer.get("chunks"):
+                _refuse("is in chunks, as an infinite map is", "untick Infinite")
             if (data := layer.find("data") if isinstance(layer, Element) else layer.get("data")) is not None:
                 if (tiles := tiles + self.width * self.height) > MAX_TILES:
                     raise InputError(f"has more than {MAX_TILES:,} tiles in all its layers, which is the limit")
@@ -135,6 +137,12 @@ def _refuse(cause: str, remedy: str) -> NoReturn:
 
 
 def _parse_tileset(node: Node, first: int) -> Tileset:
+    """Without its tiles' collision shapes, which are layers too, and are not used."""
+    for tile in _children(node, "tiles", "tile"):
+        if isinstance(tile, Element):
+            tile[:] = [child for child in tile if child.tag != "objectgroup"]
+        else:
+            tile.pop("objectgroup", None)
     if isinstance(node, Element):
         return xml_tileset.parse(node, first, "utf-8-sig")
     return json_tileset.parse(node, first, "utf-8-sig")

@@ -9,6 +9,7 @@ from rulebots.workbench.explanation import Explanation
 from rulebots.workbench.history import History
 from rulebots.workbench.lineups import Entry, Lineups
 from rulebots.workbench.pauses import Pause, Pauses
+from rulebots.workbench.reloads import Reloads
 from rulebots.workbench.timeline import Timeline
 from rulebots.workbench.watcher import Reload, Watcher
 from rulebots.workbench.why import why
@@ -32,6 +33,7 @@ class Workbench:
         """What is wrong with the files as last saved. The last good rules go on meanwhile."""
         self._timeline = Timeline(world, self.history, memory)
         self._lineups = Lineups(world.factory, [DEFAULT_KIND, *world.table.kind_names])
+        self._reloads = Reloads(world)
         self._watcher = Watcher(world.scene, world.rule_files) if live and world.scene else None
 
     def __enter__(self) -> Self:
@@ -115,14 +117,14 @@ class Workbench:
         # A kind that the scene no longer defines plays on as it is, apart from the one that needs no defining.
         names = [*fresh.factory.kinds, *([DEFAULT_KIND] if DEFAULT_KIND in world.factory.kinds else [])]
         try:
+            for change in self._reloads.changes(fresh):
+                self.change(change)
             for edit in self._lineups.reload({name: fresh.factory.kind(name) for name in names}):
                 self.change(edit)
-        except InputError as error:  # past a limit on kinds or stats, counting those of earlier loads
+        except InputError as error:  # past a limit on kinds, stats or places, counting those of earlier loads
             self.load_error = str(error)
             return None
-        world.title, world.team_names, world.rule_files = fresh.title, fresh.team_names, fresh.rule_files
-        fixed = [key for key, value in fresh.options.items() if key != "seed" and world.options.get(key) != value]
-        return f"Reloaded. Open the scene again to change {' and '.join(fixed)}" if fixed else "Reloaded"
+        return self._reloads.finish(fresh)
 
     def _list_of(self, id: int) -> tuple[str, Rules]:
         if (actor := self.world.actors.get(id)) is None:

@@ -1,6 +1,7 @@
 """What can be done to a battle from outside. Each change is plain data, so that it can be logged and replayed."""
 
 import operator
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Protocol
@@ -8,6 +9,9 @@ from typing import Protocol
 import numpy as np
 
 from rulebots.combat.stats import DEFAULTS
+from rulebots.core.errors import InputError
+from rulebots.core.limits import MAX_MEMORIES
+from rulebots.core.vec import Vec
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.snapshot import Rules
 from rulebots.world.kinds import Kind
@@ -41,9 +45,23 @@ class Place:
         world.factory.create(self.team, self.position)
 
 
+class Revision(Change):
+    """A change to the scene and not to the battle. Unlike the others, it outlasts a rewind."""
+
+
 @dataclass(frozen=True)
-class Edit:
-    """Those of a kind who have the `old` list get the `new` one. Unlike other changes, an edit outlasts a rewind."""
+class NamePlaces(Revision):
+    places: Mapping[str, Vec]
+
+    def apply(self, world: World) -> None:
+        if len({*world.places, *self.places}) > MAX_MEMORIES:
+            raise InputError(f"a world has at most {MAX_MEMORIES:,} places")
+        world.places.update(self.places)
+
+
+@dataclass(frozen=True)
+class Edit(Revision):
+    """Those of a kind who have the `old` list get the `new` one."""
 
     kind: str
     old: Rules

@@ -16,6 +16,7 @@ from rulebots.workbench import findings
 from rulebots.workbench.findings import Finding
 from rulebots.workbench.habits import Habits, Observer
 from rulebots.workbench.keyframes import MINUTE
+from rulebots.workbench.parts import with_parts
 from rulebots.workbench.tap import tapped
 from rulebots.world.world import World
 
@@ -89,6 +90,8 @@ def _play(world: World, habits: Habits, ticks: int | None, progress: Callable[[W
 
 def _patience(world: World) -> float:
     """Ticks without a blow after which none is expected: long enough for the slowest to cross the arena."""
+    if world.victory:  # it may be won without one
+        return LONGEST
     speeds = world.table.array("speed")
     return MINUTE / 2 + 1.5 * TICKS_PER_SECOND * world.size / float(speeds.min(initial=np.inf, where=speeds > 0))
 
@@ -110,8 +113,7 @@ def _shared_rules(world: World) -> list[IRule[Any]]:
     rules: dict[int, IRule[Any]] = {}
     users = Counter[int]()
     for number, listed in world.runner.lists().items():
-        for rule in (waiting := list(listed)):
-            waiting.extend(getattr(rule, "parts", ()))
+        for rule in (part for whole in listed for part in with_parts(whole)):
             rules[id(rule)] = rule
             users[id(rule)] += sizes[number]
     return [rule for key, rule in rules.items() if users[key] > 1]

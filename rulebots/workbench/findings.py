@@ -39,7 +39,8 @@ def from_habits(habits: Habits, *, fought: bool) -> Iterator[Finding]:
         # Now and then anyone is stuck in a corner. It is a mistake when it is most of what the rule does.
         if habit.idle >= IDLE_TICKS and 2 * habit.idle > habit.applied:
             cause = f"was chosen {habit.idle:,} times in long runs that changed nothing, and kept lower rules out"
-            yield Finding("no effect", (name,), f"{name} ({kind}) {cause}. Make can_execute stricter.")
+            advice = "Make can_execute stricter, or set waits = True on a rule that is meant to stand still."
+            yield Finding("no effect", (name,), f"{name} ({kind}) {cause}. {advice}")
 
 
 def left_in_python(world: World) -> Iterator[Finding]:

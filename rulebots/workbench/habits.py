@@ -9,6 +9,7 @@ from rulebots.core.rule import name_of
 from rulebots.engine.columns import Array
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.handle import TICKS_PER_SECOND
+from rulebots.workbench.parts import with_parts
 from rulebots.workbench.tap import Turn
 from rulebots.workbench.why import verdicts
 from rulebots.world.world import World
@@ -16,7 +17,7 @@ from rulebots.world.world import World
 IDLE_TICKS = 2 * TICKS_PER_SECOND
 FLIPS = 10
 _BRIEF = 6  # ticks on a rule, at most, for leaving it to count as a flip
-_BOOKKEEPING = ("next_choice", "switched", "draws")
+_BOOKKEEPING = ("next_choice", "switched", "draws", "routed")
 
 
 @dataclass
@@ -93,7 +94,8 @@ class Observer:
         ids, last = table.array("id")[slots], table.array("choice")[slots]
         stayed = last == turn.place
         idle = self._cells("idle")
-        idle[ids] = runs = (idle[ids] + 1) * (stayed & ~self._had_effect(turn, slots))
+        waits = any(getattr(part, "waits", False) for part in with_parts(turn.rule.rule))
+        idle[ids] = runs = (idle[ids] + 1) * (stayed & ~self._had_effect(turn, slots)) * (not waits)
         habit.idle += int(np.count_nonzero(runs > IDLE_TICKS) + IDLE_TICKS * np.count_nonzero(runs == IDLE_TICKS))
         if stayed.all():
             return

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from rulebots.workbench.changes import Change, Edit
+from rulebots.workbench.changes import Change, Revision
 from rulebots.workbench.history import History
 from rulebots.workbench.keyframes import Keyframe, Keyframes
 from rulebots.world.world import World
@@ -35,7 +35,7 @@ class Timeline:
         return self.keyframes.first_tick
 
     @property
-    def edits_ahead(self) -> list[Edit]:
+    def edits_ahead(self) -> list[Revision]:
         """Those made later than the tick that has been rewound to."""
         return self._edits(after=self._world.tick) if self._world.tick < self.end else []
 
@@ -83,8 +83,8 @@ class Timeline:
         for edit in edits:
             self._apply(edit)
 
-    def _edits(self, after: int) -> list[Edit]:
-        return [c for tick, changes in self.log.items() if tick > after for c in changes if isinstance(c, Edit)]
+    def _edits(self, after: int) -> list[Revision]:
+        return [c for tick, changes in self.log.items() if tick > after for c in changes if isinstance(c, Revision)]
 
     def _apply(self, change: Change) -> None:
         change.apply(self._world)
@@ -127,7 +127,7 @@ class Timeline:
         frame = Keyframe(world.tick, world.snapshot(), dict(world.factory.kinds), done, essential)
         self.keyframes.add(frame)
         for tick in [tick for tick in self.log if tick < self.start]:  # `restart` still needs the edits
-            self.log[tick] = [change for change in self.log[tick] if isinstance(change, Edit)]
+            self.log[tick] = [change for change in self.log[tick] if isinstance(change, Revision)]
             if not self.log[tick]:
                 del self.log[tick]
         self._history.drop_before(self.start)

@@ -1,4 +1,4 @@
-"""Loading a scene again whenever it or its Python files are saved. A thread does it, so no frame waits."""
+"""Loading a scene again whenever it, its map or its Python files are saved. A thread does it, so no frame waits."""
 
 import atexit
 import queue
@@ -15,6 +15,7 @@ from rulebots.files.scene_file import read_scene
 from rulebots.world.world import World
 
 _Texts = dict[Path, bytes | None]
+_LOADABLE = ("*.py", "*.t[ms][xj]", "*.t[xj]")  # rules, and Tiled's maps, tilesets and templates
 _QUIET_MS = 50  # an editor's save may be several steps
 _LOOK_ANYWAY_MS = 500  # some file systems tell of nothing
 
@@ -72,7 +73,8 @@ class Watcher:
 
     def _texts(self) -> _Texts:
         """The cure for a broken load may be in a file that no load has reached yet."""
-        nearby = [path for folder in self._folders() for path in folder.glob("*.py")] if self._broken else []
+        folders = self._folders() if self._broken else ()
+        nearby = [path for folder in folders for pattern in _LOADABLE for path in folder.glob(pattern)]
         return _read([*self._good, *nearby])
 
     def _look(self) -> None:

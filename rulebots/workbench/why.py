@@ -1,6 +1,7 @@
 """Asking a fighter's rules what they make of the world as it is, and leaving no trace of having asked."""
 
 import io
+import math
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
 from typing import Any
@@ -9,8 +10,10 @@ from rulebots.combat.character import Character
 from rulebots.core.errors import InputError
 from rulebots.core.rule import IRule, is_passive, name_of
 from rulebots.engine.fields import NOBODY
+from rulebots.rules.combinators import Combinator, When
 from rulebots.workbench.explanation import Explanation, Verdict
 from rulebots.workbench.keepsake import Keepsake, shared_generators_kept
+from rulebots.workbench.parts import parts_of
 from rulebots.workbench.tracing import Trace
 from rulebots.world.world import World
 
@@ -56,7 +59,11 @@ def _blank(rule: IRule[Any]) -> Verdict:
     attributes = getattr(rule, "__dict__", {}).items()
     plain = {name: value for name, value in attributes if isinstance(value, int | float | str)}
     settings: dict[str, object] = {k: v for k, v in plain.items() if k[0] != "_" and k not in ("name", "passive")}
-    return Verdict(name_of(rule), settings=settings, parts=[_blank(part) for part in getattr(rule, "parts", ())])
+    name = name_of(rule) if hasattr(rule, "can_execute") else getattr(rule, "__name__", "<function>").strip("<>")
+    parts = [_blank(part) for part in parts_of(rule)]
+    if isinstance(rule, When):
+        parts[0].name = f"if {parts[0].name}"
+    return Verdict(name, settings=settings, parts=parts)
 
 
 def _ask(rule: IRule[Any], verdict: Verdict, world: World, slot: int) -> None:
@@ -79,30 +86,45 @@ def _ask(rule: IRule[Any], verdict: Verdict, world: World, slot: int) -> None:
 @contextmanager
 def _listening_to_parts(rule: IRule[Any], verdict: Verdict, trace: Trace) -> Iterator[None]:
     with ExitStack() as stack:
-        for part, answer in zip(getattr(rule, "parts", ()), verdict.parts, strict=True):
+        for part, answer in zip(parts_of(rule), verdict.parts, strict=True):
+            if not hasattr(part, "can_execute"):
+                stack.enter_context(_listening_to(rule, "condition", answer, trace))
             # Without a __dict__, what a part reads is put down to the rule around it.
-            if hasattr(part, "__dict__") and "can_execute" not in vars(part):
-                stack.enter_context(_listening_to(part, answer, trace))
+            elif hasattr(part, "__dict__") and "can_execute" not in vars(part):
+                stack.enter_context(_listening_to(part, "can_execute", answer, trace))
                 stack.enter_context(_listening_to_parts(part, answer, trace))
         yield
+    if isinstance(rule, Combinator):
+        _name_state(verdict)
+
+
+def _name_state(verdict: Verdict) -> None:
+    """A combinator's state goes by names that tell a reader nothing. Its parts' answers show all but the timer."""
+    for path in [path for path in verdict.reads if path.startswith("rule_state[")]:
+        value = verdict.reads.pop(path)
+        if path.endswith(' timer"]') and isinstance(value, float) and 0 < value < math.inf:
+            verdict.reads["until tick"] = math.ceil(value)
 
 
 @contextmanager
-def _listening_to(part: IRule[Any], verdict: Verdict, trace: Trace) -> Iterator[None]:
-    can_execute = part.can_execute
+def _listening_to(holder: object, name: str, verdict: Verdict, trace: Trace) -> Iterator[None]:
+    ask, is_own = getattr(holder, name), name in vars(holder)
 
-    def noted(me: Any) -> bool:
+    def noted(me: Any) -> object:
         outer, trace.reads = trace.reads, verdict.reads
         verdict.outcome = "error"
         try:
-            applies = can_execute(me)
+            applies = ask(me)
+            verdict.outcome = "yes" if applies else "no"
         finally:
             trace.reads = outer
-        verdict.outcome = "yes" if applies else "no"
         return applies
 
-    vars(part)["can_execute"] = noted
+    vars(holder)[name] = noted
     try:
         yield
     finally:
-        del vars(part)["can_execute"]
+        if is_own:
+            vars(holder)[name] = ask
+        else:
+            del vars(holder)[name]

@@ -85,6 +85,18 @@ MISTAKES = {
     '{ rule = "flee.py:Flee", below = nan }': "rules[0].below: must be a number, not nan",
     '{ rule = "flee.py:Bare", needed = 1, times = "x" }': 'rules[0].times: must be a number, not "x"',
     '{ rule = "flee.py:Flee", below = -1 }': "ValueError: below cannot be negative (flee.py, line 12)",
+    '"FirstOf"': 'FirstOf needs the setting "parts"',
+    '{ rule = "FirstOf", parts = "Die" }': "rules[0].parts: must be a list of at most 32 rules",
+    '{ rule = "FirstOf", parts = ["Retarget"] }': "Retarget is passive",
+    '{ rule = "Steps", parts = ["Die", { rule = "Commit", seconds = 1, part = "Dye" }] }': (
+        'rules[0].parts[1].part: no stock rule named "Dye"'
+    ),
+    '{ rule = "Commit", seconds = 1, part = 3 }': "rules[0].part: must be a name",
+    '{ rule = "When", condition = "flee.py:low", then = "Die" }': 'condition: no function or rule named "low"',
+    '{ rule = "When", condition = "flee.py:annotations", then = "Die" }': "must be a function of one argument",
+    '{ rule = "Guard", post = "hill" }': 'rules[0].post: no place named "hill"',
+    '{ rule = "Guard", post = [1, 2, 3] }': "rules[0].post: must be [x, y] or the name of a place",
+    '{ rule = "Patrol", stops = [[0, 0], "hill"] }': 'rules[0].stops: no place named "hill"',
     '{ rule = "Die", after = -1 }': "rules[0]: Die could not be made",
     '{ rule = "flee.py:idle", below = 1 }': "idle is not a class, so it takes no settings",
 }
@@ -96,6 +108,29 @@ def test_a_mistake_in_a_rule_list(rules, entries, message):
         rules(entries)
     assert str(caught.value).startswith("ambush.toml: kinds.coward.rules[")
     assert message in str(caught.value)
+
+
+def test_combinators_nest_with_rules_and_functions_as_conditions(rules, write):
+    write("low.py", "def low(me):\n    return me.health < 2")
+    (steps,) = rules(
+        """{ rule = "Steps", seconds = 2, parts = [
+            { rule = "When", condition = "low.py:low", then = { rule = "flee.py:Flee", below = 3 } },
+            { rule = "When", condition = "flee.py:Flee", then = { rule = "Cooldown", part = "Shoot", seconds = 4 } },
+        ] }"""
+    )
+    first, second = steps.parts
+    assert (steps.name, steps.seconds) == ("Steps(When(Flee), When(Cooldown(Shoot)))", 2)
+    assert (first.condition.__name__, first.parts[0].below) == ("low", 3)
+    assert (second.condition.name, second.parts[0].seconds) == ("Flee", 4)
+
+
+def test_nesting_is_refused_at_the_place_where_it_gets_too_deep(rules):
+    def nested(depth):
+        return '{ rule = "Commit", seconds = 1, part = ' * depth + '"Die"' + " }" * depth
+
+    assert rules(nested(8))[0].name.count("Commit") == 8
+    with pytest.raises(InputError, match=r"rules\[0\](\.part){8}: combinators nest at most 8 deep"):
+        rules(nested(60))
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,8 @@ import enum
 import json
 import math
 import shutil
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
@@ -209,3 +211,105 @@ def test_every_system_and_stock_kind_resumes(tmp_path):
     resumed = load_scene(tmp_path / "a.save", compile=False)
     assert (resumed.run(99), resumed.digest()) == (world.run(99), world.digest())
     assert (resumed.tick, resumed.places["home"]) == (90, (1, 1))
+
+
+TACTICS = """
+victory = "mine.py:late"
+terrain.rows = ["........", "#....~..", "........"]
+places.home = [-3, 0]
+[kinds.fighter]
+like = "archer"
+sight = 9
+learning = 1
+rules = ["Die", "mine.py:Tally", "FindEnemy", { rule = "FirstOf", parts = [
+    { rule = "When", condition = "mine.py:hurt", then = { rule = "Cooldown", seconds = 0.3, part = "Wander" } },
+    { rule = "Steps", seconds = 0.2, parts = ["Shoot", { rule = "Commit", seconds = 1, part = "Kite" }] },
+    { rule = "Patrol", stops = ["home", [3, 1]] },
+] }]
+[[teams]]
+allies = ["Team 2"]
+spawn = [{ position = "home", health = 2 }]
+[[teams]]
+spawn = [{ position = [3, -1], every = 0.5, times = 3 }]
+[[teams]]
+"""
+
+MINE = """
+class Tally:
+    passive = True
+    def can_execute(self, me):
+        return True
+    def execute(self, me):
+        me.team_memory.add("ticks")
+def hurt(me):
+    return me.health < me.max_health
+def late(world):
+    return 0 if world.teams.memory(0)["ticks"] >= 70 else None
+"""
+
+
+@pytest.fixture
+def tactics(write):
+    write("game/mine.py", MINE)
+    world = load_scene(write("game/scene.toml", TACTICS), compile=False)
+    world.step(5)
+    assert world.table.shot_count
+    save(world, "game/a.save")
+    return world
+
+
+def test_combinators_shots_and_team_memory_resume_in_another_process(tactics):
+    program = "import rulebots; w = rulebots.load_scene('game/a.save', compile=False); print(w.run(99), w.digest())"
+    resumed = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
+    assert (tactics.run(99), tactics.tick) == (0, 70)
+    assert resumed.stdout.split() == ["0", tactics.digest()]
+
+
+@pytest.mark.parametrize(
+    ("name", "cell", "value"),
+    [
+        ("grid_side", 0, -8),
+        ("cells_a_unit", 0, 2),
+        ("terrain_version", 0, 0),
+        ("ground", 3, 0.01),
+        ("way", 0, 64),
+        ("speed", 0, math.inf),
+        ("level", 0, -(2**60)),
+        ("allied", 0, 2),
+        ("places.home", 0, math.inf),
+        ("shots", 1, 1e9),
+        ("shots", 5, 0),
+        ("shots", 10, -1),
+        ("shots", 11, 32),
+        ("waves", 1, 0),
+        ("waves", 4, 1),
+    ],
+)
+def test_a_value_that_machine_code_would_trust_is_refused(tactics, name, cell, value):
+    def spoil(document, arrays):
+        arrays[name] = arrays[name].copy()
+        arrays[name][cell] = value
+
+    rewrite(spoil)
+    with pytest.raises(InputError, match=f"the array {name} holds an impossible value"):
+        load_scene("game/a.save")
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda d, a: a.update(grid_side=a["grid_side"] + 1), "ground has the wrong length"),
+        (lambda d, a: a.update(shot_count=a["shot_count"] + 1), "shots has the wrong length"),
+        (lambda d, a: a.pop("wave_count"), "lacks the array wave_count"),
+        (lambda d, a: a.update({"stats.speed": a["x"]}), r"unknown array stats\.speed"),
+    ],
+)
+def test_arrays_that_disagree_are_refused(tactics, change, message):
+    rewrite(change)
+    with pytest.raises(InputError, match=message):
+        load_scene("game/a.save")
+
+
+def test_a_reference_to_an_id_that_nobody_has_becomes_nobody(tactics):
+    rewrite(lambda d, a: a.update(enemy=a["enemy"] + 10**9))
+    assert [me.has_enemy for me in load_scene("game/a.save").characters] == [False, False]

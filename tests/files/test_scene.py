@@ -1,6 +1,7 @@
 import pytest
 
 from rulebots import InputError, load_scene
+from rulebots.world.kinds import BUILT_IN_STATS
 
 AMBUSH = """
 title = "Ambush"
@@ -71,3 +72,53 @@ def test_a_rule_file_and_its_sibling_compile_and_follow_edits(write):
         world.step(60)
         assert [row.status for row in profile.rows()] == ["compiled"]
         assert [walker.x for walker in world.characters] == [pytest.approx(x)]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    ['["#..", "~.."]', '"""\n\n    #..  \n    ~..\n\n  """', "'''\r\n\t#..\r\n\t~..\r\n'''", '"""#..\n~.."""'],
+    ids=["list", "indented", "windows", "tight"],
+)
+def test_rows_of_text_are_the_ground_and_set_the_size(write, rows):
+    world = load_scene(write("a.toml", f"[terrain]\nrows = {rows}".encode()), compile=False)
+    assert (world.size, world.terrain.ground.tolist()) == (3, [[0.5, 1, 1], [0, 1, 1], [0, 0, 0]])
+
+
+def test_a_kind_may_set_every_built_in_stat(write):
+    stats = "\n".join(f"{name} = {'true' if name == 'line_of_sight' else 1}" for name in BUILT_IN_STATS)
+    world = load_scene(write("a.toml", f"[kinds.fighter]\n{stats}\n[[teams]]\nspawn = [{{}}]"), compile=False)
+    assert {world.characters[0].stats[name] for name in BUILT_IN_STATS} == {1}
+
+
+TACTICS = """
+victory = "win.py:when_late"
+[places]
+camp = [3, 4]
+[kinds.sniper]
+like = "archer"
+reach = 12
+[kinds.statue]
+rules = []
+[[teams]]
+name = "A"
+allies = ["C"]
+spawn = [{ kind = "sniper", position = "camp" }, { kind = "brute" }]
+[[teams]]
+spawn = [{ kind = "statue", count = 2, every = 0.05, times = 3 }]
+[[teams]]
+name = "C"
+spawn = [{ kind = "statue", at = 0.1 }]
+"""
+
+
+def test_stock_kinds_waves_allies_and_victory(write):
+    write("win.py", "def when_late(world):\n    return 2 if world.tick >= 10 else None")
+    world = load_scene(write("a.toml", TACTICS), compile=False)
+    sniper, brute, *_ = world.characters
+    assert (sniper.position, sniper.reach, sniper.max_health, brute.max_health) == ((3, 4), 12, 3, 12)
+    counts = []
+    for _ in range(4):
+        counts.append(world.survivors())
+        world.step(3)
+    assert counts == [[2, 2, 0], [2, 4, 0], [2, 6, 1], [2, 6, 1]]
+    assert (world.winners, [path.name for path in world.rule_files]) == ([0, 2], ["win.py"])

@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from rulebots import InputError, load_scene
+from rulebots.files.layout import Layout
 from rulebots.files.scene_file import read_scene
 from rulebots.files.shipped import find_scene
 from rulebots.files.text import MAX_BYTES
@@ -47,6 +48,28 @@ MISTAKES = {
     spawn("area = [5, 0, 1, 1]"): "area: must be [left, bottom, right, top], with the lower numbers first",
     spawn("position = [0, 16]"): "position: is outside the arena, which runs from -15 to 15",
     spawn("position = [0, 0], area = [0, 0, 1, 1]"): "teams[0].spawn[0]: has both an area and a position",
+    "[terrain]": 'terrain: needs either "rows" of text or a Tiled "map"',
+    "[terrain]\nrow = '.'": 'terrain.row: no key named "row". Did you mean "rows"?',
+    "[terrain]\nrows = ['..', 1]": "terrain.rows[1]: must be text in quotes, not 1",
+    "[terrain]\nrows = ''": "terrain.rows: the map has no tiles",
+    "[terrain]\nrows = ['...', '..']": "terrain.rows: row 2 has 2 tiles, but row 1 has 3",
+    "[terrain]\nrows = ['..', '.x']": "terrain.rows: row 2, column 2: unknown tile 'x'",
+    f"[terrain]\nrows = '{'.' * 1025}'": "at most 1,024 a side",
+    "[terrain]\nmap = 'gone.tmx'": 'terrain.map: no map "gone.tmx" in',
+    "[terrain]\nrows = ['#.', '..']\n" + spawn("position = [-0.5, 0.5]"): (
+        "teams[0].spawn[0]: position (-0.5, 0.5) is inside a wall"
+    ),
+    "terrain.rows = ['#.', '..']\n" + spawn("area = [-1, 0, 0, 1], at = 3"): "is all wall",
+    "[places]\nhill = [0, 99]": "places.hill: is outside the arena",
+    "places.hill = [0, 0]\n" + spawn("position = 'hil'"): 'position: no place named "hil". Did you mean "hill"?',
+    "places = { hill = [0, 0] }\n" + spawn("area = 'hill'"): "For a place, write position",
+    spawn("every = 2"): 'teams[0].spawn[0]: needs the key "times"',
+    spawn("times = 2"): 'needs the key "every"',
+    spawn("at = 2, health = 1"): "is a wave, which arrives at full health",
+    "[[teams]]\nallies = ['Red']": 'teams[0].allies[0]: no team named "Red"',
+    "[kinds.a]\nlike = 'archr'": 'kinds.a.like: no stock kind named "archr". Did you mean "archer"?',
+    "[kinds.a]\nview_angle = 400": "kinds.a.view_angle: must be at most 360",
+    "victory = 'win.py'": 'victory: must name a function in a file, as in "file.py:function"',
     "version = 2\nweather = 'rain'": "version: this scene is version 2, and this rulebots reads up to 1",
     "seed = 1\nsize = ": "is not valid TOML: Invalid value",
     "a = " + "[" * 5000: "nested too deeply",
@@ -104,7 +127,9 @@ def test_a_file_hides_a_shipped_scene_and_a_folder_does_not(write):
     assert find_scene("crowd").name == "crowd.toml"
 
 
-KEYS = st.sampled_from(["kinds", "teams", "spawn", "rules", "rule", "stats", "area", "count", "size", "a", '""'])
+KEYS = st.sampled_from(
+    ["kinds", "teams", "spawn", "rules", "rule", "stats", "area", "count", "size", "a", '""', "rows", "at"]
+)
 VALUES = st.recursive(
     st.sampled_from(["1", "-1", "2.5", "nan", "true", "'a'", "''", "1979-05-27", "9" * 400]),
     lambda inner: (
@@ -115,14 +140,16 @@ VALUES = st.recursive(
     ),
     max_leaves=6,
 )
-PLACES = st.sampled_from(["", "[kinds]", "[kinds.a]", "[kinds.a.stats]", "[[teams]]", "[[teams]]\n[[teams.spawn]]"])
+PLACES = st.sampled_from(
+    ["", "[terrain]", "[places]", "[kinds]", "[kinds.a]", "[kinds.a.stats]", "[[teams]]", "[[teams]]\n[[teams.spawn]]"]
+)
 
 
 @settings(max_examples=300, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 @given(PLACES, KEYS, VALUES)
 def test_any_toml_is_a_scene_or_one_line_of_explanation(write, place, key, value):
     try:
-        read_scene(Path(write("a.toml", f"{place}\n{key} = {value}")))
+        Layout(read_scene(Path(write("a.toml", f"{place}\n{key} = {value}"))), Path())
     except InputError as error:
-        assert str(error).startswith("a.toml: ")
+        assert str(error).startswith(("a.toml: ", "terrain.", "places.", "teams["))
         assert "\n" not in str(error)

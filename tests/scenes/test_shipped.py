@@ -19,6 +19,37 @@ def test_a_battle_is_won_with_every_rule_compiled_and_used(name):
     assert {row.rule for row in profile.rows() if row.chosen} == {row.rule for row in profile.rows()}
 
 
+@pytest.mark.parametrize("name", ["siege", "ambush", "maze", "kiting", "king-of-the-hill"])
+def test_a_tactical_scene_is_won_in_about_a_minute_with_every_rule_compiled(name):
+    world = load_scene(name)
+    world.prepare()
+    profile = world.profile()
+    assert world.run(75 * 60) is not None
+    assert {row.rule: row.status for row in profile.rows() if not row.compiled} == {}
+
+
+def test_the_archers_win_only_by_kiting():
+    kiting, standing = load_scene("kiting"), load_scene("kiting")
+    for actor in standing.actors:
+        actor.rules = [rule for rule in actor.rules if rule.name != "Kite"]
+    assert (kiting.run(3600), standing.run(3600)) == (0, 1)
+
+
+def test_the_ambushers_keep_still_until_the_column_is_in_the_marsh_and_then_win():
+    world = load_scene("ambush")
+    while not world.teams.memory(1)["alarm"] and world.tick < 3600:
+        assert all(me.health == me.max_health for me in world.characters)
+        world.step()
+    assert sum(me.distance_to(world.places["marsh"]) < 4 for me in world.characters) >= 15
+    assert world.run(3600) == 1
+
+
+def test_the_hill_is_won_with_both_teams_still_standing():
+    world = load_scene("king-of-the-hill")
+    assert world.teams.memory(world.run(3600))["held"] == pytest.approx(15, abs=0.02)
+    assert all(world.survivors())
+
+
 def test_the_duellists_kill_each_other():
     world = load_scene("duel")
     world.run(600)

@@ -88,3 +88,19 @@ def test_state_on_self_python_and_chance_from_outside(findings):
 def test_shipped_scenes_are_clean(scene, monkeypatch):
     monkeypatch.setattr("rulebots.workbench.check._TURNS_IN_PYTHON", 0)
     assert check(scene, seeds=1).findings == []
+
+
+@pytest.mark.parametrize(
+    ("do", "is_idle"),
+    [
+        ("pass", True),
+        ("type(self).waits = True", False),
+        ("me.team_memory.add('calls')", False),
+        ("me.give_effect(me, 'haste', 1)", False),
+        ("me.shoot((0, 0))", False),
+        ("me.throw((0, 0))", False),
+        ("me.spawn('mine') if me.tick % 100 == 99 else None", False),
+    ],
+)
+def test_tactical_commands_count_as_effects(findings, do, is_idle):
+    assert (("no effect", "Mine") in findings(["mine.py:Mine"], "True", do, "mine", ticks=190)) == is_idle

@@ -1,3 +1,4 @@
+import math
 import time
 from pathlib import Path
 
@@ -119,3 +120,42 @@ def test_a_slow_import_holds_up_no_frame(bench, write):
     assert (bench.poll(), bench.why().chosen) == (None, "FollowEnemy")
     wait(bench)
     assert bench.why().chosen == "Flee"
+
+
+def test_a_stat_that_is_removed_goes_back_to_its_default(bench, write):
+    me = bench.world.characters[0]
+    write("scene.toml", SCENE.replace("speed = 3", "sight = 4\nshot_speed = 5"))
+    wait(bench)
+    assert (me.stats["sight"], me.stats["shot_speed"]) == (4, 5)
+    write("scene.toml", SCENE)
+    wait(bench)
+    assert (me.stats["sight"], me.stats["shot_speed"]) == (math.inf, 20)
+
+
+def test_a_new_place_is_there_for_the_rule_that_names_it_even_after_a_rewind(bench, write):
+    guard = '{ rule = "Guard", post = "hill", radius = 0 }'
+    write("scene.toml", SCENE.replace('"flee.py:Flee"', guard) + "[places]\nhill = [5, 5]")
+    assert wait(bench) == "Reloaded"
+    bench.restart()
+    bench.step()
+    assert (bench.why().chosen, bench.world.places["hill"]) == ("Guard", (5, 5))
+
+
+def test_victory_follows_its_file(bench, write):
+    write("win.py", "def won(world):\n    return 1")
+    write("scene.toml", f'victory = "win.py:won"{SCENE}')
+    wait(bench, lambda: bench.world.winner == 1)
+    write("win.py", "def won(world):\n    return 0")
+    wait(bench, lambda: bench.world.winner == 0)
+    write("scene.toml", SCENE)
+    wait(bench, lambda: not bench.world.decided)
+
+
+def test_a_new_map_and_new_allies_wait_for_the_scene_to_be_opened_again(bench, write):
+    write("scene.toml", SCENE + 'allies = ["Team 0"]\n[terrain]\nmap = "late.tmj"')
+    wait(bench, lambda: bench.load_error)
+    write("late.tmj", '{"orientation": "orthogonal", "width": 2, "height": 2, "tilewidth": 8, "tileheight": 8}')
+    assert wait(bench) == "Reloaded. Open the scene again to change the map and alliances"
+    assert bench.world.terrain.ground is None
+    write("late.tmj", '{"orientation": "isometric"}')
+    wait(bench, lambda: bench.load_error)

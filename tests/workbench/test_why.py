@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rulebots import Character, InputError, Rule, World, why
-from rulebots.rules import AttackEnemy, FollowEnemy, default_rules
+from rulebots.rules import AttackEnemy, Cooldown, FirstOf, FollowEnemy, When, default_rules
 from tests.tools import always, brawl
 
 
@@ -84,6 +84,28 @@ def test_parts_are_explained_under_their_rule():
         "    Mine: not asked.",
     ]
     assert list(vars(inner)) == ["parts"]
+
+
+def test_conditions_and_timers_are_explained_and_left_as_they_were():
+    def is_hurt(me):
+        return me.health < 2
+
+    first = When(is_hurt, FollowEnemy())
+    world, me = duel(FirstOf(first, When(FirstOf(AttackEnemy(), when(lambda me: True)), Cooldown(AttackEnemy(), 2))))
+    world.step()
+    digest = world.digest()
+    assert str(why(world, me).rules[0]).splitlines()[1:] == [
+        "  When(FollowEnemy): no.",
+        "    if is_hurt: no. health = 5",
+        "    FollowEnemy: not asked.",
+        "  When(Cooldown(AttackEnemy)): no.",
+        "    if FirstOf(AttackEnemy, Mine): yes.",
+        "      AttackEnemy: no. close_to_enemy = True, in_cooldown = True",
+        "      Mine: yes.",
+        "    Cooldown(AttackEnemy): no. tick = 1, until tick = 120 (seconds = 2)",
+        "      AttackEnemy: not asked.",
+    ]
+    assert (world.digest(), world.actors[0].rules[0].parts[0].condition) == (digest, is_hurt)
 
 
 def test_an_error_is_reported_and_not_raised():

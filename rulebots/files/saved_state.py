@@ -1,0 +1,113 @@
+"""Checking a save's arrays before a world is given them. Machine code makes indices of them, and checks nothing."""
+
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from rulebots.combat import projectiles
+from rulebots.combat.condition import TOP_LEVEL
+from rulebots.combat.grid import OPEN, SLOWEST, WALL
+from rulebots.combat.movement import RADIUS
+from rulebots.combat.spawning import WAVE
+from rulebots.combat.teams import LIVING, NEUTRAL, TEAMS
+from rulebots.core.limits import MAX_FIGHTERS, MAX_MAP_SIDE, MAX_TEAMS
+from rulebots.engine.columns import Array
+from rulebots.engine.fields import NOBODY, Shape
+from rulebots.engine.snapshot import Snapshot
+from rulebots.engine.table import Table
+from rulebots.files.save_file import Damaged
+from rulebots.world.kinds import BUILT_IN_STATS
+from rulebots.world.world import World
+
+Range = tuple[Any, Any]
+_MOST_ARRAYS = 4096
+_LARGEST = np.finfo(float).max
+_EXACT = 2**53
+_FINITE, _AMOUNT, _ANY_NUMBER = (-_LARGEST, _LARGEST), (0, _LARGEST), (-np.inf, np.inf)
+_TEAM = NEUTRAL, MAX_TEAMS - 1
+
+
+def check_state(state: Snapshot, world: World) -> None:
+    """References need no check: they are saved as ids, and one that nobody has is restored as nobody."""
+    _check_shapes(state.arrays, world.table)
+    ranges = _ranges(state, world.size / 2)
+    for name, cells in state.arrays.items():
+        low, high = ranges.get(name.partition(".")[0], _FINITE)
+        cells = cells.reshape(-1, len(low)) if isinstance(low, tuple) else cells
+        if not ((low <= cells) & (cells <= high)).all():
+            raise Damaged(f"the array {name} holds an impossible value")
+
+
+def _check_shapes(arrays: dict[str, Array], table: Table) -> None:
+    fields = {name: table.fields.get(name.partition(".")[0]) for name in arrays}
+    fields |= {name: None for stat in BUILT_IN_STATS if (name := f"stats.{stat}") in arrays}  # these go by plain names
+    awake = {None, *(field.group for field in fields.values() if field)}
+    for name, declared in table.fields.items():
+        if declared.saved and declared.group in awake and declared.shape is not Shape.FAMILY and name not in arrays:
+            raise Damaged(f"it lacks the array {name}")
+    if len(arrays["id"]) > MAX_FIGHTERS or len(arrays) > _MOST_ARRAYS:
+        raise Damaged("it holds more than a world can")
+    values = SimpleNamespace(**{name: cells.item() for name, cells in arrays.items() if len(cells) == 1})
+    # Single values come first, since the lengths of some arrays follow from them.
+    for name, field in sorted(fields.items(), key=lambda pair: bool(pair[1] and pair[1].used)):
+        if field is None or not field.saved or (field.shape is Shape.FAMILY) != ("." in name):
+            raise Damaged(f"it has an unknown array {name}")
+        rows = len(arrays["id"])
+        length = field.used(values) if field.used else field.length(rows) if field.length else rows
+        if len(arrays[name]) != length or arrays[name].dtype != (np.float64 if field.kind is float else np.int64):
+            raise Damaged(f"the array {name} has the wrong length or type")
+
+
+def _ranges(state: Snapshot, half: float) -> dict[str, Range]:
+    """By array or family. Any other must be finite, since infinity soon makes a NaN, and a NaN any index at all."""
+    arrays, arena, kinds = state.arrays, (-half, half), (0, len(state.kinds) - 1)
+    lengths = np.array([*map(len, state.lists.values()), 0])
+    side = arrays.get("grid_side", np.zeros(1))
+    return {
+        **dict.fromkeys([*BUILT_IN_STATS, "health"], _AMOUNT),
+        **dict.fromkeys(["memory", "rule_state", "team_memory"], _ANY_NUMBER),
+        **dict.fromkeys(["x", "y", "places", "way_goal_x", "way_goal_y", "trail_x", "trail_y"], arena),
+        **dict.fromkeys(["tick", "next_id"], (0, _EXACT)),
+        "id": (np.append(0, arrays["id"][:-1].clip(0, _EXACT) + 1), arrays["next_id"] - 1),
+        "present": (1, 1),
+        "kind": kinds,
+        "rules": (0, len(state.lists) - 1),
+        "choice": (NOBODY, lengths.take(arrays["rules"], mode="clip") - 1),
+        "team": _TEAM,
+        "fielded": (0, LIVING),
+        "half": (half, half),
+        "grid_side": (1, MAX_MAP_SIDE),
+        "cells_a_unit": (side / (2 * half), side / (2 * half)),
+        "ground": (np.where(arrays.get("ground", WALL) == WALL, WALL, SLOWEST), OPEN),
+        "terrain_version": (1, np.inf),  # with 0, the arrays for finding paths would pass for made already
+        "clearance": (0, RADIUS),
+        "way": (NOBODY, side**2 - 1),
+        "way_block": (0, MAX_MAP_SIDE),
+        "sight": (0, np.inf),
+        "allied": (0, 1),
+        "allies": (0, TEAMS),
+        "level": (0, TOP_LEVEL),
+        "shots": _records(_shot_ranges(half)),
+        "waves": _records([*[(1, _EXACT)] * 3, _TEAM, kinds, (0, MAX_FIGHTERS), *[arena] * (WAVE - 6)]),
+    }
+
+
+def _shot_ranges(half: float) -> list[Range]:
+    near, flight, aim = (-half - 1, half + 1), (0, 3 * half + projectiles.BLAST_TICKS), (-1.001, 1.001)
+    ranges: dict[int, Range] = {
+        projectiles.SORT: (projectiles.ARROW, projectiles.BLAST),
+        **dict.fromkeys([projectiles.X, projectiles.Y], near),
+        **dict.fromkeys([projectiles.AIM_X, projectiles.AIM_Y], aim),
+        **dict.fromkeys([projectiles.FLOWN, projectiles.RANGE], flight),
+        projectiles.STEP: (1e-9, _LARGEST),
+        projectiles.OWNER: (0, _EXACT),
+        projectiles.TEAM: _TEAM,
+    }
+    return [ranges.get(cell, _AMOUNT) for cell in range(projectiles.WIDTH)]
+
+
+def _records(ranges: list[Range]) -> Range:
+    """For an array of records, with a range for each cell of one."""
+    lows, highs = zip(*ranges, strict=True)
+    return lows, highs
