@@ -5,6 +5,10 @@ from benchmarks.table import Table
 TABLE = pytest.StashKey[Table]()
 
 
+def pytest_xdist_auto_num_workers():
+    return 0  # timings need the machine to themselves
+
+
 @pytest.fixture
 def table(request):
     return request.config.stash.setdefault(TABLE, Table())
