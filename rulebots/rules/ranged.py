@@ -44,10 +44,8 @@ class Kite(Rule[Character]):
         return me.in_cooldown and me.has_enemy
 
     def execute(self, me: Character) -> None:
-        if not me.has_enemy:  # under Commit, it may have gone
-            return
-        if me.distance_to(me.enemy) < self.distance:
-            me.move_away_from(me.enemy)
-        else:
+        if threat := me.nearest_enemy(within=self.distance):
+            me.move_away_from(threat)
+        elif me.has_enemy:  # under Commit, it may have gone
             x, y = me.direction_to(me.enemy) * (1 if me.id % 2 else -1)
             me.move_away_from((me.x - y, me.y + x))

@@ -53,7 +53,7 @@ class Patrol(Rule[Character]):
         self.stops = tuple(map(_checked, stops))
 
     def can_execute(self, me: Character) -> bool:
-        return me.is_alive
+        return me.is_alive and not me.close_to_enemy
 
     def execute(self, me: Character) -> None:
         heading_for = me.rule_state["patrol stop"] % len(self.stops)
@@ -68,7 +68,7 @@ class Wander(Rule[Character]):
     """Stroll on a drifting course, turning from walls and the arena's edge."""
 
     def can_execute(self, me: Character) -> bool:
-        return me.is_alive
+        return me.is_alive and not me.close_to_enemy
 
     def execute(self, me: Character) -> None:
         course = (me.rule_state["course"] or math.tau * me.random()) + (me.random() - 0.5) * 0.3
@@ -87,7 +87,7 @@ class Flock(Rule[Character]):
         self.radius = float(radius)
 
     def can_execute(self, me: Character) -> bool:
-        return me.is_alive and bool(me.allies_within(self.radius))
+        return me.is_alive and not me.close_to_enemy and bool(me.allies_within(self.radius))
 
     def execute(self, me: Character) -> None:
         pull = Vec(math.cos(me.facing), math.sin(me.facing)) * 4

@@ -66,7 +66,7 @@ class World:
         """The arguments that make an empty world like this one, as JSON can hold them. A save stores these."""
         self.scene: Path | None = None
         self.rule_files: tuple[Path, ...] = ()
-        """The Python files that were run to load it."""
+        """The files besides the scene that were read to load it: Python, maps and tilesets."""
         self._listers = {name: lister for system in systems for name, lister in system.events.items()}
         self._arriving = [system for system in systems if system.arrivals]
         self.events = tuple(self._listers)

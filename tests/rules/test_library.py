@@ -128,6 +128,25 @@ def test_a_patrol_goes_round():
     assert corners[:4] == [(4, 0), (4, 4), (0, 4), (4, 0)]
 
 
+@pytest.mark.parametrize("roam", [Patrol([(9, 9)]), Wander(), Flock()], ids=lambda rule: rule.name)
+def test_nobody_walks_off_between_blows(roam):
+    world = World(compile=False)
+    me = world.factory.create(0, (0, 0), [FindEnemy(), AttackEnemy(), roam])
+    world.factory.create(0, (0, 2), [])
+    world.factory.create(1, (0.5, 0), [])
+    world.step(100)
+    assert me.position == (0, 0)
+
+
+def test_a_kiter_backs_from_the_nearest_threat_whoever_its_target_is():
+    world = World(compile=False)
+    me = world.factory.create(0, (0, 0), [Shoot(), Kite()], "archer")
+    me.enemy = world.factory.create(1, (4, 0), [])
+    world.factory.create(1, (0, 2), [])
+    world.step(10)
+    assert (me.x, me.y) == pytest.approx((0, -9 * 2.5 / 60))
+
+
 def test_a_flock_lines_up():
     world = World(seed=1, size=200, compile=False)
     world.factory.create_many(0, 12, (-2, -2, 2, 2), [once(lambda me: me.move_away_from(me)), Flock()])
