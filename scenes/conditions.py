@@ -2,5 +2,5 @@ from rulebots import Character
 
 
 def is_free(me: Character) -> bool:
-    """For `When`. Without it, a rule below AttackEnemy would walk off between blows."""
+    """For `When`. True while it has nobody to fight."""
     return not me.has_enemy

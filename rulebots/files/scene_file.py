@@ -11,22 +11,27 @@ from rulebots.core.limits import MAX_FIGHTERS
 from rulebots.files.problems import Problem, explain, in_file, shown
 from rulebots.files.schema import DEFAULT_KIND, VERSION, Kind, Scene
 from rulebots.files.text import read_text
-from rulebots.rules.kinds import STOCK_KINDS
 
 _TAKEN = ("team", "kind", "count", "area", "position", "health")
 """The factory's other keywords."""
 
 
 def read_scene(path: Path) -> Scene:
+    scene = skim_scene(path)
+    with in_file(path):
+        _check_across_sections(scene)
+    return scene
+
+
+def skim_scene(path: Path) -> Scene:
+    """Without the checks that need the engine, which is slow to import."""
     with in_file(path):
         document = _read_toml(path)
         _check_version(document.get("version"))
         try:
-            scene = Scene.model_validate(document)
+            return Scene.model_validate(document)
         except ValidationError as error:
             raise explain(error, Scene) from None
-        _check_across_sections(scene)
-        return scene
 
 
 def _read_toml(path: Path) -> dict[str, Any]:
@@ -47,6 +52,8 @@ def _check_version(version: object) -> None:
 
 
 def _check_across_sections(scene: Scene) -> None:
+    from rulebots.rules.kinds import STOCK_KINDS
+
     if (fighters := sum(spawn.count for team in scene.teams for spawn in team.spawn)) > MAX_FIGHTERS:
         raise Problem(f"has {fighters:,} fighters, and the limit is {MAX_FIGHTERS:,}", "teams")
     for name, kind in scene.kinds.items():

@@ -44,7 +44,7 @@ def _nested(
     tallest = controls.page.lines[path] = max(controls.page.lines.get(path, 0), len(lines))
     title = _TITLE if buttons else _TITLE - 5
     height = title + _LINE * tallest + 3 * bool(tallest)
-    name = verdict.name.removesuffix(f"({', '.join(part.name for part in verdict.parts)})")  # they have rows
+    name = verdict.name.partition("(")[0] if verdict.parts else verdict.name  # the parts have rows
     asked = verdict.outcome != "not asked"
 
     def marks(left: int, top: int) -> Iterator[Mark]:
