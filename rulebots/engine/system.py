@@ -24,3 +24,5 @@ class System:
     """What lists the team, count, area and kind of each group that joins after the tick just ended."""
     events: Mapping[str, Callable[[Any], Iterable[tuple[Any, ...]]]] = field(default_factory=dict)
     """By name, what lists a kind of event in the tick just ended. It is called only if somebody listens."""
+    start: Callable[[Any], object] | None = None
+    """Called with the new, empty world. What it returns is how programs reach the system."""

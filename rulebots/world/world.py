@@ -2,7 +2,7 @@
 
 import functools
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -28,6 +28,7 @@ from rulebots.engine.table import Table
 from rulebots.engine.views import RowActor, RowRepository
 from rulebots.world.factory import CharacterFactory
 from rulebots.world.kinds import finite, whole
+from rulebots.world.optional import load_system
 from rulebots.world.places import Places
 from rulebots.world.teams import Teams
 from rulebots.world.terrain import Terrain
@@ -40,15 +41,23 @@ _ENGINE = System(Table, resolvers={"rank": rank_orders, "end": end_tick}, kernel
 class World:
     """A square arena of side `size`, centred on the origin. `compile=False` runs every rule as Python."""
 
-    def __init__(self, seed: int = 0, size: float = 30, collisions: bool = False, compile: bool = True) -> None:
+    def __init__(
+        self,
+        seed: int = 0,
+        size: float = 30,
+        collisions: bool = False,
+        compile: bool = True,
+        systems: Mapping[str, Mapping[str, Any]] | None = None,
+    ) -> None:
         if not 0 < finite("size", size) <= MAX_SIZE:
             raise InputError(f"size must be more than 0 and at most {MAX_SIZE:,}, not {size}")
-        systems = [_ENGINE, *COMBAT]
+        optional = {name: load_system(name, settings) for name, settings in (systems or {}).items()}
+        parts = [_ENGINE, *COMBAT, *optional.values()]
         if collisions:
             from rulebots.combat.collisions import COLLISIONS
 
-            systems.append(COLLISIONS)
-        columns, members = compose(*(s.columns for s in systems)), compose(*(s.members for s in systems))
+            parts.append(COLLISIONS)
+        columns, members = compose(*(s.columns for s in parts)), compose(*(s.members for s in parts))
         self.table: SpawnColumns = columns(members)
         self.table.seed, self.table.half = whole("seed", seed, 0, MAX_SEED), size / 2
         self.runner = runner = Runner(self.table, compile)
@@ -67,10 +76,14 @@ class World:
         self.scene: Path | None = None
         self.rule_files: tuple[Path, ...] = ()
         """The files besides the scene that were read to load it: Python, maps and tilesets."""
-        self._listers = {name: lister for system in systems for name, lister in system.events.items()}
-        self._arriving = [system for system in systems if system.arrivals]
+        self._listers = {name: lister for system in parts for name, lister in system.events.items()}
+        self._arriving = [system for system in parts if system.arrivals]
         self.events = tuple(self._listers)
-        self._systems = systems
+        self._systems = parts
+        if systems:
+            self.options["systems"] = {name: dict(settings) for name, settings in systems.items()}
+        self.systems: dict[str, Any] = {name: system.start(self) for name, system in optional.items() if system.start}
+        """Each optional system's own object, by name."""
 
     @property
     def tick(self) -> int:

@@ -1,0 +1,24 @@
+"""Systems that are imported only by the worlds that name them."""
+
+from collections.abc import Mapping
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+from rulebots.core.errors import InputError, suggest
+from rulebots.engine.system import System
+
+OPTIONAL: tuple[str, ...] = ()
+"""Each is a package of rulebots, and the name of its section in a scene."""
+
+
+def module_of(name: str, part: str) -> ModuleType:
+    if name not in OPTIONAL:
+        raise InputError(f'no system named "{name}". {suggest(name, OPTIONAL)}')
+    return import_module(f"rulebots.{name}.{part}")
+
+
+def load_system(name: str, settings: Mapping[str, Any]) -> System:
+    """`settings` hold only what JSON can, and refer to no file, so that a save can store them."""
+    system: System = module_of(name, "system").load(settings)
+    return system
