@@ -14,9 +14,9 @@ from rulebots.engine.chance import chance
 from rulebots.engine.columns import Family, compose
 from rulebots.engine.fields import NOBODY, Cells, N, family
 from rulebots.engine.orders import LEAVE, push
+from rulebots.engine.table import TICKS_PER_SECOND as TICKS_PER_SECOND
 from rulebots.engine.table import Table
 
-TICKS_PER_SECOND = 60
 DT = 1 / TICKS_PER_SECOND
 
 

@@ -141,6 +141,25 @@ class Runner:
         if self._exits or self._changes:
             self._see_off()
 
+    def decide_alone(self, slot: int, again: bool) -> int:
+        """Run one actor's rules. Returns how many of the orders were given above the chosen rule.
+
+        When it is asked `again` within a tick, passive rules are left out, and finding no rule is no change of rule.
+        """
+        table, batch = self.table, self.batches[self.table.rules[slot]]
+        table.queue[0], table.regroup, above = slot, 1, table.orders
+        for rule, number in batch.steps:
+            if not (again and rule.passive) and self.sweep(batch, rule, CHOOSE, number, 0, 1, 1) == 1:
+                break
+            above = table.orders
+        else:
+            table.next_choice[slot] = table.choice[slot]
+            if not again:
+                self.stop(slot)
+        if self._exits or self._changes:
+            self._see_off()
+        return above
+
     def forget_tick(self) -> None:
         self._changes.clear()
         self.table.forget_tick()

@@ -26,3 +26,6 @@ class System:
     """By name, what lists a kind of event in the tick just ended. It is called only if somebody listens."""
     start: Callable[[Any], object] | None = None
     """Called with the new, empty world. What it returns is how programs reach the system."""
+    play: Callable[[Any], bool] | None = None
+    """Called with the world to play a whole tick, in place of the batches and the phases. It returns what `end_tick`
+    does. Such a system asks actors one at a time, which machine code makes no quicker, so rules run as Python."""

@@ -2,7 +2,7 @@
 
 import weakref
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from rulebots.engine.fields import NOBODY, Cells, N, Shape, column, mark, scratc
 if TYPE_CHECKING:
     from rulebots.engine.handle import Handle
 
+TICKS_PER_SECOND = 60
 UNDO_LIMIT = 1024
 ORDER_FIELDS = ("order_what", "order_source", "order_target", "order_key", "order_amount", "order_rank")
 
@@ -28,6 +29,8 @@ class Table(Storage):
 
     Rows never change order, so a lower slot always means a lower id, and an id is found by bisection.
     """
+
+    ticks_a_second: ClassVar[int] = TICKS_PER_SECOND
 
     seed = value(int, saved=True)
     tick = value(int, saved=True)
@@ -101,6 +104,14 @@ class Table(Storage):
     def put_to_sleep(self, group: str) -> None:
         super().put_to_sleep(group)
         self.resolvers = []
+
+    @property
+    def mid_tick(self) -> bool:
+        """Whether part of a tick has been played, as a system that plays the tick itself may allow."""
+        return False
+
+    def come_to_rest(self) -> None:
+        """Called before a snapshot, for a system to finish whatever its columns cannot hold."""
 
     def restored(self) -> None:
         """Called after a restore, for a system to rebuild its caches."""
@@ -191,6 +202,14 @@ class Table(Storage):
             elif field.lands_in:
                 self.array(name)[:] = self.array(field.lands_in)
         self.orders = 0
+
+    def land(self, slot: int) -> None:
+        """Do for one row what the end of a tick does for all."""
+        for name, field in self.declared.items():
+            if field.lands_in:
+                self._arrays[field.lands_in][slot] = self._arrays[name][slot]
+            if field.wiped:
+                self._arrays[name][slot] = field.blank
 
     def compact(self) -> None:
         """Squeeze out the rows that are gone."""

@@ -13,7 +13,6 @@ from rulebots.core.errors import InputError, suggest
 from rulebots.core.limits import MAX_FIGHTERS, MAX_STATS, MAX_TEAMS
 from rulebots.core.rule import IRule, checked
 from rulebots.engine.chance import SPAWN, chance
-from rulebots.engine.handle import TICKS_PER_SECOND
 from rulebots.engine.runner import Runner
 from rulebots.rules import default_rules
 from rulebots.rules.kinds import STOCK_KINDS
@@ -98,7 +97,7 @@ class CharacterFactory:
     ) -> None:
         """Have fighters arrive `at` so many seconds into the battle, and again `every` so many, `times` in all."""
         table, name = self._table, DEFAULT_KIND if kind is None else kind
-        first, gap = (round(min(finite(*given), 1e12) * TICKS_PER_SECOND) for given in (("at", at), ("every", every)))
+        first, gap = (round(min(finite(*given), 1e12) * table.ticks_a_second) for given in (("at", at), ("every", every)))
         if first <= table.tick or gap < (whole("times", times, 1, 10**9) > 1):
             raise InputError("a wave needs `at` to lie ahead, and `every` to be more than 0 if it comes several times")
         corners = self._corners(None if area is None else inside(self._table.half, "area", area, 4))

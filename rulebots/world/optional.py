@@ -8,7 +8,7 @@ from typing import Any
 from rulebots.core.errors import InputError, suggest
 from rulebots.engine.system import System
 
-OPTIONAL: tuple[str, ...] = ()
+OPTIONAL: tuple[str, ...] = ("turns",)
 """Each is a package of rulebots, and the name of its section in a scene."""
 
 

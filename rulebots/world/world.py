@@ -60,7 +60,8 @@ class World:
         columns, members = compose(*(s.columns for s in parts)), compose(*(s.members for s in parts))
         self.table: SpawnColumns = columns(members)
         self.table.seed, self.table.half = whole("seed", seed, 0, MAX_SEED), size / 2
-        self.runner = runner = Runner(self.table, compile)
+        self._play = next((system.play for system in parts if system.play), None)
+        self.runner = runner = Runner(self.table, compile and not self._play)
         self.terrain = Terrain(self.table, bool(collisions))
         self.factory = CharacterFactory(self.table, runner, self.terrain)
         self.teams = Teams(self.table)
@@ -103,6 +104,10 @@ class World:
         if table.deciding:
             raise RuleError("a rule cannot step the world that it is running in")
         for _ in range(ticks if type(ticks) is int and ticks >= 0 else whole("ticks", ticks, 0)):
+            if self._play:
+                crowded = self._play(self)
+                self._finish_tick(table.count, crowded)
+                continue
             count, fielded = table.count, table.fielded
             table.deciding = True
             try:
@@ -180,6 +185,7 @@ class World:
 
     def snapshot(self) -> Snapshot:
         """The state between two ticks. It refers to rule objects, and does not copy them."""
+        self.table.come_to_rest()
         return Snapshot(snapshot.capture(self.table), tuple(self.table.kind_names), self.runner.lists())
 
     def restore(self, earlier: Snapshot) -> None:
