@@ -22,13 +22,16 @@ from rulebots.files.schema import RuleEntry
 from rulebots.files.settings import Settings, mentions
 from rulebots.files.shipped import files_in
 from rulebots.rules.roaming import Place
+from rulebots.world.optional import OPTIONAL, module_of
 
 
 class Rulebook:
     """Makes new objects for one load of a scene."""
 
-    def __init__(self, folder: Path, layout: Layout, modules: RuleModules | None = None) -> None:
-        self._folder, self._layout = folder, layout
+    def __init__(
+        self, folder: Path, layout: Layout, modules: RuleModules | None = None, systems: Sequence[str] = ()
+    ) -> None:
+        self._folder, self._layout, self._systems = folder, layout, systems
         self.modules = modules or RuleModules()
 
     def rules(self, entries: Sequence[object], *place: str, depth: int = 0) -> list[IRule[Any]]:
@@ -67,7 +70,7 @@ class Rulebook:
         if entry.rule.endswith(".py"):
             raise InputError(f'name the class as well, as in "{entry.rule}:Class"')
         source, _, name = entry.rule.rpartition(":")
-        found = self._find(entry.rule, "rule", _is_rule) if source else _stock_rule(name)
+        found = self._find(entry.rule, "rule", _is_rule) if source else _stock_rule(name, self._systems)
         if not hasattr(found, "can_execute"):  # before it is called with anything
             raise InputError(f"{name} is not a rule: it has no can_execute(me) method")
         if isinstance(found, type):
@@ -124,10 +127,17 @@ def _is_rule(value: object) -> bool:
     return hasattr(value, "can_execute") and value not in (Rule, IRule)
 
 
-def _stock_rule(name: str) -> Any:
-    names = [name for name in stock.__all__ if isinstance(getattr(stock, name), type)]
+def _classes(*modules: ModuleType) -> dict[str, type]:
+    return {name: found for m in modules for name in m.__all__ if isinstance(found := getattr(m, name), type)}
+
+
+def _stock_rule(name: str, systems: Sequence[str]) -> Any:
+    names = _classes(stock, *(module_of(system, "rules") for system in systems))
     if name in names:
-        return getattr(stock, name)
+        return names[name]
+    for system in OPTIONAL:
+        if name in _classes(module_of(system, "rules")):
+            raise InputError(f"{name} works only in a scene with a [{system}] section. Add one")
     hint = "" if closest(name, names) else ' Name a rule of your own as "file.py:Class".'
     raise InputError(f"no stock rule named {shown(name)}. {suggest(name, names)}{hint}")
 

@@ -16,6 +16,7 @@ from rulebots.files.scene_file import read_scene
 from rulebots.files.schema import Scene, Spawn
 from rulebots.files.shipped import find_scene
 from rulebots.world.kinds import whole
+from rulebots.world.optional import module_of
 from rulebots.world.world import World
 
 
@@ -38,13 +39,17 @@ def build_world(
     """Given the `modules` of an earlier build, it does not run their files again."""
     with in_file(path):
         layout = Layout(scene, path.parent)
-        world = World(scene.seed if seed is None else seed, layout.size, scene.collisions, compile)
+        systems = {}
+        for name, section in scene.sections.items():
+            with at(name):
+                systems[name] = module_of(name, "section").read(section, path)
+        world = World(scene.seed if seed is None else seed, layout.size, scene.collisions, compile, systems)
         world.title, world.team_names = scene.title or path.stem, scene.team_names
         if layout.ground is not None:
             world.terrain.lay(layout.ground)
         with at("places"):
             world.places.update(layout.places)
-        rulebook = Rulebook(path.parent, layout, modules)
+        rulebook = Rulebook(path.parent, layout, modules, tuple(systems))
         for name, kind in scene.kinds.items():
             with at("kinds", name):
                 rules = None if kind.rules is None else rulebook.rules(kind.rules, "rules")

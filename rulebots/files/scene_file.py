@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from rulebots.core.errors import InputError, suggest
 from rulebots.core.limits import MAX_FIGHTERS
 from rulebots.files.problems import Problem, explain, in_file, shown
-from rulebots.files.schema import DEFAULT_KIND, VERSION, Kind, Scene
+from rulebots.files.schema import DEFAULT_KIND, VERSION, Kind, Scene, SceneFile
 from rulebots.files.text import read_text
 
 _TAKEN = ("team", "kind", "count", "area", "position", "health")
@@ -29,9 +29,9 @@ def skim_scene(path: Path) -> Scene:
         document = _read_toml(path)
         _check_version(document.get("version"))
         try:
-            return Scene.model_validate(document)
+            return SceneFile.model_validate(document)
         except ValidationError as error:
-            raise explain(error, Scene) from None
+            raise explain(error, SceneFile) from None
 
 
 def _read_toml(path: Path) -> dict[str, Any]:

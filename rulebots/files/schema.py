@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, WrapValidator, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, WrapValidator, create_model, model_validator
 
 from rulebots.core.limits import (
     MAX_FIGHTERS,
@@ -16,6 +16,7 @@ from rulebots.core.limits import (
     MAX_STATS,
     MAX_TEAMS,
 )
+from rulebots.world.optional import OPTIONAL
 
 VERSION = 1
 DEFAULT_KIND = "fighter"
@@ -172,3 +173,12 @@ class Scene(Section):
     @property
     def team_names(self) -> list[str]:
         return [team.name or f"Team {number}" for number, team in enumerate(self.teams)]
+
+    @property
+    def sections(self) -> dict[str, dict[str, Any]]:
+        """Those of optional systems, as written. Each system checks its own."""
+        return {name: section for name in OPTIONAL if (section := getattr(self, name, None)) is not None}
+
+
+_SECTIONS: dict[str, Any] = dict.fromkeys(OPTIONAL, (dict[str, Any] | None, None))
+SceneFile = create_model("SceneFile", __base__=Scene, __module__=__name__, **_SECTIONS)

@@ -3,13 +3,19 @@
 from collections.abc import Mapping
 from importlib import import_module
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rulebots.core.errors import InputError, suggest
-from rulebots.engine.system import System
+
+if TYPE_CHECKING:  # reading a scene does not load the engine
+    from rulebots.engine.system import System
 
 OPTIONAL: tuple[str, ...] = ("turns",)
-"""Each is a package of rulebots, and the name of its section in a scene."""
+"""Each is a package of rulebots, and the name of its section in a scene.
+
+It has three modules. `section.read(section, path)` turns what the scene at `path` says into settings, with any files
+inlined. `system.load(settings)` gives its System. `rules.__all__` lists its stock rules.
+"""
 
 
 def module_of(name: str, part: str) -> ModuleType:
@@ -18,7 +24,7 @@ def module_of(name: str, part: str) -> ModuleType:
     return import_module(f"rulebots.{name}.{part}")
 
 
-def load_system(name: str, settings: Mapping[str, Any]) -> System:
+def load_system(name: str, settings: Mapping[str, Any]) -> "System":
     """`settings` hold only what JSON can, and refer to no file, so that a save can store them."""
     system: System = module_of(name, "system").load(settings)
     return system
