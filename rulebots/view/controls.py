@@ -8,6 +8,7 @@ from rulebots.combat.character import Character
 from rulebots.view.battle import Battle
 from rulebots.view.brush import BRUSHES
 from rulebots.view.camera import Camera
+from rulebots.view.systems import views_of
 from rulebots.workbench.changes import Place, Spawn
 
 _PICK_UNITS, _PICK_PIXELS = 0.55, 7  # a click this near a fighter, by either measure, is a click on it
@@ -34,7 +35,11 @@ class Controls:
     quitting: bool = False
     frame_time: float = 0.0  # seconds of work in a frame, smoothed
     frame_interval: float = 1 / 60  # seconds between frames, smoothed
+    pointer: tuple[float, float] | None = None  # the mouse's pixel
     _page: Page = field(default_factory=Page)
+
+    def __post_init__(self) -> None:
+        self.systems = views_of(self)
 
     @property
     def selected(self) -> Character | None:
@@ -55,6 +60,8 @@ class Controls:
     def click(self, x: float, y: float) -> None:
         """Select the fighter at this pixel, or place one if there is none."""
         x, y = self.camera.to_world(x, y)
+        if any(system.click(x, y) for system in self.systems):
+            return
         column = self.battle.world.table.array
         distance = np.hypot(column("x") - x, column("y") - y)
         near = np.flatnonzero(

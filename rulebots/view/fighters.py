@@ -26,7 +26,9 @@ class FighterLayer:
 
     def draw(self, controls: Controls) -> None:
         battle, camera = controls.battle, controls.camera
-        figures = visible(battle.world, battle.fallen, camera, battle.bench.history if controls.by_rule else None)
+        figures = next((own for system in controls.systems if (own := system.figures()) is not None), None)
+        if figures is None:
+            figures = visible(battle.world, battle.fallen, camera, battle.bench.history if controls.by_rule else None)
         if not len(figures):
             return
         self._buffer.orphan(figures.nbytes)

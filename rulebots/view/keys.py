@@ -84,7 +84,10 @@ BINDINGS = (
     Binding("H", "Show or hide keys", {"H": 0, "F1": 0}, lambda c, _: c.toggle_guide()),
     Binding("Esc", "Quit", {"ESCAPE": 0}, lambda c, _: c.quit()),
 )
-BY_KEY = {name: binding for binding in BINDINGS for name in binding.keys}
+
+
+def bindings_of(controls: Controls) -> list[Binding]:
+    return [*(binding for system in controls.systems for binding in system.bindings), *BINDINGS]
 
 
 class Keyboard:
@@ -92,6 +95,7 @@ class Keyboard:
 
     def __init__(self, controls: Controls) -> None:
         self.shift = False
+        self.by_key = {name: binding for binding in reversed(bindings_of(controls)) for name in binding.keys}
         self._controls = controls
         self._due: dict[str, float | None] = {}  # for each held key, seconds until it repeats
 
@@ -109,7 +113,7 @@ class Keyboard:
     def advance(self, seconds: float) -> None:
         seconds = min(seconds, 0.1)  # one slow frame must not turn a tap into a hold
         for name, due in self._due.items():
-            hold = BY_KEY[name].hold
+            hold = self.by_key[name].hold
             if hold is Hold.GLIDES:
                 self._act(name, seconds)
             elif hold is Hold.REPEATS:
@@ -120,6 +124,6 @@ class Keyboard:
                 self._due[name] = due
 
     def _act(self, name: str, seconds: float) -> None:
-        binding = BY_KEY[name]
+        binding = self.by_key[name]
         if binding.act:
             binding.act(self._controls, Press(binding.keys[name], self.shift, seconds))

@@ -1,9 +1,10 @@
 """Everything that is drawn, for the window and for recordings alike."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from arcade import ArcadeContext
 
+from rulebots.engine.columns import Array
 from rulebots.view.arena import ArenaLayer
 from rulebots.view.condition import ConditionLayer
 from rulebots.view.controls import Controls
@@ -17,7 +18,16 @@ from rulebots.view.projectiles import ProjectileLayer
 from rulebots.view.selection import SelectionLayer
 from rulebots.view.sight import SightLayer
 from rulebots.view.strokes import Pen
+from rulebots.view.systems import SystemView
 from rulebots.view.terrain import TerrainDecal
+
+
+class _SystemsLayer:
+    def __init__(self, pen: Pen, strokes_of: Callable[[SystemView], Sequence[Array]]) -> None:
+        self._pen, self._strokes_of = pen, strokes_of
+
+    def draw(self, controls: Controls) -> None:
+        self._pen.draw(controls.camera, [batch for system in controls.systems for batch in self._strokes_of(system)])
 
 
 class Stage:
@@ -26,7 +36,9 @@ class Stage:
         self.layers: list[Layer] = [
             ArenaLayer(ctx, [TerrainDecal(ctx), PlacesDecal(pen)]),
             SightLayer(ctx, pen),
+            _SystemsLayer(pen, lambda system: system.below()),
             FighterLayer(ctx),
+            _SystemsLayer(pen, lambda system: system.above()),
             ConditionLayer(pen),
             HealingLayer(pen),
             ProjectileLayer(pen),

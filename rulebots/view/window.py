@@ -12,14 +12,13 @@ from arcade import key
 from rulebots.view.battle import Battle
 from rulebots.view.camera import Camera
 from rulebots.view.controls import Controls
-from rulebots.view.keys import BY_KEY, Keyboard
+from rulebots.view.keys import Keyboard
 from rulebots.view.marks import one_line
 from rulebots.view.mouse import Mouse
 from rulebots.view.panels import PANELS
 from rulebots.view.stage import Stage
 from rulebots.world.world import World
 
-_KEY_NAMES: dict[int, str] = {getattr(key, name): name for name in BY_KEY}
 _SHIFTS = (key.LSHIFT, key.RSHIFT)
 _DIGITS = {*range(key.KEY_0, key.KEY_9 + 1), *range(key.NUM_0, key.NUM_9 + 1)}
 _HUD_INTERVAL = 0.2  # seconds; input refreshes it at once
@@ -33,6 +32,7 @@ class BattleWindow(arcade.Window):
         self.stage = Stage(self.ctx, PANELS)
         self.controls = Controls(Battle(world), Camera(world.size, self.width, self.height))
         self._keys = Keyboard(self.controls)
+        self._key_names: dict[int, str] = {getattr(key, name): name for name in self._keys.by_key}
         self._mouse = Mouse(self.controls)
         self._hud_due = 0.0
         self._began = time.perf_counter()
@@ -81,15 +81,15 @@ class BattleWindow(arcade.Window):
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
         self._keys.shift = symbol in _SHIFTS or bool(modifiers & key.MOD_SHIFT)
-        if symbol in _KEY_NAMES and not modifiers & (key.MOD_CTRL | key.MOD_ALT | key.MOD_COMMAND):
-            self._keys.press(_KEY_NAMES[symbol])
+        if symbol in self._key_names and not modifiers & (key.MOD_CTRL | key.MOD_ALT | key.MOD_COMMAND):
+            self._keys.press(self._key_names[symbol])
             self._hud_due = 0
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
         if symbol in _SHIFTS:
             self._keys.shift = False
-        elif symbol in _KEY_NAMES:
-            self._keys.release(_KEY_NAMES[symbol])
+        elif symbol in self._key_names:
+            self._keys.release(self._key_names[symbol])
 
     def on_deactivate(self) -> None:
         self._keys.release_all()  # the releases will go to another window
@@ -98,6 +98,9 @@ class BattleWindow(arcade.Window):
     def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
         self._mouse.press(x, y, primary=button == arcade.MOUSE_BUTTON_LEFT)
         self._hud_due = 0
+
+    def on_mouse_motion(self, x: int, y: int, dx: int, dy: int) -> None:
+        self.controls.pointer = x, y
 
     def on_mouse_drag(self, x: int, y: int, dx: int, dy: int, buttons: int, modifiers: int) -> None:
         self._mouse.drag(x, y, dx, dy)

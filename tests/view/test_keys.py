@@ -1,7 +1,7 @@
 import pytest
 
 from rulebots import World
-from rulebots.view.keys import BINDINGS, BY_KEY, Keyboard
+from rulebots.view.keys import BINDINGS, Keyboard
 
 
 @pytest.fixture
@@ -78,4 +78,4 @@ def test_saving_twice_overwrites_nothing(controls, tmp_path, monkeypatch):
 
 
 def test_no_key_has_two_meanings():
-    assert sum(len(binding.keys) for binding in BINDINGS) == len(BY_KEY)
+    assert sum(len(binding.keys) for binding in BINDINGS) == len({key for binding in BINDINGS for key in binding.keys})

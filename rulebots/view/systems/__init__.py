@@ -1,0 +1,51 @@
+"""How an optional system joins the window: the module here that has its name holds a `SystemView` named `View`."""
+
+from collections.abc import Iterable, Sequence
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from rulebots.combat.character import Character
+from rulebots.engine.columns import Array
+
+if TYPE_CHECKING:
+    from rulebots.view.controls import Controls
+    from rulebots.view.figures import Figures
+    from rulebots.view.keys import Binding
+    from rulebots.view.marks import Mark
+
+
+class SystemView:
+    """Override what the system needs. None of it takes a window."""
+
+    def __init__(self, controls: "Controls") -> None:
+        self.controls = controls
+        self.bindings: Sequence[Binding] = ()
+        """Its keys. They come first in the guide."""
+
+    def below(self) -> Sequence[Array]:
+        """Strokes to draw under the fighters."""
+        return ()
+
+    def above(self) -> Sequence[Array]:
+        return ()
+
+    def figures(self) -> "Figures | None":
+        """The fighters, if they are not to be drawn just as the table has them."""
+        return None
+
+    def panel(self) -> "Iterable[Mark]":
+        return ()
+
+    def lines(self, me: Character) -> dict[str, object]:
+        """What to add to the inspector's account of a fighter's state."""
+        return {}
+
+    def click(self, x: float, y: float) -> bool:
+        """Offered a click at a point of the arena. Returns whether it took it."""
+        return False
+
+
+def views_of(controls: "Controls") -> list[SystemView]:
+    modules = (f"{__name__}.{name}" for name in controls.battle.world.systems)
+    return [import_module(module).View(controls) for module in modules if find_spec(module)]
