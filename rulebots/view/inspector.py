@@ -68,6 +68,10 @@ def _rows(controls: Controls, me: Character, explanation: Explanation) -> Iterat
     yield from rule_rows(controls, explanation)
     yield _heading("Recent choices", "4 s")
     yield Row(44, partial(_recent, controls, me))
+    lines = {name: line for system in controls.systems for name, line in system.lines(me).items()}
+    if lines:
+        yield _heading(" and ".join(controls.battle.world.systems).capitalize())
+        yield from _values(lines)
     for heading, values in facts(controls.battle.world, me, explanation).items():
         if values:
             yield _heading(heading)
