@@ -57,7 +57,7 @@ class Batch:
 
 class Runner:
     def __init__(self, table: Table, compile: bool) -> None:
-        self.table, self._compile = table, compile
+        self.table, self.compiles = table, compile
         self.batches: list[Batch] = []
         self.sweep: Callable[[Batch, CompiledRule, int, int, int, int, int], int] = self._sweep
         """Runs one rule over part of the queue. A profile wraps it."""
@@ -74,7 +74,7 @@ class Runner:
                 raise InputError(f"a list has at most {MAX_RULES:,} rules")
             for rule in rules:
                 if id(rule) not in self._compiled:
-                    self._compiled[id(rule)] = CompiledRule(rule, self.table, self._compile)
+                    self._compiled[id(rule)] = CompiledRule(rule, self.table, self.compiles)
             steps = [(self._compiled[id(rule)], key.index(id(rule))) for rule in rules]
             exits = any(rule.exits for rule, _ in steps)
             self._exits |= exits

@@ -87,7 +87,9 @@ class Strike(Weapon):
         self._swing(me, other.position)
         self._physics.tell(Happening("lunge", me, me.position, other.position))
         if what == HEAL:
-            return ActionList([self._physics.event(self._physics.carry_out, me, HEAL, other, 0, me.damage, name="heal")])
+            return ActionList(
+                [self._physics.event(self._physics.carry_out, me, HEAL, other, 0, me.damage, name="heal")]
+            )
         return ActionList([self._physics.deed(self._physics.hurt, other, me.damage, me)])
 
 
@@ -112,7 +114,7 @@ class Shoot(Weapon):
             if not me._reaches_cell(crossed) and not me._reaches_cell(cell):
                 break
             end, other = crossed, me.occupant(crossed)
-            if other and other != me and (me.is_enemy(other) or self._board.is_scenery(other._slot) or crossed == cell):
+            if other and other != me and (me.is_enemy(other) or other.is_scenery or crossed == cell):
                 victim = other
                 break
         self._physics.tell(Happening("arrow", me, me.position, end))

@@ -53,7 +53,9 @@ class Board:
         """The cell under a point, or the nearest on the board."""
         half = self._table.half
         last = 2 * half - 1
-        return min(max(math.floor(x + half), 0), last) + 0.5 - half, min(max(math.floor(y + half), 0), last) + 0.5 - half
+        return min(max(math.floor(x + half), 0), last) + 0.5 - half, min(
+            max(math.floor(y + half), 0), last
+        ) + 0.5 - half
 
     def ground(self, cell: Cell) -> float:
         """What speed is multiplied by there. Beyond the edge is wall."""
@@ -71,7 +73,7 @@ class Board:
         return self._traps.get(cell, NOBODY)
 
     def is_scenery(self, slot: int) -> bool:
-        return self._table.team[slot] == NEUTRAL
+        return self._table.team[slot] == NEUTRAL and self._table.speed[slot] == 0
 
     def is_walled(self, start: Cell, end: Cell) -> bool:
         """Whether a step to the next cell would enter a wall, or cut its corner."""

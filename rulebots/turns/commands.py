@@ -58,7 +58,11 @@ class Commands:
         paid = False
         for n in orders:
             what, key, amount = table.order_what[n], table.order_key[n], table.order_amount[n]
-            me, other, cell = table.handle(table.order_source[n]), table.handle(table.order_target[n]), (key / 2, amount)
+            me, other, cell = (
+                table.handle(table.order_source[n]),
+                table.handle(table.order_target[n]),
+                (key / 2, amount),
+            )
             table.striking[me._slot] = 0
             if what in (ADVANCE, RETREAT):
                 if moves[me._slot] == n:

@@ -105,7 +105,7 @@ class Physics:
         self.tell(Happening("blast", me, cell, cell, radius))
         blows, pushes = ActionList(), ActionList()
         for other in self._caught(cell, radius):
-            if spare_allies and not me.is_enemy(other) and not self.board.is_scenery(other._slot):
+            if spare_allies and not me.is_enemy(other) and not other.is_scenery:
                 continue
             if other.position == cell or "explosive" not in other.parts:
                 blows.append(self.deed(self.hurt, other, damage, me))
@@ -156,7 +156,7 @@ class Physics:
         if what == HURT and amount < 0 < before:
             table.blows.append((other, -amount))
         died = before > 0 and not other.is_alive
-        if (died and self.board.is_scenery(other._slot)) or (what == LEAVE and not other.is_alive):
+        if (died and other.is_scenery) or (what == LEAVE and not other.is_alive):
             table.present[other._slot], table.gone = 0, table.gone + 1
         self.board.note(other._slot)
         if what != LEAVE and (change := other.health - before):

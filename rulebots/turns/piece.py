@@ -52,6 +52,15 @@ class Piece(Character):
         return self._table.points[self._slot]
 
     @property
+    def is_scenery(self) -> bool:
+        """Whether it is neutral and has no speed, like a barrel or a rock."""
+        return self._table.board.is_scenery(self._slot)
+
+    @property
+    def can_push(self) -> bool:
+        return self.is_alive and self._table.shove[self._slot] > 0 and not self._table.has_pushed[self._slot]
+
+    @property
     def dt(self) -> float:
         return 1.0
 
@@ -66,8 +75,23 @@ class Piece(Character):
 
     def occupant(self, target: Target) -> Self | None:
         """The living thing on a cell: a fighter, a barrel or a rock."""
-        slot = self._table.board.occupant(self._cell_of(target))
+        x, y = point(target)
+        slot = self._table.board.occupant(self._cell_of(target)) if max(abs(x), abs(y)) <= self._table.half else NOBODY
         return self._at(slot) if slot != NOBODY and self._table.present[slot] else None
+
+    def is_trapped(self, target: Target) -> bool:
+        """Whether a cell has a trap."""
+        return self._table.board.trap(self._cell_of(target)) != NOBODY
+
+    def slide_path(self, way: tuple[int, int], cells: float) -> list[Cell]:
+        """The cells that it would cross if pushed so far along `way`, as things stand. A barrel rolls on."""
+        path, most = (
+            [self.position],
+            0 if "anchored" in self.parts else math.inf if "explosive" in self.parts else cells,
+        )
+        while len(path) <= most and self._table.board.is_free(path[-1], path[-1] + way):
+            path.append(path[-1] + way)
+        return [*path[1:]]
 
     def move_towards(self, target: Target) -> None:
         self._aim(ADVANCE, target)

@@ -1,16 +1,18 @@
 """Finding the way from cell to cell."""
 
 import heapq
+import itertools
 import math
 
 from rulebots.combat.grid import WALL, cell_at, centre_of
 from rulebots.combat.paths import block_for, waypoint
 from rulebots.engine.fields import NOBODY
-from rulebots.turns.board import AROUND, Board, Cell, steps_between
+from rulebots.turns.board import AROUND, Board, Cell, between, steps_between
 from rulebots.turns.columns import TurnColumns
 
 _DETOUR = 4  # points worth spending to go round a fighter, who may have moved by then
 _EFFORT_IN_THE_OPEN, _EFFORT_AMONG_WALLS = 24, 400  # cells looked at for one step
+_CLEAR_RUN = 4  # cells
 _SLANT = 1e-3  # so that of equally cheap ways, the straightest wins
 
 
@@ -34,6 +36,10 @@ def step_towards(table: TurnColumns, start: Cell, goal: Cell) -> Cell | None:
     """The next cell on the way, or None if no step brings it nearer."""
     if start == goal:
         return None
+    if not table.terrain:  # in the open, most steps need no search
+        ahead = list(itertools.islice(between(start, goal), _CLEAR_RUN))
+        if ahead and all(table.board.occupant(cell) == NOBODY for cell in ahead):
+            return ahead[0]
     step, arrives = _search(table.board, start, goal, _EFFORT_AMONG_WALLS if table.terrain else _EFFORT_IN_THE_OPEN)
     if not arrives and table.terrain and table.region[cell_at(table, *start)] == table.region[cell_at(table, *goal)]:
         # Too far round for a short search. The terrain's own paths know the way, though not who stands in it.

@@ -42,7 +42,9 @@ def checked(settings: Mapping[str, Any]) -> Settings:
             legend = 'Use "." for open ground, "~" for slow, "#" for a wall, "o" a barrel, "@" a rock and "^" a trap'
             raise InputError(f"board, row {number}: unknown sign {min(unknown)!r}. {legend}")
         if len(row) != len(rows):
-            raise InputError(f"board must be square, but it has {len(rows)} rows, and row {number} has {len(row)} cells")
+            raise InputError(
+                f"board must be square, but it has {len(rows)} rows, and row {number} has {len(row)} cells"
+            )
     points = whole("points", settings.get("points", POINTS), 1, MAX_POINTS)
     return Settings(points, None if player is None else whole("player", player, 0, MAX_TEAMS - 1), rows)
 
@@ -62,7 +64,9 @@ def _start(settings: Settings, world: World) -> Turns:
     if world.size % 1 or world.size > MAX_MAP_SIDE:
         raise InputError(f"with turns, size counts cells: a whole number up to {MAX_MAP_SIDE:,}, not {world.size:g}")
     if settings.board and len(settings.board) != world.size:
-        raise InputError(f"the board is {len(settings.board)} cells a side, but size is {world.size:g}. Make them equal")
+        raise InputError(
+            f"the board is {len(settings.board)} cells a side, but size is {world.size:g}. Make them equal"
+        )
     if others := [*(world.options["systems"].keys() - {"turns"}), *["collisions"] * world.options["collisions"]]:
         raise InputError(f"turns cannot be combined with {min(others)}, which works in real time")
     cast(TurnColumns, world.table).usual_points = settings.points

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Protocol
 
 from rulebots.compiler.background import Background
 from rulebots.core.errors import InputError, blamed_rule, describe
@@ -23,6 +24,16 @@ _LONGEST_FRAME = 0.1  # time lost beyond this is not made up
 _NOTICE_TIME = 4.0
 
 
+class Pacer(Protocol):
+    """Plays a battle in place of the clock, calling `Battle.play_tick` when it sees fit."""
+
+    def pace(self, seconds: float) -> None:
+        """Called once a frame, paused or not."""
+
+    def jumped(self) -> None:
+        """Called after a rewind or a reset."""
+
+
 class Battle:
     """Pause, speed, rewind and errors. Call `advance` once a frame and `close` at the end.
 
@@ -38,6 +49,7 @@ class Battle:
         self.error: str | None = None
         self.notice: str | None = None
         self.fallen = Fallen()
+        self.pacer: Pacer | None = None
         self.winners: list[int] | None = None  # empty in a draw
         self._victory: tuple[int, list[int]] | None = None  # the first tick at which `world.victory` was met
         self.tick_time = 0.0  # seconds, smoothed
@@ -84,14 +96,16 @@ class Battle:
         self._prepare()
         if self._background:
             self._background.poll()
-        if self.paused or self.held:
+        if self.pacer:
+            self.pacer.pace(min(seconds, _LONGEST_FRAME) * self.speed)
+        if self.paused or self.held or self.pacer:
             return
         self._owed += min(seconds, _LONGEST_FRAME) * TICKS_PER_SECOND * self.speed
         deadline = time.perf_counter() + _BUDGET
         # Rounding keeps to one tick a frame when frames come a little early or late.
         while self._owed > 0.5 and not self.paused:
             self._owed -= 1
-            self._tick()
+            self.play_tick()
             if time.perf_counter() > deadline:
                 break
         self._owed = min(self._owed, 0.5)  # a slow machine plays slowly rather than falling ever further behind
@@ -108,14 +122,14 @@ class Battle:
         self._set_paused(True)
         self._prepare()
         if not self.held:
-            self._tick()
+            self.play_tick()
 
     def seek(self, tick: int) -> None:
         self._set_paused(True)
-        if tick != self.world.tick and not self.held:
+        if (tick != self.world.tick or self.world.table.mid_tick) and not self.held:
             with self.editing() as bench:
                 bench.seek(tick)
-            self.fallen = Fallen()
+            self._jumped()
             self.fallen.observe(self.world)
 
     def shift_speed(self, notches: int) -> None:
@@ -125,7 +139,7 @@ class Battle:
         self._set_paused(self.paused and not self.error)
         with self.editing() as bench:
             bench.restart()
-        self.fallen = Fallen()
+        self._jumped()
 
     def save(self) -> None:
         """Into the current folder, under a name that is free."""
@@ -142,6 +156,11 @@ class Battle:
         if self._background:
             self._background.close()
         self.world.table.background = None
+
+    def _jumped(self) -> None:
+        self.fallen = Fallen()
+        if self.pacer:
+            self.pacer.jumped()
 
     def _set_paused(self, paused: bool) -> None:
         self.paused, self.error, self.reason = paused, None, None
@@ -162,7 +181,7 @@ class Battle:
             self._prepared = True
             self.world.prepare()
 
-    def _tick(self) -> None:
+    def play_tick(self) -> None:
         began = time.perf_counter()
         try:
             pause = self.bench.step()

@@ -49,7 +49,8 @@ def _spawn(controls: Controls, press: Press) -> None:
 
 
 def _rewind(controls: Controls, press: Press) -> None:
-    controls.battle.seek(controls.battle.world.tick - press.value)
+    table = controls.battle.world.table  # from within a tick, the first step back is to its start
+    controls.battle.seek(table.tick + table.mid_tick - min(press.value, table.ticks_a_second))
 
 
 def _pan(controls: Controls, press: Press) -> None:

@@ -56,19 +56,19 @@ class Timeline:
         if world.tick < self.end:
             self._replay(world.tick + 1)
             return
-        began, tick = time.perf_counter(), world.tick
+        began, tick, piecemeal = time.perf_counter(), world.tick, world.table.mid_tick
         try:
             world.step()
         finally:
             if world.tick > tick:  # even if a listener raised
                 self._owed += time.perf_counter() - began
-                self._played()
+                self._played(piecemeal)
 
     def seek(self, tick: int) -> None:
         self._notice_meddling()
         tick = min(max(tick, self.start), self.end)
         frame = self.keyframes.latest(tick)
-        if not frame.tick <= self._world.tick <= tick:
+        if self._world.table.mid_tick or not frame.tick <= self._world.tick <= tick:
             self._restore(frame)
         self._replay(tick)
 
@@ -101,10 +101,11 @@ class Timeline:
             self._owed = math.inf  # the last keyframe may be far behind
         self.end = now
 
-    def _played(self) -> None:
+    def _played(self, piecemeal: bool) -> None:
         world, table = self._world, self._world.table
         self.end = world.tick
         meddled = bool(table.listeners) and table.version != self._version + 1  # a tick by itself adds 1
+        meddled |= piecemeal  # whoever played part of it may have given orders
         slow = self._owed > max(_LONGEST_REPLAY, _THRIFT * self._cost)
         if meddled or slow or world.tick - self._kept_at >= _LONGEST_GAP:
             self._keep(essential=meddled)
@@ -113,10 +114,12 @@ class Timeline:
 
     def _notice_meddling(self) -> None:
         """A program may have changed the world behind the log's back. Only a keyframe can hold that."""
-        if self._world.table.version != self._version:
+        table = self._world.table
+        if table.version != self._version or (table.mid_tick and self._world.tick < self.end):
             edits = self.edits_ahead
             self._forget_future()
-            self._keep(essential=True)
+            if not table.mid_tick:  # or the keyframe at its end will
+                self._keep(essential=True)
             self._version = self._world.table.version
             for edit in edits:
                 self._apply(edit)

@@ -97,7 +97,9 @@ class CharacterFactory:
     ) -> None:
         """Have fighters arrive `at` so many seconds into the battle, and again `every` so many, `times` in all."""
         table, name = self._table, DEFAULT_KIND if kind is None else kind
-        first, gap = (round(min(finite(*given), 1e12) * table.ticks_a_second) for given in (("at", at), ("every", every)))
+        first, gap = (
+            round(min(finite(*given), 1e12) * table.ticks_a_second) for given in (("at", at), ("every", every))
+        )
         if first <= table.tick or gap < (whole("times", times, 1, 10**9) > 1):
             raise InputError("a wave needs `at` to lie ahead, and `every` to be more than 0 if it comes several times")
         corners = self._corners(None if area is None else inside(self._table.half, "area", area, 4))
