@@ -162,6 +162,10 @@ class Table(Storage):
             self.kind_count = len(self.kind_names)
         return self.kind_names.index(name)
 
+    @property
+    def vacancies(self) -> int:
+        return MAX_FIGHTERS - (self.count - self.gone)
+
     def check_room(self, count: int) -> None:
         if (total := self.count - self.gone + count) > MAX_FIGHTERS:
             raise InputError(f"a world holds at most {MAX_FIGHTERS:,} fighters; this would make it {total:,}")

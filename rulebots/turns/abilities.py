@@ -109,7 +109,8 @@ class Shoot(Weapon):
     def loose(self, me: Piece, cell: Cell) -> ActionList:
         """The arrow passes allies, and stops at anything else."""
         self._swing(me, cell)
-        end, victim = me.position, None
+        end: Cell = me.position
+        victim = None
         for crossed in (*between(me.position, cell), cell):
             if not me._reaches_cell(crossed) and not me._reaches_cell(cell):
                 break

@@ -48,6 +48,7 @@ class Board:
         self._table, self._version = table, NOBODY
         self._solid: dict[Cell, int] = {}
         self._traps: dict[Cell, int] = {}
+        self._open = 0, 0  # a version of the terrain, and how many cells it leaves open
 
     def cell(self, x: float, y: float) -> Cell:
         """The cell under a point, or the nearest on the board."""
@@ -116,19 +117,20 @@ class Board:
     def seating(self, count: int, x: Any, y: Any) -> Iterator[tuple[Any, Any]]:
         """Rows added inside, at the points that this gives, end up on the nearest free cells."""
         table, half = self._table, self._table.half
-        self.update()
-        if len(self._solid) + count > (room := self._room()):
-            raise InputError(f"the board has {room:,} open cells, too few for {len(self._solid) + count:,} pieces")
+        if count > (room := self.vacancies()):
+            raise InputError(f"the board has {room:,} free cells, too few for {count:,} more")
         first = table.count
         yield tuple(np.minimum(np.floor(axis + half), 2 * half - 1) + 0.5 - half for axis in (x, y))
         self._seat_all([slot for slot in range(first, table.count) if table.health[slot] > 0])
 
-    def _room(self) -> int:
+    def vacancies(self) -> int:
+        self.update()
         table, side = self._table, int(2 * self._table.half)
-        if not table.terrain:
-            return side * side
-        lines = ((np.arange(side) + 0.5) * table.cells_a_unit).astype(int)
-        return int(np.count_nonzero(table.array("ground")[lines[:, None] * table.grid_side + lines]))
+        if table.terrain and self._open[0] != table.terrain_version:
+            lines = ((np.arange(side) + 0.5) * table.cells_a_unit).astype(int)
+            ground = table.array("ground")[lines[:, None] * table.grid_side + lines]
+            self._open = table.terrain_version, int(np.count_nonzero(ground))
+        return max((self._open[1] if table.terrain else side * side) - len(self._solid), 0)
 
     def _lift(self, slot: int) -> None:
         self.update()

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from rulebots.combat.spawning import SpawnColumns
 from rulebots.engine.fields import NOBODY, column, stat, value
 from rulebots.engine.handle import Handle
@@ -54,10 +56,19 @@ class TurnColumns(SpawnColumns):
     def mid_tick(self) -> bool:
         return bool(self.round_open)
 
+    @property
+    def vacancies(self) -> int:
+        return min(super().vacancies, self.board.vacancies())
+
     def add_rows(self, count: int, values: dict[str, Any]) -> int:
         points = values.setdefault("stats.action_points", self.usual_points)
         with self.board.seating(count, values["x"], values["y"]) as (x, y):
-            return super().add_rows(count, values | {"x": x, "y": y, "points": int(min(points, MAX_POINTS))})
+            placed = {"x": x, "y": y, "face_x": np.where(x > 0, -1, 1)}  # towards the middle
+            return super().add_rows(count, values | placed | {"points": int(min(points, MAX_POINTS))})
+
+    def compact(self) -> None:
+        self.finish_actions()  # they may hold pieces that have left
+        super().compact()
 
     def come_to_rest(self) -> None:
         self.finish_actions()

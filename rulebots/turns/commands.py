@@ -108,6 +108,9 @@ class Commands:
     def _plain(self, me: Piece, what: int, other: Piece, key: int, amount: float, pays: bool) -> Action:
         def command(me: Piece, other: Piece) -> ActionList:
             self._table.points[me._slot] = max(me.points - pays, 0)
-            return self._physics.carry_out(me, what, other, key, amount)
+            if what == LEAVE:
+                self._runner.stop(other._slot)
+            parting = self.take()  # whatever on_exit commanded
+            return parting + self._physics.carry_out(me, what, other, key, amount)
 
         return self._physics.event(command, me, other, name=_COSTLY.get(what) or _FREE[what])

@@ -134,8 +134,8 @@ class Physics:
             self._world.factory.reinforce(me.team, 1, [me.x, me.y] * 2, table.kind_names[key])
         elif what == EFFECT:
             until = table.array(f"{EFFECTS[key]}_until")
-            # One who has had its turn starts to count with the next round.
-            first = table.tick + (table.place_in_round[slot] == NOBODY)
+            # It counts from the next round if this one is too far on: poison bites as a round opens.
+            first = table.tick + (table.mid_tick and (EFFECTS[key] == "poison" or table.place_in_round[slot] == NOBODY))
             until[slot] = max(until[slot], first + math.ceil(min(amount, _LONGEST) - 1e-9))
         elif what in (TELL, TALLY):
             self._resolve(tell_teams, me, what, other, key, amount)
@@ -148,8 +148,6 @@ class Physics:
         self.board.update()
         if what == HURT and table.condition:
             amount /= 1 + table.armour[other._slot]
-        if what == LEAVE:
-            self._world.runner.stop(other._slot)
         if what not in (HURT, HEAL, REVIVE, LEAVE):
             self._resolve(change_stats, me, what, other, key, amount)
         self._resolve(change_health, me, what, other, key, amount)

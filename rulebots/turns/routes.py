@@ -11,23 +11,27 @@ from rulebots.turns.board import AROUND, Board, Cell, between, steps_between
 from rulebots.turns.columns import TurnColumns
 
 _DETOUR = 4  # points worth spending to go round a fighter, who may have moved by then
+_DREAD = 12  # and to go round a trap
 _EFFORT_IN_THE_OPEN, _EFFORT_AMONG_WALLS = 24, 400  # cells looked at for one step
 _CLEAR_RUN = 4  # cells
 _SLANT = 1e-3  # so that of equally cheap ways, the straightest wins
 
 
 def walks(board: Board, start: Cell, points: int) -> dict[Cell, list[Cell]]:
-    """Every cell that so many points can reach, with the steps that lead there."""
+    """Every cell that so many points can reach, with the steps that lead there: over a trap only if they must."""
     found: dict[Cell, list[Cell]] = {}
-    frontier: list[tuple[int, int, Cell, list[Cell]]] = [(0, 0, start, [])]
+    cheapest: dict[Cell, int] = {}
+    frontier: list[tuple[int, int, int, Cell, list[Cell]]] = [(0, 0, 0, start, [])]
     while frontier:
-        spent, slants, cell, path = heapq.heappop(frontier)
-        if cell not in found:
-            found[cell] = path
+        traps, spent, slants, cell, path = heapq.heappop(frontier)
+        if spent < cheapest.get(cell, math.inf):  # a way over a trap may be all that reaches further
+            cheapest[cell] = spent
+            found.setdefault(cell, path)
             for dx, dy in AROUND:
                 near = cell[0] + dx, cell[1] + dy
-                if near not in found and board.is_free(cell, near) and (cost := spent + board.cost(near)) <= points:
-                    heapq.heappush(frontier, (cost, slants + abs(dx * dy), near, [*path, near]))
+                if (cost := spent + board.cost(near)) <= points and board.is_free(cell, near):
+                    risk = traps + (board.trap(near) != NOBODY)
+                    heapq.heappush(frontier, (risk, cost, slants + abs(dx * dy), near, [*path, near]))
     del found[start]
     return found
 
@@ -38,7 +42,7 @@ def step_towards(table: TurnColumns, start: Cell, goal: Cell) -> Cell | None:
         return None
     if not table.terrain:  # in the open, most steps need no search
         ahead = list(itertools.islice(between(start, goal), _CLEAR_RUN))
-        if ahead and all(table.board.occupant(cell) == NOBODY for cell in ahead):
+        if ahead and all(table.board.occupant(cell) == table.board.trap(cell) == NOBODY for cell in ahead):
             return ahead[0]
     step, arrives = _search(table.board, start, goal, _EFFORT_AMONG_WALLS if table.terrain else _EFFORT_IN_THE_OPEN)
     if not arrives and table.terrain and table.region[cell_at(table, *start)] == table.region[cell_at(table, *goal)]:
@@ -50,7 +54,7 @@ def step_towards(table: TurnColumns, start: Cell, goal: Cell) -> Cell | None:
 
 def step_away(board: Board, start: Cell, threat: Cell) -> Cell | None:
     free = [cell for dx, dy in AROUND if board.is_free(start, cell := (start[0] + dx, start[1] + dy))]
-    best = max([start, *free], key=lambda cell: _squared(cell, threat))
+    best = max([start, *(cell for cell in free if board.trap(cell) == NOBODY)], key=lambda cell: _squared(cell, threat))
     return None if best == start else best
 
 
@@ -79,7 +83,7 @@ def _search(board: Board, start: Cell, goal: Cell, effort: int) -> tuple[Cell | 
                 continue
             other = board.occupant(near)
             if other == NOBODY or not (first is None or board.is_scenery(other)):
-                cost = spent + board.cost(near) + _DETOUR * (other != NOBODY)
+                cost = spent + board.cost(near) + _DETOUR * (other != NOBODY) + _DREAD * (board.trap(near) != NOBODY)
                 estimate = steps_between(near, goal) + _SLANT * math.sqrt(_squared(near, goal))
                 heapq.heappush(frontier, (cost + estimate, cost, near, first or near))
     return best_step, False

@@ -64,9 +64,7 @@ class Turns:
         """Run one action. Gives None while something is being shown, orders are awaited or the round is over."""
         self._check_outside()
         while True:
-            if self._table.orders:  # commands that a program gave to a piece
-                self.queue.urgent(*self._commands.take())
-            if (action := self.queue.step()) or self.queue.waiting or not self._plan():
+            if (action := self._step_queue()) or self.queue.waiting or not self._plan():
                 return action
 
     def advance(self) -> Piece | None:
@@ -113,6 +111,11 @@ class Turns:
         self._check_not_held()
         return self._rounds.close()
 
+    def _step_queue(self) -> Action | None:
+        if self._table.orders:  # commands that a program gave to a piece
+            self.queue.urgent(*self._commands.take())
+        return self.queue.step()
+
     def _plan(self) -> bool:
         """With the queue empty, move the round on. Returns False if it has to wait."""
         if not self._table.round_open:
@@ -151,8 +154,8 @@ class Turns:
     def _finish_actions(self) -> None:
         self._check_outside()
         with self._hurried():
-            self.queue.urgent(*self._commands.take())
-            self.queue.drain()
+            while self._step_queue():
+                pass
         self._check_not_held()
 
     @contextmanager

@@ -3,6 +3,7 @@
 import numpy as np
 
 from rulebots.engine.columns import Array
+from rulebots.engine.handle import TICKS_PER_SECOND
 from rulebots.view.controls import Controls
 from rulebots.view.fighters import DOTS_BELOW
 from rulebots.view.palette import ACCENT, NIGHT
@@ -43,6 +44,8 @@ class HealingLayer:
         if controls.camera.scale < DOTS_BELOW:
             return
         rows, ages = self._healed.look(controls.battle.world)
+        ages = ages * (TICKS_PER_SECOND // controls.battle.world.table.ticks_a_second)
+        rows, ages = rows[ages < SHOWN_FOR], ages[ages < SHOWN_FOR]
         if len(rows):
             column, risen = controls.battle.world.table.array, ages / SHOWN_FOR
             at = np.column_stack([column("x")[rows] + 0.25, column("y")[rows] + 0.2 + 0.7 * risen])

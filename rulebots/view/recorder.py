@@ -6,7 +6,6 @@ from typing import BinaryIO
 import arcade
 from PIL import Image
 
-from rulebots.engine.handle import TICKS_PER_SECOND
 from rulebots.view.battle import Battle
 from rulebots.view.camera import Camera
 from rulebots.view.controls import Controls
@@ -20,7 +19,7 @@ from rulebots.workbench.keyframes import LONGEST
 from rulebots.world.world import World
 
 _SIDE, _COLUMN = 720, GAP + WIDTH  # pixels of arena, and of panels to its left
-_TICKS_A_FRAME, _FRAMES_A_REFRESH = 3, 4
+_FRAMES_A_SECOND, _REFRESH_MS = 20, 200
 _LAST_FRAME_MS = 2000
 
 
@@ -36,6 +35,8 @@ class Recorder:
         self._controls = Controls(Battle(world, live=False), camera := Camera(world.size, *size), team=-1)
         camera.x = -_COLUMN / 2 / camera.scale
         self._moving, self._ticks = moving, 0
+        self._ticks_a_frame = max(world.table.ticks_a_second // _FRAMES_A_SECOND, 1)
+        self._frame_ms = 1000 * self._ticks_a_frame // world.table.ticks_a_second
         self._gif: GifWriter | None = None
 
     def start(self, file: BinaryIO) -> None:
@@ -45,7 +46,7 @@ class Recorder:
             teams = TEAM_COLOURS[: max(len(battle.world.survivors()), len(battle.world.team_names))]
             rules = map(rule_colour, range(len(battle.bench.history.names)))
             self._gif = GifWriter(file, first, dict.fromkeys([*teams, INK, *ACTION_COLOURS, *rules]))
-            self._gif.add(first, 1000 * _TICKS_A_FRAME // TICKS_PER_SECOND)
+            self._gif.add(first, self._frame_ms)
 
     def observe(self) -> None:
         battle = self._controls.battle
@@ -53,9 +54,9 @@ class Recorder:
         battle.bench.history.record()
         battle.bench.history.drop_before(battle.world.tick - LONGEST)
         self._ticks += 1
-        frame, between = divmod(self._ticks, _TICKS_A_FRAME)
+        frame, between = divmod(self._ticks, self._ticks_a_frame)
         if self._gif and not between:
-            self._gif.add(self._picture(frame % _FRAMES_A_REFRESH == 0), 1000 * _TICKS_A_FRAME // TICKS_PER_SECOND)
+            self._gif.add(self._picture(frame * self._frame_ms % _REFRESH_MS == 0), self._frame_ms)
 
     def finish(self) -> None:
         last = self._picture(refresh=True)

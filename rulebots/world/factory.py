@@ -10,7 +10,7 @@ from rulebots.combat.spawning import SpawnColumns
 from rulebots.combat.stats import DEFAULTS
 from rulebots.combat.teams import BODY, NEUTRAL, living_badge, team_bit
 from rulebots.core.errors import InputError, suggest
-from rulebots.core.limits import MAX_FIGHTERS, MAX_STATS, MAX_TEAMS
+from rulebots.core.limits import MAX_STATS, MAX_TEAMS
 from rulebots.core.rule import IRule, checked
 from rulebots.engine.chance import SPAWN, chance
 from rulebots.engine.runner import Runner
@@ -114,7 +114,7 @@ class CharacterFactory:
 
     def reinforce(self, team: int, count: int, area: list[float], kind: str) -> None:
         """Like `create_many`, but a battle under way goes on without those for whom there is no room."""
-        count = min(count, MAX_FIGHTERS - (self._table.count - self._table.gone))
+        count = min(count, self._table.vacancies)
         if self._terrain.has_room(area):
             self._add(team, count, area, None, kind, {})
 

@@ -19,8 +19,8 @@ def grid(world: World) -> Iterator[Array]:
     half = world.size / 2
     lines = np.arange(1 - half, half)
     start, end = (np.stack([lines, np.full(len(lines), edge)], axis=1) for edge in (-half, half))
-    yield strokes(start, end, 0.012, NIGHT, 0.45)
-    yield strokes(start[:, ::-1], end[:, ::-1], 0.012, NIGHT, 0.45)
+    yield strokes(start, end, 0.012, INK, 0.2)
+    yield strokes(start[:, ::-1], end[:, ::-1], 0.012, INK, 0.2)
 
 
 def scenery_rows(world: World) -> Array:

@@ -48,6 +48,7 @@ class Hand:
         return self.chosen is not None or me.occupant(cell) is None
 
     def end_turn(self) -> None:
+        self._controls.battle.notice = None
         with self._controls.battle.editing():
             self._turns.end_turn()
         self.chosen = None
