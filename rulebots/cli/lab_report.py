@@ -50,7 +50,7 @@ def _records(title: str, records: Sequence[Record], teams: Sequence[str] = ()) -
     for number, team in enumerate(teams):
         means = (record.survivors[number] if number < len(record.survivors) else 0 for record in records)
         rows.append([f"mean survivors, {team}", *(f"{mean:,.1f}" for mean in means)])
-    rows.append(["median length", *(f"{record.ticks / 60:.1f} s" for record in records)])
+    rows.append(["median length", *(f"{record.seconds:.1f} s" for record in records)])
     _say(title)
     _table(["", *(record.name for record in records)], rows)
 

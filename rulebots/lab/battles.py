@@ -29,6 +29,8 @@ class Battle(NamedTuple):
     digest: str
     note: str = ""
     """Why it was forfeited."""
+    seconds: float = 0.0
+    """Its length. A round of a turn-based battle counts as one."""
 
     @property
     def winner(self) -> int | None:
@@ -99,4 +101,5 @@ def _fight(world: World, task: Task, first_account: int) -> Battle:
         raise
     outcome: Outcome = "win" if winner is not None else "draw" if world.decided else "stalemate"
     winners, survivors = tuple(world.winners), tuple(world.survivors())
-    return Battle(task.name, world.seed, outcome, winners, world.tick, survivors, world.digest())
+    seconds = world.tick / world.table.ticks_a_second
+    return Battle(task.name, world.seed, outcome, winners, world.tick, survivors, world.digest(), seconds=seconds)

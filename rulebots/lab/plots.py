@@ -76,7 +76,7 @@ def _comparison(figure: Figure, result: Comparison) -> None:
     figure.set_size_inches(10, 4.2)
     outcomes, lengths = figure.subplots(1, 2)
     names, count = ("wins", "draws", "stalemates", "losses"), len(result.records)
-    seconds = np.array([battle.ticks / 60 for battle in result.battles])
+    seconds = np.array([battle.seconds for battle in result.battles])
     bins = np.histogram_bin_edges(seconds, 30).tolist()
     bars = []
     for index, (record, colour) in enumerate(zip(result.records, (_BLUE, _ORANGE), strict=False)):

@@ -34,6 +34,7 @@ class Record:
     """The mean for each team."""
     ticks: float
     """The median length."""
+    seconds: float
 
     @classmethod
     def of(cls, name: str, played: Played, team: int) -> Self:
@@ -45,7 +46,8 @@ class Record:
         parts = score == 1, (score == 0.5) & ~stalemates, stalemates, score == 0, score
         wins, draws, stalled, losses, total = (share(part.astype(float)) for part in parts)
         ticks, survivors = float(np.median([battle.ticks for battle in battles])), alive / len(battles)
-        return cls(wins, draws, stalled, losses, total, name, len(battles), tuple(survivors.tolist()), ticks)
+        seconds = float(np.median([battle.seconds for battle in battles]))
+        return cls(wins, draws, stalled, losses, total, name, len(battles), tuple(survivors.tolist()), ticks, seconds)
 
 
 @dataclass(frozen=True)

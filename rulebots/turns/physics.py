@@ -71,7 +71,7 @@ class Physics:
         start = me.position
         self.board.move(me._slot, cell)
         self.tell(Happening(how, me, start, cell))
-        trap = self.board.trap(cell)
+        trap = NOBODY if me.is_scenery else self.board.trap(cell)  # barrels roll over them
         return ActionList([] if trap == NOBODY else [self.deed(self.spring, self.table.handle(trap), me)])
 
     def spring(self, trap: Piece, victim: Piece) -> ActionList:

@@ -4,8 +4,10 @@ import functools
 from collections.abc import Mapping
 from typing import Any, NamedTuple, cast
 
+from rulebots.combat.health import change_health
 from rulebots.core.errors import InputError, suggest
 from rulebots.core.limits import MAX_MAP_SIDE, MAX_TEAMS
+from rulebots.engine.orders import end_tick
 from rulebots.engine.system import System
 from rulebots.turns.columns import MAX_POINTS, POINTS, TurnColumns
 from rulebots.turns.index import reindex
@@ -53,7 +55,7 @@ def load(settings: Mapping[str, Any]) -> System:
     return System(
         TurnColumns,
         Piece,
-        kernels=(reindex,),
+        kernels=(reindex, change_health, end_tick),
         events={"damage": lambda table: table.blows},
         start=functools.partial(_start, checked(settings)),
         play=lambda world: world.systems["turns"].finish_round(),

@@ -3,7 +3,6 @@
 import numpy as np
 
 from rulebots.engine.columns import Array
-from rulebots.engine.handle import TICKS_PER_SECOND
 from rulebots.view.controls import Controls
 from rulebots.view.fighters import DOTS_BELOW
 from rulebots.view.palette import ACCENT, NIGHT
@@ -41,11 +40,9 @@ class HealingLayer:
         self._pen, self._healed = pen, Healed()
 
     def draw(self, controls: Controls) -> None:
-        if controls.camera.scale < DOTS_BELOW:
+        if controls.camera.scale < DOTS_BELOW or controls.battle.pacer:  # whose ticks are no measure of time
             return
         rows, ages = self._healed.look(controls.battle.world)
-        ages = ages * (TICKS_PER_SECOND // controls.battle.world.table.ticks_a_second)
-        rows, ages = rows[ages < SHOWN_FOR], ages[ages < SHOWN_FOR]
         if len(rows):
             column, risen = controls.battle.world.table.array, ages / SHOWN_FOR
             at = np.column_stack([column("x")[rows] + 0.25, column("y")[rows] + 0.2 + 0.7 * risen])

@@ -227,9 +227,10 @@ class World:
 
     def _bind(self) -> list[Callable[[], Any]]:
         table, bound, final = self.table, [], True
-        for function in (function for system in self._awake() for function in system.kernels):
+        systems = [system for system in self._awake() if system.play is self._play]  # if one plays the tick, only it
+        for function in (function for system in systems for function in system.kernels):
             kernel_of(function).on(table)  # now, since Ctrl-C while a resolver waited for one would split the tick
-        for resolver in (s.resolvers[phase] for phase in PHASES for s in self._awake() if phase in s.resolvers):
+        for resolver in (s.resolvers[phase] for phase in PHASES for s in systems if phase in s.resolvers):
             entry = kernel_of(resolver).on(table) if is_kernel(resolver) else None
             final &= entry is not None or not is_kernel(resolver)
             bound.append(entry or functools.partial(resolver, table))

@@ -74,7 +74,7 @@ def test_effects_count_rounds():
 
 def test_a_fighter_walks_round_walls_and_traps():
     world, _, pieces = staged("A#x .#. .^. ...", default_rules())
-    world.step(3)
+    world.step(2)
     assert (pieces["A"].health, pieces["x"].health) == (5, 4)
 
 
@@ -172,12 +172,12 @@ def test_rewind_keeps_a_round_that_was_played_by_hand():
 
 
 def test_why_explains_a_choice_in_the_middle_of_a_round():
-    world = load_scene("chain-reaction")
-    world.systems["turns"].step()
-    world.restore(load_scene("chain-reaction").snapshot())
-    kicker, before = next(me for me in world.characters if me.kind == "kicker"), world.digest()
-    assert [verdict.outcome for verdict in why(world, kicker).verdicts] == ["no", "yes"]
-    assert world.digest() == before
+    world = load_scene("tactics")
+    turns = world.systems["turns"]
+    turns.advance()
+    turns.end_turn()
+    knight, before = turns.advance(), world.digest()
+    assert (why(world, knight).chosen, world.digest()) == ("Shove", before)
 
 
 def test_one_push_wins_the_chain_reaction():
