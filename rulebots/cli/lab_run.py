@@ -102,7 +102,7 @@ def _rows(result: "Result") -> Iterator[list[Any]]:
         "digest",
         "note",
     ]
-    for scene, seed, outcome, winners, ticks, alive, digest, note in result.battles:
+    for scene, seed, outcome, winners, ticks, alive, digest, note, _ in result.battles:
         winner = min(winners, default=None)
         yield [
             scene,

@@ -142,3 +142,8 @@ def test_rules_may_lie_behind_a_link(scene, executor):
 def test_bad_input(scene, options, message):
     with pytest.raises(InputError, match=message):
         compare(scene(), **options)
+
+
+def test_a_turn_based_battle_replays_and_counts_a_round_as_a_second(executor):
+    result = compare("tactics", battles=2, executor=executor)
+    assert all(replays(battle) and battle.seconds == battle.ticks for battle in result.battles)
