@@ -48,6 +48,8 @@ class Board:
         self._table, self._version = table, NOBODY
         self._solid: dict[Cell, int] = {}
         self._traps: dict[Cell, int] = {}
+        self._ground: dict[Cell, float] = {}
+        self._ground_version = 0
         self._open = 0, 0  # a version of the terrain, and how many cells it leaves open
 
     def cell(self, x: float, y: float) -> Cell:
@@ -61,9 +63,13 @@ class Board:
     def ground(self, cell: Cell) -> float:
         """What speed is multiplied by there. Beyond the edge is wall."""
         table = self._table
-        if abs(cell[0]) > table.half or abs(cell[1]) > table.half:
-            return WALL
-        return table.ground[cell_at(table, *cell)] if table.terrain else OPEN
+        if self._ground_version != (version := table.terrain and table.terrain_version):
+            self._ground, self._ground_version = {}, version
+        if (ground := self._ground.get(cell)) is None:
+            inside = abs(cell[0]) < table.half and abs(cell[1]) < table.half
+            ground = (table.ground[cell_at(table, *cell)] if table.terrain else OPEN) if inside else WALL
+            self._ground[cell] = ground
+        return ground
 
     def occupant(self, cell: Cell) -> int:
         self.update()

@@ -5,14 +5,14 @@ import itertools
 import math
 
 from rulebots.combat.grid import WALL, cell_at, centre_of
-from rulebots.combat.paths import block_for, waypoint
+from rulebots.combat.paths import block_for, is_easy, waypoint
 from rulebots.engine.fields import NOBODY
 from rulebots.turns.board import AROUND, Board, Cell, between, steps_between
 from rulebots.turns.columns import TurnColumns
 
 _DETOUR = 4  # points worth spending to go round a fighter, who may have moved by then
 _DREAD = 12  # and to go round a trap
-_EFFORT_IN_THE_OPEN, _EFFORT_AMONG_WALLS = 24, 400  # cells looked at for one step
+_EFFORT_IN_THE_OPEN, _EFFORT_AMONG_WALLS = 24, 120  # cells looked at for one step
 _CLEAR_RUN = 4  # cells
 _SLANT = 1e-3  # so that of equally cheap ways, the straightest wins
 
@@ -40,10 +40,8 @@ def step_towards(table: TurnColumns, start: Cell, goal: Cell) -> Cell | None:
     """The next cell on the way, or None if no step brings it nearer."""
     if start == goal:
         return None
-    if not table.terrain:  # in the open, most steps need no search
-        ahead = list(itertools.islice(between(start, goal), _CLEAR_RUN))
-        if ahead and all(table.board.occupant(cell) == table.board.trap(cell) == NOBODY for cell in ahead):
-            return ahead[0]
+    if step := _straight(table, start, goal):
+        return step
     step, arrives = _search(table.board, start, goal, _EFFORT_AMONG_WALLS if table.terrain else _EFFORT_IN_THE_OPEN)
     if not arrives and table.terrain and table.region[cell_at(table, *start)] == table.region[cell_at(table, *goal)]:
         # Too far round for a short search. The terrain's own paths know the way, though not who stands in it.
@@ -56,6 +54,16 @@ def step_away(board: Board, start: Cell, threat: Cell) -> Cell | None:
     free = [cell for dx, dy in AROUND if board.is_free(start, cell := (start[0] + dx, start[1] + dy))]
     best = max([start, *(cell for cell in free if board.trap(cell) == NOBODY)], key=lambda cell: _squared(cell, threat))
     return None if best == start else best
+
+
+def _straight(table: TurnColumns, start: Cell, goal: Cell) -> Cell | None:
+    """Most steps need no search: the goal is in plain view, and the next few cells are empty."""
+    board, ahead = table.board, list(itertools.islice(between(start, goal), _CLEAR_RUN))
+    if not ahead or any(board.occupant(cell) != NOBODY or board.trap(cell) != NOBODY for cell in ahead):
+        return None
+    if table.terrain and (board.is_walled(start, ahead[0]) or not is_easy(table, *start, *goal)):
+        return None
+    return ahead[0]
 
 
 def _squared(one: Cell, other: Cell) -> float:
