@@ -1,16 +1,14 @@
 """Reading a scene and checking it, without opening any file that it names or allocating its world."""
 
-import tomllib
 from pathlib import Path
-from typing import Any
 
 from pydantic import ValidationError
 
-from rulebots.core.errors import InputError, suggest
+from rulebots.core.errors import suggest
 from rulebots.core.limits import MAX_FIGHTERS
 from rulebots.files.problems import Problem, explain, in_file, shown
 from rulebots.files.schema import DEFAULT_KIND, VERSION, Kind, Scene, SceneFile
-from rulebots.files.text import read_text
+from rulebots.files.text import read_toml
 
 _TAKEN = ("team", "kind", "count", "area", "position", "health")
 """The factory's other keywords."""
@@ -26,22 +24,12 @@ def read_scene(path: Path) -> Scene:
 def skim_scene(path: Path) -> Scene:
     """Without the checks that need the engine, which is slow to import."""
     with in_file(path):
-        document = _read_toml(path)
+        document = read_toml(path)
         _check_version(document.get("version"))
         try:
             return SceneFile.model_validate(document)
         except ValidationError as error:
             raise explain(error, SceneFile) from None
-
-
-def _read_toml(path: Path) -> dict[str, Any]:
-    text = read_text(path)
-    try:
-        return tomllib.loads(text)
-    except ValueError as error:
-        raise InputError(f"is not valid TOML: {error}") from None
-    except RecursionError:
-        raise InputError("has lists or tables nested too deeply") from None
 
 
 def _check_version(version: object) -> None:

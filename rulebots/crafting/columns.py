@@ -1,0 +1,155 @@
+"""Crafting's state, and the search for things to pick up and allies to trade with."""
+
+import math
+from typing import Any, NoReturn
+
+from rulebots.combat.alliances import side_of
+from rulebots.combat.grid import WALL, cell_at
+from rulebots.combat.spawning import SpawnColumns
+from rulebots.compiler.native import inlined
+from rulebots.core.errors import InputError, RuleError, suggest
+from rulebots.crafting.schema import MAX_ITEMS
+from rulebots.engine.fields import NOBODY, column, family, mark, reference, scratch, stored, value
+from rulebots.engine.handle import Handle
+from rulebots.engine.kernel import kernel
+from rulebots.engine.orders import command
+from rulebots.engine.space import first_cursor, next_cursor
+
+AIM, DROP = command("set_target"), command("drop")
+PICK_UP, CRAFT, EQUIP, TRADE = 1, 2, 3, 4
+NEW, PLANNED, UNPLANNED, EMPTIED = 0, 1, 2, 3
+WANTED, NEEDED, SPARE, WORN = 1, 2, 4, 8
+"""The bits of a stance towards an item. What is wanted is worth picking up; what is needed is worth a trade."""
+GRASP, HANDSHAKE, EARSHOT = 0.8, 1.2, 8.0
+LOOK_EVERY = 30
+PILE = 5
+ITEM, X, Y, BACK_AT, REGROW = range(PILE)
+"""The cells of one piece on the floor. It lies there from the tick BACK_AT, and REGROW is in ticks, or DROPPED."""
+DROPPED = -1.0
+
+
+class CraftColumns(SpawnColumns):
+    item_count = value(int)
+    item_codes = scratch(int, lambda rows: MAX_ITEMS)
+    pile_count = value(int, saved=True)
+    piles = stored(float, lambda table: PILE * table.pile_count)
+
+    carried = family(int)
+    stance = family(int)
+    bonus = family(float)
+    """What gear has added to each stat."""
+    planned = column(int)
+    chosen_target = column(int, NOBODY)
+    target = column(int, NOBODY)
+    next_craft = column(int, NOBODY)
+    next_gear = column(int, NOBODY)
+    progress = column(int)
+    stances = column(int)
+    """Every bit that it has towards any item."""
+    must_look = column(int)
+    resource = column(int, NOBODY)
+    loot = column(int, NOBODY)
+    partner = reference()
+    trade_at = column(int)
+    doing = mark()
+    reaching = mark(NOBODY)
+
+    def __init__(self, handle_class: type[Handle]) -> None:
+        super().__init__(handle_class)
+        families: tuple[Any, ...] = (self.carried, self.stance)
+        for columns in families:
+            columns.missing = self._no_such_item
+
+    def _no_such_item(self, name: str) -> NoReturn:
+        raise RuleError(f'no item named "{name}". {suggest(name, self.carried)}')
+
+    def set_stat(self, slot: int, name: str, value: float) -> None:
+        """A stat that is set from outside is the bare one. Gear is added again when the next tick ends."""
+        super().set_stat(slot, name, value)
+        if name in self.bonus and self.bonus[name][slot]:
+            self.bonus[name][slot], self.planned[slot] = 0.0, UNPLANNED
+
+    def restored(self) -> None:
+        """Machine code uses these as indices, and a save may be damaged."""
+        super().restored()
+        items, piles = self.item_count, self.array("piles")[: PILE * self.pile_count].reshape(-1, PILE)
+        limits = dict.fromkeys(("chosen_target", "target", "next_craft", "next_gear"), items)
+        limits |= dict.fromkeys(("resource", "loot"), self.pile_count)
+        sound = [((self.array(name) >= NOBODY) & (self.array(name) < end)).all() for name, end in limits.items()]
+        sound += [((piles[:, ITEM] >= 0) & (piles[:, ITEM] < items)).all(), (abs(piles[:, [X, Y]]) <= self.half).all()]
+        sound += [self.text(code) in cells for code in self.array("item_codes")[:items] for cells in self._by_item()]
+        if not all(sound) or any(self.array(f"carried.{name}").min(initial=0) < 0 for name in self.carried):
+            raise InputError("its crafting state is damaged")
+
+    def _by_item(self) -> tuple[Any, ...]:
+        return self.carried, self.stance
+
+
+@inlined
+def _stance(table: CraftColumns, me: int, item: int) -> int:
+    return table.stance[table.text(table.item_codes[item])][me]
+
+
+@inlined
+def _tempts(table: CraftColumns, me: int, pile: int) -> bool:
+    piles, at = table.piles, PILE * pile
+    if piles[at + BACK_AT] > table.tick + 1 or not _stance(table, me, int(piles[at + ITEM])) & WANTED:
+        return False
+    return not table.terrain or table.ground[cell_at(table, piles[at + X], piles[at + Y])] != WALL
+
+
+@inlined
+def _find_piles(table: CraftColumns, me: int) -> None:
+    piles, x, y = table.piles, table.next_x[me], table.next_y[me]
+    resource = loot = NOBODY
+    to_resource = to_loot = math.inf
+    for pile in range(table.pile_count if table.stances[me] & WANTED else 0):
+        dx, dy = piles[PILE * pile + X] - x, piles[PILE * pile + Y] - y
+        squared = dx * dx + dy * dy
+        if piles[PILE * pile + REGROW] == DROPPED:
+            if squared < to_loot and _tempts(table, me, pile):
+                loot, to_loot = pile, squared
+        elif squared < to_resource and _tempts(table, me, pile):
+            resource, to_resource = pile, squared
+    table.resource[me], table.loot[me] = resource, loot
+
+
+@inlined
+def _has_for(table: CraftColumns, giver: int, taker: int) -> bool:
+    if table.stances[giver] & SPARE and table.stances[taker] & NEEDED:
+        for item in range(table.item_count):
+            if _stance(table, giver, item) & SPARE and _stance(table, taker, item) & NEEDED:
+                return True
+    return False
+
+
+@inlined
+def _find_partner(table: CraftColumns, me: int) -> int:
+    if table.tick < table.trade_at[me] or not (table.stances[me] & SPARE and table.stances[me] & NEEDED):
+        return NOBODY
+    x, y, side = table.x[me], table.y[me], side_of(table, table.team[me])
+    best, least = NOBODY, math.inf
+    cursor = next_cursor(table, x, y, me, side, EARSHOT, first_cursor(table, y, EARSHOT))
+    while cursor[0] >= 0:
+        other = table.by_cell[cursor[0]]
+        dx, dy = table.x[other] - x, table.y[other] - y
+        squared = dx * dx + dy * dy
+        if squared < least and _has_for(table, me, other) and _has_for(table, other, me):
+            best, least = other, squared
+        cursor = next_cursor(table, x, y, me, side, EARSHOT, cursor)
+    return best
+
+
+@kernel
+def look_around(table: CraftColumns) -> None:
+    """Each looks twice a second, and at once when its plan changes or what it was making for has gone."""
+    for me in range(table.count):
+        if table.health[me] == 0 or not table.present[me]:
+            continue
+        resource, loot = table.resource[me], table.loot[me]
+        is_due = table.must_look[me] != 0 or (table.tick + table.id[me]) % LOOK_EVERY == 0
+        if is_due:
+            table.partner[me], table.must_look[me] = _find_partner(table, me), 0
+        lost = resource != NOBODY and not _tempts(table, me, resource)
+        if is_due or lost or (loot != NOBODY and not _tempts(table, me, loot)):
+            _find_piles(table, me)

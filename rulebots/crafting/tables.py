@@ -1,0 +1,94 @@
+"""Reading a recipe table. A spreadsheet is turned into what its TOML would hold, so both are checked alike."""
+
+import os
+import re
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+from rulebots.core.errors import InputError, suggest
+from rulebots.crafting.book import RecipeBook
+from rulebots.crafting.schema import MAX_ITEMS, book_from
+from rulebots.files.problems import Place, Problem, in_file, shown
+from rulebots.files.sheets import Row, read_rows
+from rulebots.files.text import read_toml
+
+_TRAITS = ("material", "units", "stacks", "tags", "value")
+_NEED = re.compile(r"(?:([-+]?\d[\d.]*)(?: ?[x*\N{MULTIPLICATION SIGN}])? )?(?:(item|tag|material) ?: ?)?(.+)", re.I)
+
+
+def read_recipes(path_or_name: str | os.PathLike[str]) -> RecipeBook:
+    """The book in a TOML, CSV or xlsx file, or the shipped one of that name. Bad input raises `InputError`."""
+    return book_from(read_document(os.fspath(path_or_name), Path()))
+
+
+def read_document(given: str, folder: Path) -> dict[str, Any]:
+    """A table's contents, checked, in a form that JSON can hold."""
+    path, shipped = folder / given, _shipped()
+    if not os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises for some names
+        if given not in shipped:
+            raise InputError(f"{path}: no such file or shipped recipe table. {suggest(given, shipped)}")
+        path = shipped[given]
+    with in_file(path):
+        if path.suffix.lower() != ".toml":
+            return _from_rows(read_rows(path, ("item", "needs"), (*_TRAITS, "found", "tool")))
+        book_from(document := read_toml(path))
+        return document
+
+
+def _shipped() -> dict[str, Path]:
+    return {path.stem: path for path in Path(str(resources.files("rulebots.scenes")), "recipes").glob("*.toml")}
+
+
+def _from_rows(rows: list[Row]) -> dict[str, Any]:
+    document: dict[str, Any] = {"sources": [], "items": {}, "recipes": []}
+    origins: dict[Place, Row] = {}
+    for row in rows:
+        if not (name := row.text("item")):
+            raise row.problem("item", "is empty. Every row names its item")
+        is_recipe = "needs" in row.cells or "tool" in row.cells
+        if name not in document["items"]:
+            origins["items", name], document["items"][name] = row, _traits(row)
+            document["sources"] += [name] * _found(row)
+        elif not is_recipe or row.cells.keys() & {*_TRAITS, "found"}:
+            cause = f"{shown(name)} is a duplicate of row {origins['items', name].number}"
+            raise row.problem("item", f"{cause}. A row for another recipe has only item, tool and needs")
+        if is_recipe:
+            origins["recipes", len(document["recipes"])] = row
+            tool = {"tool": row.text("tool")} if "tool" in row.cells else {}
+            document["recipes"].append({"makes": name, "needs": list(map(_need, _parts(row, "needs"))), **tool})
+    try:
+        book_from(document)
+    except Problem as problem:
+        if not (origin := origins.get(problem.place[:2])):
+            raise
+        column = str(problem.place[2]) if len(problem.place) > 2 else "item"
+        raise origin.problem(column, f"{'an amount ' * (problem.place[-1] == 'n')}{problem.cause}") from None
+    return document
+
+
+def _traits(row: Row) -> dict[str, Any]:
+    numbers = {column: amount for column in ("units", "value") if (amount := row.amount(column)) is not None}
+    return {"material": row.text("material"), "stacks": row.flag("stacks"), "tags": _parts(row, "tags"), **numbers}
+
+
+def _found(row: Row) -> int:
+    """Yes, no, or how many times as common as a plain yes."""
+    if not re.match(r"[-\d]", row.text("found")):
+        return row.flag("found")
+    if not isinstance(times := row.amount("found"), int) or not 0 <= times <= MAX_ITEMS:
+        raise row.problem("found", f"must be yes, no or a whole number up to {MAX_ITEMS:,}, not {row.text('found')}")
+    return times
+
+
+def _parts(row: Row, column: str) -> list[str]:
+    return [part.strip() for part in re.split(r"[;\n]|(?<!\d),|,(?!\d)| \+ ", row.text(column)) if part.strip()]
+
+
+def _need(text: str) -> dict[str, Any]:
+    """From "3 fibers", "tag:rope" or "4 material:leather"."""
+    match = _NEED.fullmatch(text)
+    assert match
+    amount, by, name = match.groups()
+    n = int(amount) if re.fullmatch(r"[-+]?\d{1,18}", amount or "") else amount or 1
+    return {(by or "item").lower(): name, "n": n}
