@@ -7,7 +7,7 @@ from pathlib import Path
 
 import typer
 
-from rulebots.cli import ablate, check, compare, new, play, run, scenes, tournament, tune
+from rulebots.cli import ablate, check, compare, craft, new, play, run, scenes, tournament, tune
 from rulebots.cli.exits import with_exit_codes
 from rulebots.core.errors import closest
 
@@ -21,6 +21,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "ablate": ablate.ablate,
     "tune": tune.tune,
     "tournament": tournament.tournament,
+    "craft": craft.craft,
 }
 
 app = typer.Typer(

@@ -11,7 +11,7 @@ from rulebots.core.errors import InputError, blamed_rule, describe
 
 P = ParamSpec("P")
 
-RULE_FAILED, FOUND_MISTAKES, BAD_INPUT, INTERRUPTED = 1, 1, 2, 130
+RULE_FAILED, FOUND_MISTAKES, UNREACHABLE, BAD_INPUT, INTERRUPTED = 1, 1, 1, 2, 130
 
 
 def with_exit_codes(command: Callable[P, None]) -> Callable[P, None]:

@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import typer
-from rich import progress as bars
 
 from rulebots.cli.exits import INTERRUPTED, RULE_FAILED
-from rulebots.cli.output import complain, console, prints_aside
+from rulebots.cli.output import complain, prints_aside, progress_bar
 
 if TYPE_CHECKING:
     from rulebots.lab.experiment import Options
@@ -37,9 +36,10 @@ class LabRun:
 
         with ExitStack() as files:  # a file that cannot be written is reported before any battle
             if self.plot:
+                from rulebots.files.figures import check_path
                 from rulebots.lab import plots
 
-                plots.check_path(self.plot)
+                check_path(self.plot)
             write = files.enter_context(writing_csv(self.csv)) if self.csv else None
             try:
                 result = self._watch(experiment)
@@ -60,11 +60,7 @@ class LabRun:
     def _watch(self, experiment: "Callable[[Options], Result]") -> "Result":
         from rulebots.jobs import open_executor
 
-        terminal = console(stderr=True)
-        columns = bars.TextColumn("{task.description}"), bars.BarColumn(), bars.MofNCompleteColumn()
-        bar = bars.Progress(
-            *columns, bars.TimeRemainingColumn(), console=terminal, transient=True, disable=not terminal.is_terminal
-        )
+        bar = progress_bar()
         task = bar.add_task("Compiling rules", total=None)
         try:
             with prints_aside(self.as_json), bar, open_executor(workers=self.workers, cluster=self.cluster) as executor:

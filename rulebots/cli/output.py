@@ -3,7 +3,7 @@
 import sys
 from contextlib import AbstractContextManager, redirect_stdout
 
-from rich import box
+from rich import box, progress
 from rich.console import Console
 from rich.table import Column, Table
 
@@ -26,6 +26,15 @@ def complain(text: str) -> None:
 def prints_aside(as_json: bool) -> AbstractContextManager[object]:
     """A `print` in a rule must not spoil the JSON."""
     return redirect_stdout(sys.stderr if as_json else sys.stdout)
+
+
+def progress_bar() -> progress.Progress:
+    """It goes to stderr, only on a terminal, and leaves nothing behind."""
+    terminal = console(stderr=True)
+    columns = progress.TextColumn("{task.description}"), progress.BarColumn(), progress.MofNCompleteColumn()
+    return progress.Progress(
+        *columns, progress.TimeRemainingColumn(), console=terminal, transient=True, disable=not terminal.is_terminal
+    )
 
 
 def table(*headings: str, numeric: tuple[str, ...] = ()) -> Table:

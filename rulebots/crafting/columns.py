@@ -8,6 +8,7 @@ from rulebots.combat.grid import WALL, cell_at
 from rulebots.combat.spawning import SpawnColumns
 from rulebots.compiler.native import inlined
 from rulebots.core.errors import InputError, RuleError, suggest
+from rulebots.crafting.inventory import MAX_PIECES
 from rulebots.crafting.schema import MAX_ITEMS
 from rulebots.engine.fields import NOBODY, column, family, mark, reference, scratch, stored, value
 from rulebots.engine.handle import Handle
@@ -73,16 +74,15 @@ class CraftColumns(SpawnColumns):
         """Machine code uses these as indices, and a save may be damaged."""
         super().restored()
         items, piles = self.item_count, self.array("piles")[: PILE * self.pile_count].reshape(-1, PILE)
+        names = {self.text(code) for code in self.array("item_codes")[:items]}
         limits = dict.fromkeys(("chosen_target", "target", "next_craft", "next_gear"), items)
         limits |= dict.fromkeys(("resource", "loot"), self.pile_count)
-        sound = [((self.array(name) >= NOBODY) & (self.array(name) < end)).all() for name, end in limits.items()]
-        sound += [((piles[:, ITEM] >= 0) & (piles[:, ITEM] < items)).all(), (abs(piles[:, [X, Y]]) <= self.half).all()]
-        sound += [self.text(code) in cells for code in self.array("item_codes")[:items] for cells in self._by_item()]
-        if not all(sound) or any(self.array(f"carried.{name}").min(initial=0) < 0 for name in self.carried):
+        spans = [(self.array(name), NOBODY, end - 1) for name, end in limits.items()]
+        spans += [(self.array(f"carried.{name}"), 0, MAX_PIECES) for name in self.carried]
+        spans += [(piles[:, ITEM], 0, items - 1), (abs(piles[:, [X, Y]]) / self.half, 0, 1)]
+        in_range = all(((low <= cells) & (cells <= high)).all() for cells, low, high in spans)
+        if not (in_range and names == set(self.carried) == set(self.stance)):
             raise InputError("its crafting state is damaged")
-
-    def _by_item(self) -> tuple[Any, ...]:
-        return self.carried, self.stance
 
 
 @inlined

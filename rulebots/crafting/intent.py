@@ -53,9 +53,8 @@ class Mind:
         stance = {name: NEEDED | WANTED * bool(fetch(plan, inventory, name)) for name in plan.wanted}
         best = {gear[name].on: name for name in sorted(gear.keys() & inventory.keys(), key=self._merit)}
         for name, piece in gear.items():
-            if inventory.fits(name) and (
-                piece.on not in best or self._merit(name)[:2] > self._merit(best[piece.on])[:2]
-            ):
+            is_better = piece.on not in best or self._merit(name)[:2] > self._merit(best[piece.on])[:2]
+            if is_better and inventory.fits(name):
                 stance[name] = stance.get(name, 0) | WANTED
         for name, count in inventory.items():
             kept = plan.uses.get(name, 0) + (name in best.values() or name in (targets or ()))

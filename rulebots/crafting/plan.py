@@ -5,6 +5,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
 from rulebots.crafting.book import Need, Recipe, RecipeBook
 from rulebots.crafting.inventory import Inventory, Pieces
@@ -59,6 +60,11 @@ class Costs:
                 cost = 1 + sum(self.of_need(need, need.n) for need in recipe.demands)
                 if cost < self.of[recipe.makes]:
                     self.of[recipe.makes], improved = cost, True
+
+    def ranked(self, need: Need, n: int) -> list[str]:
+        """The items that could pay so much of a need, cheapest first."""
+        payers = self.book.payers(need)
+        return sorted(payers, key=lambda name: self.of[name] * -(-n // payers[name]))
 
     def of_need(self, need: Need, n: int) -> float:
         return min(self.of[name] * -(-n // worth) for name, worth in self.book.payers(need).items()) if n > 0 else 0.0
@@ -132,7 +138,7 @@ class _Search:
         if name in self.router.sources:  # one action, so only a craft that is ready is as good
             recipes = [] if path else [recipe for recipe in recipes if self._estimate(recipe) == 0]
         for recipe in sorted(recipes, key=self._estimate) if len(recipes) > 1 else recipes:
-            lists = (self.steps, self.gather, self.uses, self.unmet, self.busy)
+            lists: tuple[list[Any], ...] = (self.steps, self.gather, self.uses, self.unmet, self.busy)
             lengths, tools = [len(entries) for entries in lists], self.tools[:]
             if self._make(recipe, (*path, name)):
                 return True
@@ -185,9 +191,9 @@ class _Search:
         if len(names) == len(set(names)) <= len(recipe.needs):
             return {}
         free = {name: self.free[name] for name in names}
-        if recipe.tool and not self._tool_at_hand(recipe.demands[0]):
-            if verdict := check(Inventory(self.book, free), recipe):
-                return verdict.spend
+        lacks_tool = recipe.tool and not self._tool_at_hand(recipe.demands[0])
+        if lacks_tool and (verdict := check(Inventory(self.book, free), recipe)):
+            return verdict.spend
         return check(Inventory(self.book, free), Recipe(recipe.makes, recipe.needs)).spend
 
     def _take(self, name: str) -> str:
@@ -210,7 +216,7 @@ class _Search:
                 self.tools.remove(tool)
                 return tool[0], False
         self.unmet.append(need)
-        for name in sorted(payers, key=lambda name: cost[name] * -(-owed // payers[name])):
+        for name in self.costs.ranked(need, owed):
             if cost[name] < math.inf and self.acquire(name, path):
                 return name, False
         return None

@@ -10,7 +10,7 @@ from rulebots.core.errors import suggest
 from rulebots.core.limits import MAX_KINDS, MAX_STATS
 from rulebots.crafting.book import RecipeBook
 from rulebots.crafting.inventory import Inventory
-from rulebots.crafting.schema import Count, book_from
+from rulebots.crafting.schema import MAX_ITEMS, Count, book_from
 from rulebots.crafting.tables import read_document
 from rulebots.files.problems import Place, Problem, at, explain, shown
 from rulebots.files.scene_file import read_scene
@@ -41,15 +41,15 @@ class Calling(Section):
     """What one kind of fighter is after, and starts with."""
 
     targets: list[Name] | None = Field(default=None, max_length=32)
-    carries: dict[Name, Count] = {}
+    carries: dict[Name, Count] = Field(default={}, max_length=MAX_ITEMS)
 
 
 class Settings(Section):
     recipes: Any
     slots: Count | None = None
     craft_time: Seconds = 1.0
-    scatter: list[Scatter] = []
-    gear: dict[Name, Gear] = {}
+    scatter: list[Scatter] = Field(default=[], max_length=MAX_ITEMS)
+    gear: dict[Name, Gear] = Field(default={}, max_length=MAX_ITEMS)
     kinds: dict[Name, Calling] = Field(default={}, max_length=MAX_KINDS)
 
 

@@ -122,7 +122,7 @@ def _sheets(data: bytes) -> list[_Grid]:
 
     def grids(*, results: bool) -> Iterator[_Grid]:
         for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=results).worksheets:
-            sheet.reset_dimensions()  # type: ignore[attr-defined]  # some programs state a wrong size
+            sheet.reset_dimensions()  # some programs state a wrong size
             yield _grid(sheet.iter_rows(values_only=True))
 
     try:

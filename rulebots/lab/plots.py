@@ -1,46 +1,25 @@
 """A picture of each kind of result."""
 
 import textwrap
-import warnings
 from pathlib import Path
 
-import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from rulebots.core.atomic import replacing
-from rulebots.core.errors import InputError
+from rulebots.files.figures import drawing
 from rulebots.lab import Ablation, Comparison, Tournament, Tuning
 from rulebots.lab.statistics import Estimate
 
 Result = Comparison | Ablation | Tuning | Tournament
 
 _BLUE, _ORANGE, _GREY = "#1f77b4", "#e07b00", "#8a8f98"
-_STYLE = {
-    "text.parse_math": False,  # names are the user's, and "$" is only a letter
-    "text.usetex": False,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.titlesize": 11,
-    "axes.titlelocation": "left",
-    "legend.frameon": False,
-    "svg.fonttype": "none",
-}
-
-
-def check_path(path: Path) -> None:
-    if path.suffix.lower() not in (".png", ".svg", ".pdf") or path.is_dir() or not path.parent.is_dir():
-        raise InputError(f"{path}: a plot needs a name that ends in .png, .svg or .pdf, in a folder that exists")
 
 
 def plot(result: Result, path: str | Path) -> None:
     """Write a PNG, SVG or PDF file."""
-    check_path(path := Path(path))
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = Figure(layout="constrained")
+    with drawing(Path(path)) as figure:
         match result:
             case Comparison():
                 _comparison(figure, result)
@@ -52,11 +31,6 @@ def plot(result: Result, path: str | Path) -> None:
                 _tournament(figure, result)
         # Matplotlib's own wrapping would read "$" as mathematics whatever the style.
         figure.supxlabel(textwrap.fill(result.verdict, int(13 * figure.get_figwidth())), fontsize=9)
-        try:
-            with replacing(path) as file:
-                figure.savefig(file, format=path.suffix[1:].lower(), dpi=130)
-        except OSError as error:
-            raise InputError(f"{path}: cannot be written: {error.strerror}") from None
 
 
 def _intervals(axes: Axes, names: list[str], estimates: list[Estimate], colours: list[str]) -> None:

@@ -1,0 +1,42 @@
+"""Writing a Matplotlib figure to a file."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import matplotlib
+from matplotlib.figure import Figure
+
+from rulebots.core.atomic import replacing
+from rulebots.core.errors import InputError
+
+_STYLE = {
+    "text.parse_math": False,  # names are the user's, and "$" is only a letter
+    "text.usetex": False,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.titlesize": 11,
+    "axes.titlelocation": "left",
+    "legend.frameon": False,
+    "svg.fonttype": "none",
+}
+
+
+def check_path(path: Path) -> None:
+    if path.suffix.lower() not in (".png", ".svg", ".pdf") or path.is_dir() or not path.parent.is_dir():
+        raise InputError(f"{path}: a plot needs a name that ends in .png, .svg or .pdf, in a folder that exists")
+
+
+@contextmanager
+def drawing(path: Path) -> Iterator[Figure]:
+    """A figure that becomes a PNG, SVG or PDF file once it is drawn."""
+    check_path(path)
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        yield (figure := Figure(layout="constrained"))
+        try:
+            with replacing(path) as file:
+                figure.savefig(file, format=path.suffix[1:].lower(), dpi=130)
+        except OSError as error:
+            raise InputError(f"{path}: cannot be written: {error.strerror}") from None
