@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from statistics import fmean
 
@@ -18,6 +19,7 @@ from rulebots.files.figures import drawing
 MAX_BOXES = 120
 _WIDE, _PITCH, _LINE, _GAP = 1.55, 2.5, 0.15, 0.2  # inches
 _INK, _GREY, _LIT, _LIT_FILL, _FOUND_FILL = "#22262e", "#b4b9c2", "#d96c00", "#fff0dc", "#e4f1e4"
+_Point = tuple[float, float]
 _Edge = tuple[str, str, bool]
 """From, to, and whether it is a tool."""
 
@@ -35,6 +37,7 @@ def draw_graph(book: RecipeBook, plan: Plan, path: Path) -> None:
     lines = {name: [line for recipe in book.makers[name] for line in _lines(recipe, book)] for name in names}
     heights = {name: _LINE * (len(lines[name]) + 2) for name in names}
     places = _layout(names, edges, costs, heights)
+    lanes = [(x, y + side * (heights[name] + _GAP) / 2) for name, (x, y) in places.items() for side in (-1, 1)]
     width = max(x for x, _ in places.values()) + _WIDE + 0.4
     top = max(abs(y) + heights[name] / 2 for name, (_, y) in places.items()) + 0.15
     with drawing(path) as figure:
@@ -42,12 +45,14 @@ def draw_graph(book: RecipeBook, plan: Plan, path: Path) -> None:
         axes = figure.add_subplot(xlim=(-0.2, max(width, 7) - 0.2), ylim=(top, -top))
         axes.set_axis_off()
         for edge in edges:
-            _arrow(axes, places[edge[0]], places[edge[1]], is_tool=edge[2], is_lit=edge in lit)
+            _arrow(axes, _route(places[edge[0]], places[edge[1]], lanes), is_tool=edge[2], is_lit=edge in lit)
         for name, (x, y) in places.items():
             fill = _FOUND_FILL if name in book.sources else _LIT_FILL if name in planned else "white"
             _box(axes, x, y, heights[name], [name, *lines[name]], fill, _LIT if name in planned else _GREY)
         aim = f"Orange: the plan for {plan.target}. " if plan.steps else ""
-        figure.supxlabel(f"{aim}Green: found. Dashed: a tool. Arrows come from the cheapest item that fits.", size=9)
+        figure.supxlabel(
+            f"{aim}Green: found. Dashed: a tool. Arrows come from the cheapest item that fits.", fontsize=8
+        )
 
 
 def _edges_of(made: str, parts: list[str], tool: str | None) -> list[_Edge]:
@@ -65,9 +70,7 @@ def _lines(recipe: Recipe, book: RecipeBook) -> Iterator[str]:
     yield from map(str, recipe.demands)
 
 
-def _layout(
-    names: list[str], edges: list[_Edge], costs: Costs, heights: dict[str, float]
-) -> dict[str, tuple[float, float]]:
+def _layout(names: list[str], edges: list[_Edge], costs: Costs, heights: dict[str, float]) -> dict[str, _Point]:
     """Columns by depth, with each box moved towards those that it is joined to."""
     depth: dict[str, int] = {}
     for name in sorted(names, key=lambda name: costs.of[name]):
@@ -90,9 +93,20 @@ def _layout(
     return {name: (_PITCH * depth[name], y[name]) for name in names}
 
 
-def _arrow(axes: Axes, start: tuple[float, float], end: tuple[float, float], *, is_tool: bool, is_lit: bool) -> None:
-    (x0, y0), (x1, y1), bend = (start[0] + _WIDE, start[1]), end, (_PITCH - _WIDE) * 0.7
-    curve = Curve([(x0, y0), (x0 + bend, y0), (x1 - bend, y1), (x1, y1)], [Curve.MOVETO, *[Curve.CURVE4] * 3])
+def _route(start: _Point, end: _Point, lanes: list[_Point]) -> Curve:
+    """Through the gaps between boxes, since a line that ran behind one would seem to come from it."""
+    points, bend = [(start[0] + _WIDE, start[1])], (_PITCH - _WIDE) * 0.55
+    for x in sorted({x for x, _ in lanes if start[0] < x < end[0]}):
+        straight = start[1] + (end[1] - start[1]) * (x - start[0]) / (end[0] - start[0])
+        y = min((y for across, y in lanes if across == x), key=lambda y: abs(y - straight))
+        points += [(x, y), (x + _WIDE, y)]
+    curve = points[:1]
+    for (x0, y0), (x1, y1) in pairwise([*points, end]):
+        curve += [(x0 + bend, y0), (x1 - bend, y1), (x1, y1)]
+    return Curve(curve, [Curve.MOVETO, *[Curve.CURVE4] * (len(curve) - 1)])
+
+
+def _arrow(axes: Axes, curve: Curve, *, is_tool: bool, is_lit: bool) -> None:
     arrow = FancyArrowPatch(path=curve, arrowstyle="-|>", mutation_scale=9, linestyle="--" if is_tool else "-")
     arrow.set(color=_LIT if is_lit else _GREY, linewidth=1.7 if is_lit else 0.8, zorder=1 + is_lit)
     axes.add_patch(arrow)

@@ -15,7 +15,7 @@ from rulebots.crafting.workshop import Workshop
 from rulebots.engine.columns import Array
 from rulebots.view.controls import Controls
 from rulebots.view.fighters import DOTS_BELOW
-from rulebots.view.marks import GAP, Box, Mark, Text
+from rulebots.view.marks import GAP, WIDTH, Box, Mark, Text
 from rulebots.view.palette import ACCENT, FAINT, NIGHT, NOTICE, Colour
 from rulebots.view.strokes import strokes
 from rulebots.view.systems import SystemView
@@ -35,7 +35,7 @@ _SHAPES = {
     "arm": [((0.27, 0.1), (0.17, 0.33), 0.16, 0.0)],
     "hand": [((0.15, -0.28), (0.62, -0.36), 0.04, 0.0), ((0.58, -0.353), (0.68, -0.37), 0.11, 0.0)],
 }
-_LEGEND_ROWS = 8
+_MOST_NAMES, _ABOVE_CLOCK, _BELOW_CHARTS = 9, 106, 530
 
 
 def _colour(material: str) -> Colour:
@@ -70,13 +70,15 @@ class View(SystemView):
     def panel(self) -> Iterator[Mark]:
         """What the colours on the floor mean."""
         lying = [self._items[int(number)] for number in np.unique(self._workshop.floor.rows[:, ITEM])]
-        names = list(dict.fromkeys(item.material or item.name for item in lying))[:_LEGEND_ROWS]
-        top = self.controls.camera.height - GAP - 72 - 20 * len(names)
-        if names and top > 300:  # clear of the scoreboard
-            yield Box(GAP, top, 116, 20 * len(names) + 14)
-            for row, name in enumerate(names):
-                yield Box(GAP + 12, top + 12 + 20 * row, 10, 10, _colour(name), 5, 1)
-                yield Text(name, GAP + 30, top + 17 + 20 * row, FAINT, 10, room=80)
+        names = list(dict.fromkeys(item.material or item.name for item in lying))[:_MOST_NAMES]
+        height = 20 * -(-len(names) // 3) + 14
+        top = self.controls.camera.height - _ABOVE_CLOCK - height
+        if names and top > _BELOW_CHARTS:
+            yield Box(GAP, top, WIDTH, height)
+            for place, name in enumerate(names):
+                left, middle = GAP + 14 + 76 * (place % 3), top + 17 + 20 * (place // 3)
+                yield Box(left, middle - 5, 10, 10, _colour(name), 5, 1)
+                yield Text(name, left + 16, middle, FAINT, 10, room=56)
 
     def lines(self, me: Character) -> dict[str, object]:
         inventory, plan = self._workshop.inventory(me), self._workshop.plan(me)
