@@ -73,6 +73,8 @@ class CraftColumns(SpawnColumns):
     def restored(self) -> None:
         """Machine code uses these as indices, and a save may be damaged."""
         super().restored()
+        if not self.item_count:  # the copy that a departed fighter keeps, on which nothing runs
+            return
         items, piles = self.item_count, self.array("piles")[: PILE * self.pile_count].reshape(-1, PILE)
         names = {self.text(code) for code in self.array("item_codes")[:items]}
         limits = dict.fromkeys(("chosen_target", "target", "next_craft", "next_gear"), items)

@@ -94,8 +94,10 @@ class Teacher:
                 held[name] = rng.random() < share
         clutter = round(rng.random() ** 2 * min(len(self._counts), _MOST_KINDS))
         held |= dict.fromkeys(rng.sample(list(self._counts), clutter), True)
-        return {name: self._count(name) for name, is_held in held.items() if is_held}
+        wealth = rng.choice((0.3, 0.6, 1.0, 1.0))  # or there would nearly always be enough of everything
+        return {name: self._count(name, wealth) for name, is_held in held.items() if is_held}
 
-    def _count(self, name: str) -> int:
-        level = self._rng.choice(self._counts[name])
+    def _count(self, name: str, wealth: float) -> int:
+        counts = self._counts[name]
+        level = counts[int(self._rng.random() * wealth * len(counts))]
         return max(level - (self._rng.random() < 0.25), 1)

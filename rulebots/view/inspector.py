@@ -64,14 +64,14 @@ def _header(controls: Controls, me: Character | None, left: int) -> Iterator[Mar
 
 
 def _rows(controls: Controls, me: Character, explanation: Explanation) -> Iterator[Row]:
+    lines = {name: line for system in controls.systems for name, line in system.lines(me).items()}
+    if lines:  # first, or a long list of rules would push them out of sight
+        yield _heading(" and ".join(controls.battle.world.systems).capitalize())
+        yield from _values(lines)
     yield _heading("Rules, in order", "on, move, pause")
     yield from rule_rows(controls, explanation)
     yield _heading("Recent choices", "4 s")
     yield Row(44, partial(_recent, controls, me))
-    lines = {name: line for system in controls.systems for name, line in system.lines(me).items()}
-    if lines:
-        yield _heading(" and ".join(controls.battle.world.systems).capitalize())
-        yield from _values(lines)
     for heading, values in facts(controls.battle.world, me, explanation).items():
         if values:
             yield _heading(heading)

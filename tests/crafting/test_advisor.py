@@ -9,7 +9,7 @@ from tests.crafting.books import CHAIN, book_of
 
 @pytest.fixture(scope="module")
 def network():
-    return train(CHAIN, effort=0.12)
+    return train(CHAIN, effort=0.3)
 
 
 def test_it_learns_a_long_chain(network):
