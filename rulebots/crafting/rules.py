@@ -7,6 +7,18 @@ from rulebots.crafting.crafter import Crafter
 
 __all__ = ["Craft", "Equip", "Gather", "Loot", "Trade"]
 
+_MARGIN = 1.5
+
+
+def _is_at_ease(me: Crafter, safe: float) -> bool:
+    """Starting work takes more room than going on with it, or a fighter would dither at the edge of `safe`."""
+    is_working = me.rule_state["working_until"] >= me.tick
+    return me.nearest_enemy(within=safe if is_working or safe == 0 else safe + _MARGIN) is None
+
+
+def _settle_in(me: Crafter) -> None:
+    me.rule_state["working_until"] = me.tick + 1
+
 
 class Gather(Rule[Crafter]):
     """Fetch the nearest scattered piece that it wants, while no enemy is nearer than `safe`."""
@@ -15,9 +27,10 @@ class Gather(Rule[Crafter]):
         self.within, self.safe = float(within), float(safe)
 
     def can_execute(self, me: Crafter) -> bool:
-        return me.nearest_resource(self.within) is not None and me.nearest_enemy(within=self.safe) is None
+        return me.nearest_resource(self.within) is not None and _is_at_ease(me, self.safe)
 
     def execute(self, me: Crafter) -> None:
+        _settle_in(me)
         if not me.pick_up() and (place := me.nearest_resource()):
             me.move_towards(place)
 
@@ -29,9 +42,10 @@ class Loot(Rule[Crafter]):
         self.within, self.safe = float(within), float(safe)
 
     def can_execute(self, me: Crafter) -> bool:
-        return me.nearest_loot(self.within) is not None and me.nearest_enemy(within=self.safe) is None
+        return me.nearest_loot(self.within) is not None and _is_at_ease(me, self.safe)
 
     def execute(self, me: Crafter) -> None:
+        _settle_in(me)
         if not me.pick_up() and (place := me.nearest_loot()):
             me.move_towards(place)
 
@@ -43,9 +57,10 @@ class Craft(Rule[Crafter]):
         self.safe = float(safe)
 
     def can_execute(self, me: Crafter) -> bool:
-        return me.can_craft and me.nearest_enemy(within=self.safe) is None
+        return me.can_craft and _is_at_ease(me, self.safe)
 
     def execute(self, me: Crafter) -> None:
+        _settle_in(me)
         me.craft()
 
 
@@ -66,8 +81,9 @@ class Trade(Rule[Crafter]):
         self.safe = float(safe)
 
     def can_execute(self, me: Crafter) -> bool:
-        return me.trade_partner is not None and me.nearest_enemy(within=self.safe) is None
+        return me.trade_partner is not None and _is_at_ease(me, self.safe)
 
     def execute(self, me: Crafter) -> None:
+        _settle_in(me)
         if not me.trade() and (partner := me.trade_partner):
             me.move_towards(partner)
