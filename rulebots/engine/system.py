@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from rulebots.engine.columns import Array
 from rulebots.engine.handle import Handle
 from rulebots.engine.table import Table
 
@@ -29,3 +30,7 @@ class System:
     play: Callable[[Any], bool] | None = None
     """Called with the world to play a whole tick, in place of the batches and the phases. It returns what `end_tick`
     does. Such a system asks actors one at a time, which machine code makes no quicker, so rules run as Python."""
+    census: Callable[[Any], Array] | None = None
+    """Where a world is one region of many, what counts something in its table, to be summed over them all."""
+    hear_census: Callable[[Any, Array], object] | None = None
+    """Called with the table and that sum, whenever regions exchange travellers."""

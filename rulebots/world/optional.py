@@ -10,7 +10,7 @@ from rulebots.core.errors import InputError, suggest
 if TYPE_CHECKING:  # reading a scene does not load the engine
     from rulebots.engine.system import System
 
-OPTIONAL: tuple[str, ...] = ("turns", "crafting")
+OPTIONAL: tuple[str, ...] = ("turns", "crafting", "town", "life", "regions")
 """Each is a package of rulebots, and the name of its section in a scene.
 
 It has three modules. `section.read(section, path)` turns what the scene at `path` says into settings, with any files

@@ -1,0 +1,1 @@
+"""Races that are born, hunger, age and sicken."""

@@ -1,0 +1,1 @@
+"""Houses that grow by rules."""
