@@ -42,6 +42,7 @@ _UNLOCKED_PAD = ("INSERT", "END", "DOWN", "PAGE_DOWN", "LEFT", "BEGIN", "RIGHT",
 _DIGITS = {name: n for n in range(10) for name in (f"KEY_{n}", f"NUM_{n}", f"NUM_{_UNLOCKED_PAD[n]}")}
 _SPEED = {"MINUS": -1, "NUM_SUBTRACT": -1, "EQUAL": 1, "PLUS": 1, "NUM_ADD": 1}
 _ARROWS = {"RIGHT": 0, "UP": 1, "LEFT": 2, "DOWN": 3}  # quarter turns
+_WASD = {"D": 0, "W": 1, "A": 2, "S": 3}
 
 
 def _spawn(controls: Controls, press: Press) -> None:
@@ -68,20 +69,21 @@ BINDINGS = (
     Binding("Click", "Inspect, or place one"),
     Binding("Right click", "Close the inspector"),
     Binding("Tab", "Next team to place", {"TAB": 0}, lambda c, _: c.next_team()),
-    Binding("W", "Paint the ground", {"W": 0}, lambda c, _: c.next_brush()),
+    Binding("K", "Paint the ground", {"K": 0}, lambda c, _: c.next_brush()),
     Binding("Space", "Pause or resume", {"SPACE": 0}, lambda c, _: c.battle.toggle_pause()),
     Binding("Period", "Step one tick", {"PERIOD": 0}, lambda c, _: c.battle.single_step(), Hold.REPEATS),
     Binding("Comma", "Back one tick", {"COMMA": 1}, _rewind, Hold.REPEATS),
     Binding("B", "Back one second", {"B": TICKS_PER_SECOND}, _rewind, Hold.REPEATS),
     Binding("-  +", "Slower, faster", _SPEED, lambda c, press: c.battle.shift_speed(press.value)),
     Binding("R", "Reset the battle", {"R": 0}, lambda c, _: c.battle.reset()),
-    Binding("S", "Save the battle", {"S": 0}, lambda c, _: c.battle.save()),
+    Binding("F5", "Save the battle", {"F5": 0}, lambda c, _: c.battle.save()),
     Binding("P", "Pause on a new rule", {"P": 0}, lambda c, _: c.toggle_pause_on_switch()),
     Binding("C", "Colour by rule", {"C": 0}, lambda c, _: c.toggle_colours()),
     Binding("G", "Show or hide charts", {"G": 0}, lambda c, _: c.toggle_charts()),
+    Binding("WASD", "Pan", _WASD, _pan, Hold.GLIDES),
     Binding("Arrows", "Pan, or drag", _ARROWS, _pan, Hold.GLIDES),
     Binding("Z X", "Zoom, or scroll", {"Z": 1, "X": -1}, _zoom, Hold.GLIDES),
-    Binding("A", "Fit the arena", {"A": 0, "HOME": 0}, lambda c, _: c.camera.fit()),
+    Binding("L", "Fit the arena", {"L": 0, "HOME": 0}, lambda c, _: c.camera.fit()),
     Binding("H", "Show or hide keys", {"H": 0, "F1": 0}, lambda c, _: c.toggle_guide()),
     Binding("Esc", "Quit", {"ESCAPE": 0}, lambda c, _: c.quit()),
 )

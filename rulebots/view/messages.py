@@ -35,7 +35,7 @@ def notes(controls: Controls) -> Iterator[Mark]:
         battle.notice,
         battle.compiling and f"Compiling rules{waiting}",
         battle.bench.edits_ahead and "Your later edits will play from here",
-        controls.brush and f"Drag to paint {controls.brush}, right-drag to erase. W changes brush",
+        controls.brush and f"Drag to paint {controls.brush}, right-drag to erase. K changes brush",
         controls.by_rule and "Coloured by rule; helmets show the team",
         not world.contested and "Press 0 and 1 to spawn fighters",
     ]

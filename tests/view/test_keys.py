@@ -73,9 +73,15 @@ def test_comma_and_b_rewind(controls):
 def test_saving_twice_overwrites_nothing(controls, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for _ in range(2):
-        hold(Keyboard(controls), "S", frames=0)
+        hold(Keyboard(controls), "F5", frames=0)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["battle-0-2.save", "battle-0.save"]
 
 
 def test_no_key_has_two_meanings():
     assert sum(len(binding.keys) for binding in BINDINGS) == len({key for binding in BINDINGS for key in binding.keys})
+
+
+@pytest.mark.parametrize(("name", "way"), [("W", (0, 1)), ("A", (-1, 0)), ("S", (0, -1)), ("D", (1, 0))])
+def test_wasd_pans(controls, name, way):
+    hold(Keyboard(controls), name, frames=2)
+    assert (controls.camera.x, controls.camera.y) == pytest.approx([1.648 * part for part in way], abs=1e-3)

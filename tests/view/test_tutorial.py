@@ -25,7 +25,7 @@ def test_a_faulty_flee_is_found_rewound_and_fixed(desktop, pytestconfig):
     rule.write_text(faulty.replace("me.health >", "me.health <"))
     desktop.until_it_says("Reloaded", "Tick 2", "Flee|no|has_enemy = True|health = 5", "FollowEnemy|yes")
 
-    desktop.do("key s space")
+    desktop.do("key F5 space")
     desktop.until_it_says("Blue wins")
     assert "Traceback" not in desktop.quit()
     assert load_scene(desktop.folder / "rout-2.save", compile=False).run(3000) == 0

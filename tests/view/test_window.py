@@ -45,7 +45,7 @@ def test_a_battle_from_the_first_key_to_the_verdict(desktop):
     desktop.do("keyup 0 key r mousemove 640 360 click 1 click --repeat 8 --delay 5 4")
     desktop.until(lambda screen: blue(screen[320:400, 600:680]).sum() > 1000, "one fighter close up")
 
-    desktop.do(f"key a windowsize {desktop.window} 900 500")
+    desktop.do(f"key l windowsize {desktop.window} 900 500")
     desktop.until(lambda screen: blue(screen[240:260, 440:460]).any(), "the fighter in the middle of a small window")
     assert "Traceback" not in desktop.quit()
 
@@ -117,6 +117,6 @@ rulebots.play(world)
     desktop.do("click 1")
     seen = desktop.until(lambda screen: (screen[360, 520] > before[360, 520] + 15).all(), "the field of view")
     assert (seen[360, 460] == before[360, 460]).all()
-    desktop.do("key w mousemove 700 130 mousedown 1 mousemove 880 130 mouseup 1")
+    desktop.do("key k mousemove 700 130 mousedown 1 mousemove 880 130 mouseup 1")
     desktop.until(lambda screen: screen[105:125, 720:860].mean() > 100, "the painted wall")
     assert "Traceback" not in desktop.quit()

@@ -43,7 +43,7 @@ class View(SystemView):
             Binding("Enter", "End the turn", {"ENTER": 0, "NUM_ENTER": 0}, lambda *_: self._hand.end_turn()),
             Binding("Q", "Next ability", {"Q": 0}, lambda *_: self._hand.choose_next()),
             Binding("T", "Take over, or give back", {"T": 0}, lambda *_: self._hand.toggle_control()),
-            Binding("M", "Manual or automatic", {"M": 0}, lambda *_: self._toggle_manual()),
+            Binding("N", "Manual or automatic", {"N": 0}, lambda *_: self._toggle_manual()),
             Binding("F", "Step one action", {"F": 0}, lambda *_: self._step_by_hand(), Hold.REPEATS),
         )
 
