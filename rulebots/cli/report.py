@@ -28,6 +28,7 @@ def print_json(result: Result, why: "Explanation | None") -> None:
         "digest": world.digest(),
         "seconds": result.seconds,
     }
+    report |= world.reports()
     if result.profile is not None:
         report["profile"] = [asdict(row) for row in result.profile]
     if why is not None:
@@ -43,6 +44,11 @@ def print_text(result: Result, why: "Explanation | None") -> None:
         for name, alive in teams:
             standing.add_row(name, f"{alive:,}")
         console().print(standing, "")
+    for name, figures in world.reports().items():
+        listing = table(name, "")
+        for label, figure in figures.items():
+            listing.add_row(label.replace("_", " "), _spelled(figure))
+        console().print(listing, "")
     pace = f" in {result.seconds:.2f} s, {1000 * result.seconds / played:.3f} ms a tick" if played else ""
     resumed = f", to tick {world.tick:,}" if played != world.tick else ""
     say(f"{played:,} tick{'s' * (played != 1)}{resumed}{pace}. Digest {world.digest()}")
@@ -55,6 +61,12 @@ def print_text(result: Result, why: "Explanation | None") -> None:
 def _plain(value: object) -> object:
     """A verdict as its fields, and anything else that a rule read, such as a fighter, as text."""
     return vars(value) if is_dataclass(value) else repr(value)
+
+
+def _spelled(figure: object) -> str:
+    if isinstance(figure, dict):
+        return ", ".join(f"{name} {_spelled(value)}" for name, value in figure.items()) or "none"
+    return f"{figure:,}" if type(figure) in (int, float) else str(figure)
 
 
 def _teams(result: Result) -> list[tuple[str, int]]:

@@ -18,12 +18,14 @@ class Packs:
         self._stats = sorted({stat for gear in settings.gear.values() for stat in gear.adds})
         for number, name in enumerate(self.names):
             table.item_codes[number] = table.code(name)
-            table.add_column("carried", name)
-            table.add_column("stance", name)
+            if name not in table.carried:
+                table.add_column("carried", name)
+                table.add_column("stance", name)
         table.item_count = len(self.names)
         for stat in self._stats:
             table.admit_stat(stat)
-            table.add_column("bonus", stat)
+            if stat not in table.bonus:
+                table.add_column("bonus", stat)
 
     def calling(self, slot: int) -> Calling:
         return self._settings.kinds.get(self._table.kind_names[self._table.kind[slot]]) or Calling()

@@ -23,4 +23,9 @@ def load(given: Mapping[str, Any]) -> System:
         world.options["systems"]["crafting"] = settings.model_dump(exclude_defaults=True)  # a save needs no file
         return workshop
 
-    return System(CraftColumns, Crafter, {"notice": lambda table: workshop.resolve()}, (look_around,), start=start)
+    def revise(edited: Mapping[str, Any]) -> None:
+        workshop.revise(*checked(edited, Path())[::-1])
+
+    resolvers = {"notice": lambda table: workshop.resolve()}
+    live = ("recipes", "craft_time", "kinds")
+    return System(CraftColumns, Crafter, resolvers, (look_around,), start=start, live=live, revise=revise)

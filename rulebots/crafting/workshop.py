@@ -31,10 +31,24 @@ class Workshop:
     """This is `world.systems["crafting"]`."""
 
     def __init__(self, table: CraftColumns, book: RecipeBook, settings: Settings) -> None:
-        self._table, self.book, self.settings = table, book, settings
-        self._packs, self.floor = Packs(table, book, settings), Floor(table, book)
-        self.craft_ticks = max(math.ceil(settings.craft_time * TICKS_PER_SECOND - 1e-9), 1)
+        self._table = table
+        self._adopt(book, settings)
         self.floor.scatter(settings.scatter)
+
+    def revise(self, book: RecipeBook, settings: Settings) -> None:
+        """Take an edited table. Everyone plans afresh when the next tick ends."""
+        # Columns go by an item's number, and a pack that is full must still hold what it does.
+        old, new = ([(item.name, item.stacks) for item in each.items.values()] for each in (self.book, book))
+        if old != new:
+            raise InputError("crafting.recipes: open the scene again to change which items there are, or which stack")
+        self._adopt(book, settings)
+        planned = self._table.array("planned")
+        planned[planned == columns.PLANNED] = columns.UNPLANNED
+
+    def _adopt(self, book: RecipeBook, settings: Settings) -> None:
+        self.book, self.settings = book, settings
+        self._packs, self.floor = Packs(self._table, book, settings), Floor(self._table, book)
+        self.craft_ticks = max(math.ceil(settings.craft_time * TICKS_PER_SECOND - 1e-9), 1)
 
     def inventory(self, fighter: Character) -> Inventory:
         """A copy of what it holds."""

@@ -1,6 +1,7 @@
 """What each rule was asked, and what it cost."""
 
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,7 +27,8 @@ class RuleProfile:
 class Profile:
     """Measures from the moment that it is made. A world without one pays nothing."""
 
-    def __init__(self, runner: Runner) -> None:
+    def __init__(self, runner: Runner, others: Iterable[Runner] = ()) -> None:
+        self._others = [Profile(other) for other in others]
         self._runner, self._inner = runner, runner.sweep
         self._rows: dict[CompiledRule, RuleProfile] = {}
         runner.sweep = self._sweep
@@ -39,7 +41,7 @@ class Profile:
         for rule, row in self._rows.items():
             row.compiled = rule.sweep is not None
             row.status = "compiled" if row.compiled else f"Python, because {rule.reason}"
-        return list(self._rows.values())
+        return [*self._rows.values(), *(row for other in self._others for row in other.rows())]
 
     def _list_rules(self) -> None:
         table = self._runner.table

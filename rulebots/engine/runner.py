@@ -61,6 +61,7 @@ class Runner:
         self.batches: list[Batch] = []
         self.sweep: Callable[[Batch, CompiledRule, int, int, int, int, int], int] = self._sweep
         """Runs one rule over part of the queue. A profile wraps it."""
+        self.group: Callable[[Any, int], None] = group
         self.handed_back = 0
         self._numbers: dict[tuple[int, ...], int] = {}
         self._compiled: dict[int, CompiledRule] = {}
@@ -127,7 +128,7 @@ class Runner:
         if table.regroup:
             if len(self.batches) > self._most_batches:  # lists that nobody holds any more must not pile up
                 self.renumber(self.lists())
-            group(table, len(self.batches))
+            self.group(table, len(self.batches))
         waiting = table.starts[len(self.batches)]  # the queue's second half holds those who are still to choose
         sweep = self.sweep
         for index, batch in enumerate(self.batches[:]):

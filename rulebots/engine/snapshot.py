@@ -1,6 +1,8 @@
 """A table's declared state, apart from where its rows happen to lie."""
 
+import dataclasses
 import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,10 +19,19 @@ Rules = tuple[IRule[Any], ...]
 @dataclass(frozen=True)
 class Snapshot:
     arrays: dict[str, Array]
-    """Rows are in id order, and references are ids."""
+    """Rows are in id order, and references are ids. A further table's are named "kind/array"."""
     kinds: tuple[str, ...]
     lists: dict[int, Rules]
     """The rule objects themselves, by the number in the `rules` column."""
+    settings: Mapping[str, Mapping[str, Any]] = dataclasses.field(default_factory=dict)
+    """Of the optional systems, since a live edit can change them."""
+
+
+def part(arrays: dict[str, Array], annex: str | None = None) -> dict[str, Array]:
+    """Those of one further table, by their own names, or else those of the main one."""
+    if annex is None:
+        return {name: cells for name, cells in arrays.items() if "/" not in name.partition(".")[0]}
+    return {name.removeprefix(f"{annex}/"): cells for name, cells in arrays.items() if name.startswith(f"{annex}/")}
 
 
 def capture(table: Table) -> dict[str, Array]:
@@ -68,8 +79,8 @@ def _slots(ids: Array, wanted: Array) -> Array:
     return np.where(np.append(ids, NOBODY - 1)[slots] == wanted, slots, NOBODY)
 
 
-def digest(table: Table) -> str:
-    total = hashlib.sha256()
+def digest(table: Table, *annexes: Table) -> str:
+    total = hashlib.sha256("".join(map(digest, annexes)).encode())
     arrays = capture(table)
     used, arrays["kind"] = np.unique(arrays["kind"], return_inverse=True)
     total.update(repr([table.kind_names[kind] for kind in used]).encode())

@@ -10,6 +10,17 @@ from rulebots.engine.table import Table
 
 
 @dataclass(frozen=True)
+class AnnexPlan:
+    """A table of a system's own."""
+
+    columns: type[Table]
+    members: type[Handle]
+    group: Callable[[Any, int], None] | None = None
+    """In place of `runner.group`, where only some rows act on each tick."""
+    kernels: tuple[Callable[..., object], ...] = ()
+
+
+@dataclass(frozen=True)
 class System:
     """A world runs only the systems that it was given, and of those only the ones whose columns are awake."""
 
@@ -30,6 +41,14 @@ class System:
     play: Callable[[Any], bool] | None = None
     """Called with the world to play a whole tick, in place of the batches and the phases. It returns what `end_tick`
     does. Such a system asks actors one at a time, which machine code makes no quicker, so rules run as Python."""
+    annexes: Mapping[str, AnnexPlan] = field(default_factory=dict)
+    """Further tables, each by the kind of its actors. They are in `world.annexes` by the time of `start`."""
+    live: tuple[str, ...] = ()
+    """The settings that a running world can change."""
+    revise: Callable[[Mapping[str, Any]], object] | None = None
+    """Called with all the settings when one of those changes. To refuse, it raises before changing anything."""
+    report: Callable[[], Mapping[str, Any]] | None = None
+    """What `rulebots run` prints of it, as JSON can hold it."""
     census: Callable[[Any], Array] | None = None
     """Where a world is one region of many, what counts something in its table, to be summed over them all."""
     hear_census: Callable[[Any, Array], object] | None = None

@@ -8,6 +8,7 @@ from rulebots.core.vec import Vec
 from rulebots.view.brush import BRUSHES, Paint
 from rulebots.view.controls import Controls
 from rulebots.view.marks import Box, Button, Mark, is_card
+from rulebots.view.systems import SystemView
 
 _CLICK_SLACK = 5  # pixels that the mouse may move in a click
 
@@ -22,6 +23,7 @@ class Mouse:
         self._slider: Button | None = None
         self._slid_to: float | None = None
         self._stroke: Paint | None = None  # the part of it that has yet to be painted
+        self._holder: SystemView | None = None  # the system that took the press
 
     def press(self, x: float, y: float, primary: bool = True) -> None:
         under = list(self._under(x, y))
@@ -30,6 +32,10 @@ class Mouse:
             at = Vec(*self._controls.camera.to_world(x, y))
             self._on_ground, self._stroke = False, Paint(at, at, BRUSHES[brush] if primary else OPEN)
             self._controls.battle.change(self._stroke)
+        if self._on_ground:
+            point = self._controls.camera.to_world(x, y)
+            self._holder = next((view for view in self._controls.systems if view.press(*point, primary)), None)
+            self._on_ground = self._holder is None
         button = next((mark for mark in under if isinstance(mark, Button) and (mark.click or mark.slide)), None)
         if button and primary:
             if button.click:
@@ -41,6 +47,8 @@ class Mouse:
         self._dragged += abs(right) + abs(up)
         if self._slider:
             self._slid_to = x
+        elif self._holder:
+            self._holder.drag(*self._controls.camera.to_world(x, y))
         elif self._stroke:
             self._stroke = replace(self._stroke, end=Vec(*self._controls.camera.to_world(x, y)))
         elif self._on_ground and self._dragged > _CLICK_SLACK:
@@ -48,6 +56,9 @@ class Mouse:
 
     def release(self, x: float, y: float, primary: bool = True) -> None:
         self.advance()
+        if holder := self._holder:
+            self._holder = None
+            holder.release(*self._controls.camera.to_world(x, y))
         if self._on_ground and self._dragged <= _CLICK_SLACK:
             if primary:
                 self._controls.click(x, y)

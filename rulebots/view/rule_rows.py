@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
+from rulebots.engine.handle import Handle
 from rulebots.view.controls import Controls
 from rulebots.view.marks import Box, Button, Mark, Text
 from rulebots.view.palette import ACCENT, ALARM, CARD, DIM, FAINT, INK, LIT, NOTICE, WELL, Colour, rule_colour
@@ -23,11 +24,12 @@ class Row(NamedTuple):
     marks: Callable[[int, int], Iterable[Mark]]  # is given its left and top
 
 
-def rule_rows(controls: Controls, explanation: Explanation) -> Iterator[Row]:
-    verdicts = iter(explanation.rules)
-    for place, entry in enumerate(controls.battle.bench.lineup(explanation.id)):
+def rule_rows(controls: Controls, explanation: Explanation, who: Handle | None = None) -> Iterator[Row]:
+    """`who` is needed for an actor that is no fighter."""
+    verdicts, id = iter(explanation.rules), who or explanation.id
+    for place, entry in enumerate(controls.battle.bench.lineup(id)):
         verdict = next(verdicts) if entry.on else Verdict(entry.name)
-        buttons = partial(_buttons, controls, explanation.id, place, entry.name, entry.on)
+        buttons = partial(_buttons, controls, id, place, entry.name, entry.on)
         yield from _nested(controls, verdict, entry.name, 0, verdict.outcome == "yes", buttons)
 
 
@@ -80,7 +82,9 @@ def _evidence(verdict: Verdict, columns: int) -> list[tuple[str, Colour]]:
     return lines if len(lines) <= _MOST_LINES else [*lines[:2], ("…", FAINT), *lines[3 - _MOST_LINES :]]
 
 
-def _buttons(controls: Controls, id: int, place: int, name: str, on: bool, left: int, top: int) -> Iterator[Mark]:
+def _buttons(
+    controls: Controls, id: int | Handle, place: int, name: str, on: bool, left: int, top: int
+) -> Iterator[Mark]:
     battle, right, middle = controls.battle, left + ACROSS, top + _TITLE // 2
     names = battle.bench.history.names
 
@@ -100,5 +104,7 @@ def _buttons(controls: Controls, id: int, place: int, name: str, on: bool, left:
     for x, arrow, by in ((right - 43, "▲", -1), (right - 25, "▼", 1)):
         yield Text(arrow, x, middle, DIM, 9, "center")
         yield Button(x - 9, top, 18, _TITLE, partial(move, by))
+    if isinstance(id, Handle):  # pauses watch fighters alone
+        return
     yield Box(right - 11, middle - 5, 10, 10, ALARM if battle.bench.pauses.on_rule == name else WELL, 5, 2)
     yield Button(right - 16, top, 22, _TITLE, partial(controls.toggle_pause_on_rule, name))

@@ -30,11 +30,25 @@ class _SystemsLayer:
         self._pen.draw(controls.camera, [batch for system in controls.systems for batch in self._strokes_of(system)])
 
 
+class _OwnLayers:
+    def __init__(self, ctx: ArcadeContext) -> None:
+        self._ctx = ctx
+        self._made: dict[SystemView, Layer | None] = {}
+
+    def draw(self, controls: Controls) -> None:
+        self._made = {
+            view: self._made[view] if view in self._made else view.layer(self._ctx) for view in controls.systems
+        }
+        for layer in filter(None, self._made.values()):
+            layer.draw(controls)
+
+
 class Stage:
     def __init__(self, ctx: ArcadeContext, panels: Iterable[Panel]) -> None:
         pen = Pen(ctx)
         self.layers: list[Layer] = [
             ArenaLayer(ctx, [TerrainDecal(ctx), PlacesDecal(pen)]),
+            _OwnLayers(ctx),
             SightLayer(ctx, pen),
             _SystemsLayer(pen, lambda system: system.below()),
             FighterLayer(ctx),

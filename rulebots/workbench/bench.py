@@ -3,6 +3,7 @@
 from typing import Self
 
 from rulebots.core.errors import InputError
+from rulebots.engine.handle import Handle
 from rulebots.engine.snapshot import Rules
 from rulebots.workbench.changes import Change
 from rulebots.workbench.explanation import Explanation
@@ -12,7 +13,7 @@ from rulebots.workbench.pauses import Pause, Pauses
 from rulebots.workbench.reloads import Reloads
 from rulebots.workbench.timeline import Timeline
 from rulebots.workbench.watcher import Reload, Watcher
-from rulebots.workbench.why import why
+from rulebots.workbench.why import annex_of, why
 from rulebots.world.kinds import DEFAULT_KIND
 from rulebots.world.world import World
 
@@ -85,17 +86,17 @@ class Workbench:
         me = self.world.characters.get(self.selected)
         return None if me is None else why(self.world, me)
 
-    def lineup(self, id: int) -> list[Entry]:
+    def lineup(self, id: int | Handle) -> list[Entry]:
         """A fighter's rules, with those switched off. The ones that are on match its explanation's, in order."""
         return self._lineups.of(*self._list_of(id))
 
-    def move_rule(self, id: int, place: int, to: int) -> None:
+    def move_rule(self, id: int | Handle, place: int, to: int) -> None:
         """Move an entry of this fighter's lineup, for all of its kind who share that list."""
         lineup, place = self._latest_lineup(id, place)
         lineup.insert(max(to, 0), lineup.pop(place))
         self.change(self._lineups.arrange(*self._list_of(id), lineup))
 
-    def switch_rule(self, id: int, place: int, on: bool) -> None:
+    def switch_rule(self, id: int | Handle, place: int, on: bool) -> None:
         lineup, place = self._latest_lineup(id, place)
         lineup[place] = Entry(lineup[place].rule, on)
         self.change(self._lineups.arrange(*self._list_of(id), lineup))
@@ -126,12 +127,14 @@ class Workbench:
             return None
         return self._reloads.finish(fresh)
 
-    def _list_of(self, id: int) -> tuple[str, Rules]:
-        if (actor := self.world.actors.get(id)) is None:
+    def _list_of(self, id: int | Handle) -> tuple[str, Rules]:
+        if annex := annex_of(self.world, id):
+            return annex.kind, self.world.factory.kind(annex.kind).rules
+        if (actor := self.world.actors.get(id.id if isinstance(id, Handle) else id)) is None:
             raise InputError(f"there is no fighter {id!r} at tick {self.world.tick:,}")
         return actor.me.kind, tuple(actor.rules)
 
-    def _latest_lineup(self, id: int, place: int) -> tuple[list[Entry], int]:
+    def _latest_lineup(self, id: int | Handle, place: int) -> tuple[list[Entry], int]:
         """The lineup once the edits ahead have been made, and where the entry at `place` has got to."""
         names = [entry.name for entry in self.lineup(id)]
         self._timeline.bring_edits_back()

@@ -4,7 +4,7 @@ import operator
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -60,6 +60,17 @@ class NamePlaces(Revision):
 
 
 @dataclass(frozen=True)
+class Retune(Revision):
+    """New settings for an optional system, such as its table of recipes."""
+
+    system: str
+    settings: Mapping[str, Any]
+
+    def apply(self, world: World) -> None:
+        world.revise(self.system, self.settings)
+
+
+@dataclass(frozen=True)
 class Edit(Revision):
     """Those of a kind who have the `old` list get the `new` one."""
 
@@ -73,6 +84,9 @@ class Edit(Revision):
         table, runner, before = world.table, world.runner, world.factory.kind(self.kind)
         after, rules = self.definition or before, self.new if same(before.rules, self.old) else before.rules
         world.factory.define(self.kind, rules, after.like, **after.stats)
+        if annex := world.annexes.get(self.kind):
+            annex.table.array("choice")[:] = NOBODY
+            return
         table.compact()
         of_kind = table.array("kind") == table.kind_names.index(self.kind)
         numbers = [number for number, batch in enumerate(runner.batches) if same(batch.rules, self.old)]

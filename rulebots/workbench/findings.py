@@ -45,7 +45,7 @@ def from_habits(habits: Habits, *, fought: bool) -> Iterator[Finding]:
 
 def left_in_python(world: World) -> Iterator[Finding]:
     world.prepare()
-    for rule in dict.fromkeys(rule for batch in world.runner.batches for rule, _ in batch.steps):
+    for rule in dict.fromkeys(rule for each in world.runners for batch in each.batches for rule, _ in batch.steps):
         if rule.sweep is None and world.runner.compiles:
             name = name_of(rule.rule)
             yield Finding("in Python", (name,), f"{name} is not compiled, because {rule.reason}.")

@@ -1,6 +1,7 @@
-"""Loading a scene again whenever it, its map or its Python files are saved. A thread does it, so no frame waits."""
+"""Loading a scene again whenever it or a file that it names is saved. A thread does it, so no frame waits."""
 
 import atexit
+import os
 import queue
 import threading
 from collections.abc import Iterable
@@ -11,11 +12,11 @@ import watchfiles
 
 from rulebots.core.errors import InputError
 from rulebots.files.scene import build_world
-from rulebots.files.scene_file import read_scene
+from rulebots.files.scene_file import read_scene, skim_scene
 from rulebots.world.world import World
 
 _Texts = dict[Path, bytes | None]
-_LOADABLE = ("*.py", "*.t[ms][xj]", "*.t[xj]")  # rules, and Tiled's maps, tilesets and templates
+_LOADABLE = ("*.py", "*.t[ms][xj]", "*.t[xj]", "*.toml", "*.csv", "*.xlsx")  # rules, Tiled's files, and tables
 _QUIET_MS = 50  # an editor's save may be several steps
 _LOOK_ANYWAY_MS = 500  # some file systems tell of nothing
 
@@ -32,7 +33,7 @@ class Reload:
 class Watcher:
     def __init__(self, scene: Path, rule_files: Iterable[Path]) -> None:
         self._scene = scene
-        self._good = self._seen = _read([scene, *rule_files])
+        self._good = self._seen = _read([scene, *rule_files, *_tables_of(scene)])
         self._broken = False
         self._results: queue.SimpleQueue[Reload] = queue.SimpleQueue()
         self._stop = threading.Event()
@@ -85,7 +86,7 @@ class Watcher:
         else:
             result = self._load()
             if result.world:  # with the texts from before the load, so that a save during it is not missed
-                loaded = _read([self._scene, *result.world.rule_files])
+                loaded = _read([self._scene, *result.world.rule_files, *_tables_of(self._scene)])
                 self._good = {path: texts.get(path, text) for path, text in loaded.items()}
         self._broken = result.error is not None
         self._seen = {path: texts.get(path, text) for path, text in self._texts().items()}
@@ -98,6 +99,16 @@ class Watcher:
             return Reload(build_world(scene.model_copy(update={"teams": teams}), self._scene, compile=False))
         except InputError as error:
             return Reload(error=str(error))
+
+
+def _tables_of(scene: Path) -> list[Path]:
+    """The files that optional systems' sections name. Going by what exists, it needs no list of their keys."""
+    try:
+        values = [value for section in skim_scene(scene).sections.values() for value in section.values()]
+    except InputError:
+        return []
+    paths = [scene.parent / value for value in values if isinstance(value, str)]
+    return list(filter(os.path.isfile, paths))  # Path.is_file raises for some names
 
 
 def _read(paths: Iterable[Path]) -> _Texts:

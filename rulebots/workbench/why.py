@@ -6,10 +6,14 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
 from typing import Any
 
-from rulebots.combat.character import Character
 from rulebots.core.errors import InputError
 from rulebots.core.rule import IRule, is_passive, name_of
+from rulebots.engine.annex import Annex
 from rulebots.engine.fields import NOBODY
+from rulebots.engine.handle import Handle
+from rulebots.engine.runner import Runner
+from rulebots.engine.table import Table
+from rulebots.engine.views import RowActor
 from rulebots.rules.combinators import Combinator, When
 from rulebots.workbench.explanation import Explanation, Verdict
 from rulebots.workbench.keepsake import Keepsake, shared_generators_kept
@@ -18,27 +22,44 @@ from rulebots.workbench.tracing import Trace
 from rulebots.world.world import World
 
 
-def why(world: World, who: int | Character) -> Explanation:
-    """Explain the choice that a fighter, or the one with this id, is about to make. The battle is not changed."""
-    table, id = world.table, who.id if isinstance(who, Character) else who
+def why(world: World, who: int | Handle) -> Explanation:
+    """Explain the choice that a fighter, or the one with this id, is about to make. The battle is not changed.
+
+    `who` may also be an actor of a further table, such as a house.
+    """
+    annex = annex_of(world, who)
+    runner, id = annex or world.runner, who.id if isinstance(who, Handle) else who
+    table = runner.table
     if (slot := table.slot_of(id)) == NOBODY:
         ids = table.array("id")[table.array("present") != 0].tolist()
         nearest = (
             f" The nearest id is {min(ids, key=lambda other: abs(other - id))}." if ids and type(id) is int else ""
         )
-        raise InputError(f"there is no fighter {id!r} at tick {world.tick:,}.{nearest}")
-    me, last = world.characters[id], world.actors[id].current
-    stats = {"health": me.health} | {name: cells[slot] for name, cells in table.stats.items()}
-    memory: dict[str, object] = {name: cells[slot] for name, cells in table.memory.items() if cells[slot]}
-    memory |= {name: other for name in table.recalled if (other := me.recall(name)) is not None}
+        raise InputError(f"there is no {annex.kind if annex else 'fighter'} {id!r} at tick {world.tick:,}.{nearest}")
+    me, stats = table.handle(slot), {}
+    last = RowActor(me, runner).current
+    if not annex:
+        stats = {"health": me.health} | {name: cells[slot] for name, cells in world.table.stats.items()}
+    memory: dict[str, object] = {name: cells[slot] for name, cells in me._table.memory.items() if cells[slot]}
+    memory |= {name: other for name in me._table.recalled if (other := me.recall(name)) is not None}
     last_name = None if last is None else name_of(last)
-    return Explanation(me.id, me.kind, world.tick, verdicts(world, slot), last_name, stats, memory)
+    return Explanation(me.id, me.kind, world.tick, verdicts(world, slot, runner=runner), last_name, stats, memory)
 
 
-def verdicts(world: World, slot: int, *, ask_all: bool = False) -> list[Verdict]:
+def annex_of(world: World, who: int | Handle) -> Annex | None:
+    """The further table that it is in, up to date. A bare id is a fighter's."""
+    for annex in world.annexes.values():
+        if isinstance(who, annex.table.handle_class):
+            annex.catch_up()
+            return annex
+    return None
+
+
+def verdicts(world: World, slot: int, *, ask_all: bool = False, runner: Runner | None = None) -> list[Verdict]:
     """One for each rule in a row's list. With `ask_all`, those below the chosen one are asked too."""
-    table = world.table
-    rules = world.runner.batches[table.rules[slot]].rules
+    runner = runner or world.runner
+    table = runner.table
+    rules = runner.batches[table.rules[slot]].rules
     answers = [_blank(rule) for rule in rules]
     with world.rehearsal(), shared_generators_kept(), redirect_stdout(io.StringIO()), ExitStack() as undo:
         table.acting = slot
@@ -49,7 +70,7 @@ def verdicts(world: World, slot: int, *, ask_all: bool = False) -> list[Verdict]
                 verdict.remark = f"It holds a {keepsake.obstacle}, which asking might use up."
                 continue
             undo.callback(keepsake.put_back)
-            _ask(rule, verdict, world, slot)
+            _ask(rule, verdict, table, slot)
             if verdict.outcome in ("yes", "error") and not ask_all:
                 break
     return answers
@@ -66,8 +87,7 @@ def _blank(rule: IRule[Any]) -> Verdict:
     return Verdict(name, settings=settings, parts=parts)
 
 
-def _ask(rule: IRule[Any], verdict: Verdict, world: World, slot: int) -> None:
-    table = world.table
+def _ask(rule: IRule[Any], verdict: Verdict, table: Table, slot: int) -> None:
     trace = Trace(me := table.handle(slot))
     trace.reads = verdict.reads
     try:

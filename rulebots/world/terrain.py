@@ -46,6 +46,8 @@ def _check_ground(ground: Array) -> None:
 class Terrain:
     def __init__(self, table: TerrainColumns, solid_bodies: bool) -> None:
         self._table, self._clearance = table, CLEARANCE if solid_bodies else 0.0
+        self.guards: list[Callable[[Array], object]] = []
+        """Each is shown new ground before it is laid or painted, and refuses it by raising `InputError`."""
 
     @property
     def ground(self) -> Array | None:
@@ -72,6 +74,8 @@ class Terrain:
         cells = np.pad(cells, [((side - length) // 2, (side - length + 1) // 2) for length in cells.shape])
         if len(buried := np.flatnonzero(cells.ravel()[self._occupied(side)] == WALL)):
             raise InputError(f"this map would put {len(buried)} fighters inside walls; lay it before creating them")
+        for guard in self.guards:
+            guard(cells)
         table = self._table
         table.wake("terrain")
         table.grid_side, table.cells_a_unit, table.clearance = side, side / (2 * table.half), self._clearance
@@ -88,6 +92,8 @@ class Terrain:
             self.lay(np.ones((min(math.ceil(2 * table.half), MAX_MAP_SIDE),) * 2))
         cell = cell_at(table, x, y)
         if table.ground[cell] == ground or (ground == WALL and cell in self._occupied(table.grid_side)):
+            return False
+        if self.guards and not self._allows(cell, ground):
             return False
         table.ground[cell] = ground
         self._changed()
@@ -120,6 +126,16 @@ class Terrain:
             )
             coordinates.append(low + (high - low) * draw(number))
         return coordinates[0], coordinates[1]
+
+    def _allows(self, cell: int, ground: float) -> bool:
+        cells = np.array(self.ground)
+        cells.flat[cell] = ground
+        try:
+            for guard in self.guards:
+                guard(cells)
+        except InputError:
+            return False
+        return True
 
     def _open_cells(self, area: Sequence[float]) -> tuple[Array, Array]:
         table, ground = self._table, self.ground

@@ -16,13 +16,14 @@ from rulebots.core.errors import InputError, RuleError, blame
 from rulebots.core.limits import MAX_SEED, MAX_SIZE, MAX_TEAMS
 from rulebots.core.repository import Repository
 from rulebots.engine import snapshot
+from rulebots.engine.annex import Annex
 from rulebots.engine.columns import compose
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.kernel import is_kernel, kernel_of
 from rulebots.engine.orders import end_tick, rank_orders
 from rulebots.engine.profile import Profile
 from rulebots.engine.runner import Runner, group, pick_switchers
-from rulebots.engine.snapshot import Snapshot
+from rulebots.engine.snapshot import Rules, Snapshot
 from rulebots.engine.system import System
 from rulebots.engine.table import Table
 from rulebots.engine.views import RowActor, RowRepository
@@ -64,6 +65,12 @@ class World:
         self.runner = runner = Runner(self.table, compile and not self._play)
         self.terrain = Terrain(self.table, bool(collisions))
         self.factory = CharacterFactory(self.table, runner, self.terrain)
+        plans = {kind: plan for system in parts for kind, plan in system.annexes.items()}
+        self.annexes = {
+            kind: Annex(kind, plan, self.table, functools.partial(self._rules_of, kind), compile)
+            for kind, plan in plans.items()
+        }
+        """The systems' further tables, each with its runner, by the kind of its actors."""
         self.teams = Teams(self.table)
         self.places = Places(self.table)
         self.victory: Callable[[World], int | None] | None = None
@@ -80,7 +87,8 @@ class World:
         self._listers = {name: lister for system in parts for name, lister in system.events.items()}
         self._arriving = [system for system in parts if system.arrivals]
         self.events = tuple(self._listers)
-        self._systems = parts
+        self._always_arriving = any(system.columns.group is None for system in self._arriving)
+        self._systems, self._optional = parts, optional
         if systems:
             self.options["systems"] = {name: dict(settings) for name, settings in systems.items()}
         self.systems: dict[str, Any] = {name: system.start(self) for name, system in optional.items() if system.start}
@@ -112,16 +120,18 @@ class World:
             table.deciding = True
             try:
                 self.runner.decide()
+                for annex in self.annexes.values():
+                    annex.decide()
                 resolvers = table.resolvers or self._bind()  # after, since a rule may have woken a system
             except BaseException:
-                self.runner.forget_tick()
+                self._forget_tick()
                 self._turn_away(count, fielded)
                 raise
             finally:
                 table.deciding = False
             # No Python code runs between compiled resolvers, so Ctrl-C cannot come between them.
             *_, crowded = map(operator.call, resolvers)
-            if crowded or table.listeners or table.awake or table.count != count:
+            if crowded or table.listeners or table.awake or table.count != count or self._always_arriving:
                 self._finish_tick(count, crowded)
 
     def run(self, max_ticks: int) -> int | None:
@@ -181,18 +191,45 @@ class World:
 
     def digest(self) -> str:
         """A short hash of the battle's state."""
-        return snapshot.digest(self.table)
+        return snapshot.digest(self.table, *(annex.table for annex in self.annexes.values()))
 
     def snapshot(self) -> Snapshot:
         """The state between two ticks. It refers to rule objects, and does not copy them."""
         self.table.come_to_rest()
-        return Snapshot(snapshot.capture(self.table), tuple(self.table.kind_names), self.runner.lists())
+        arrays = snapshot.capture(self.table)
+        for annex in self.annexes.values():
+            arrays |= annex.capture()
+        return Snapshot(arrays, tuple(self.table.kind_names), self.runner.lists(), self.options.get("systems", {}))
 
     def restore(self, earlier: Snapshot) -> None:
         if self.table.deciding:
             raise RuleError("a rule cannot restore the world that it is running in")
-        snapshot.restore(self.table, earlier.arrays, earlier.kinds)
+        for name in earlier.settings.keys() & self._optional.keys():
+            self.revise(name, earlier.settings[name])
+        snapshot.restore(self.table, snapshot.part(earlier.arrays), earlier.kinds)
         self.runner.renumber(earlier.lists)
+        for annex in self.annexes.values():
+            annex.restore(earlier.arrays)
+
+    def revised(self, name: str, settings: Mapping[str, Any]) -> dict[str, Any]:
+        """An optional system's settings, with as much of these as a running world can take."""
+        live, own = self._optional[name].live, self.options["systems"][name]
+        return {key: own[key] for key in own if key not in live} | {k: settings[k] for k in live if k in settings}
+
+    def revise(self, name: str, settings: Mapping[str, Any]) -> None:
+        revised, take = self.revised(name, settings), self._optional[name].revise
+        if take and revised != self.options["systems"][name]:
+            take(revised)
+            self.options["systems"] = self.options["systems"] | {name: revised}  # snapshots share the old one
+
+    def reports(self) -> dict[str, Mapping[str, Any]]:
+        """What each optional system has to say of the world as it is."""
+        return {name: system.report() for name, system in self._optional.items() if system.report}
+
+    @property
+    def runners(self) -> list[Runner]:
+        """The fighters', and then those of any further tables."""
+        return [self.runner, *self.annexes.values()]
 
     @contextmanager
     def rehearsal(self) -> Iterator[None]:
@@ -202,25 +239,37 @@ class World:
             raise RuleError("a rule cannot look into the world that it is running in")
         count, fielded, orders = table.count, table.fielded, table.orders
         waiting = {name: table.array(name).copy() for name, f in table.declared.items() if f.wiped or f.lands_in}
-        table.deciding = True
+        given = [annex.table.orders for annex in self.annexes.values()]
+        for runner in self.runners:
+            runner.table.deciding = True
         try:
             yield
         finally:
-            table.deciding, table.acting, table.commanding = False, NOBODY, NOBODY
-            self.runner.forget_tick()
+            for runner in self.runners:
+                runner.table.deciding, runner.table.acting, runner.table.commanding = False, NOBODY, NOBODY
+            self._forget_tick()
             for name, cells in waiting.items():  # commands given between ticks still stand
                 table.array(name)[:count] = cells
-            table.orders = orders
+            for runner, count_given in zip(self.runners, [orders, *given], strict=True):
+                runner.table.orders = count_given
             self._turn_away(count, fielded)
 
     def prepare(self) -> None:
         """Compile now what the battle would otherwise compile as it goes."""
         self._bind()
-        self.runner.prepare()
+        for runner in self.runners:
+            runner.prepare()
 
     def profile(self) -> Profile:
         """Start measuring each rule."""
-        return Profile(self.runner)
+        return Profile(self.runner, self.annexes.values())
+
+    def _rules_of(self, kind: str) -> Rules:
+        return self.factory.kind(kind).rules
+
+    def _forget_tick(self) -> None:
+        for runner in self.runners:
+            runner.forget_tick()
 
     def _awake(self) -> list[System]:
         return [system for system in self._systems if system.columns.group in {None, *self.table.awake}]
@@ -252,7 +301,7 @@ class World:
             table.regroup = 1
         events = [(name, list(self._listers[name](table))) for name in self.events if name in table.listeners]
         for system in self._arriving:
-            if system.arrivals and system.columns.group in table.awake:
+            if system.arrivals and system.columns.group in {None, *table.awake}:
                 for team, count, area, kind in list(system.arrivals(table)):
                     self.factory.reinforce(team, count, area, kind)
         if crowded:

@@ -9,9 +9,12 @@ from rulebots.combat.character import Character
 from rulebots.engine.columns import Array
 
 if TYPE_CHECKING:
+    from arcade import ArcadeContext
+
     from rulebots.view.controls import Controls
     from rulebots.view.figures import Figures
     from rulebots.view.keys import Binding
+    from rulebots.view.layer import Layer
     from rulebots.view.marks import Mark
 
 
@@ -22,6 +25,10 @@ class SystemView:
         self.controls = controls
         self.bindings: Sequence[Binding] = ()
         """Its keys. They come first in the guide."""
+
+    def layer(self, ctx: "ArcadeContext") -> "Layer | None":
+        """For what strokes cannot draw. It is asked once, and drawn just above the ground."""
+        return None
 
     def below(self) -> Sequence[Array]:
         """Strokes to draw under the fighters."""
@@ -44,6 +51,16 @@ class SystemView:
     def click(self, x: float, y: float) -> bool:
         """Offered a click at a point of the arena. Returns whether it took it."""
         return False
+
+    def press(self, x: float, y: float, primary: bool) -> bool:
+        """Offered a press at a point of the arena. If it takes it, it gets the drag and the release too."""
+        return False
+
+    def drag(self, x: float, y: float) -> None:
+        pass
+
+    def release(self, x: float, y: float) -> None:
+        pass
 
 
 def views_of(controls: "Controls") -> list[SystemView]:
