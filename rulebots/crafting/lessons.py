@@ -88,6 +88,13 @@ class Teacher:
     def _holdings(self, target: str | None) -> dict[str, int]:
         """Part of the way to some target, with clutter. A net that only ever starts empty fails on anything else."""
         rng, held = self._rng, {}
+        if rng.random() < 0.3:  # where play spends most turns: a pile of what is common, and a wait for the rest
+            parts = self._parts[target]
+            lacking = rng.sample(list(parts), min(rng.randint(1, 2), len(parts)))
+            kept = [
+                name for name in parts if name not in lacking and (name in self._book.sources or rng.random() < 0.4)
+            ]
+            return {name: self._count(name, 1.0) for name in kept}
         if rng.random() < 0.75:
             share = rng.random()
             for name in self._parts[target if rng.random() < 0.8 else rng.choice(self._targets)]:

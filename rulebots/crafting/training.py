@@ -8,6 +8,7 @@ import numpy as np
 from autograd import grad
 from autograd.misc.optimizers import adam
 from autograd.tracer import getval
+from threadpoolctl import threadpool_limits
 
 from rulebots.core.errors import InputError
 from rulebots.core.limits import MAX_SEED
@@ -52,8 +53,9 @@ def train(
     def report(weights: object, step: int, gradient: object) -> None:
         progress(0.4 + 0.6 * (stage + (step + 1) / steps) / len(_RATES))
 
-    for stage, rate in enumerate(_RATES):  # noqa: B007 - `report` reads it
-        weights = adam(grad(loss), weights, report, steps, rate, b2=0.99, eps=1e-3)
+    with threadpool_limits(1):  # on matrices this small, more threads only wait for each other
+        for stage, rate in enumerate(_RATES):  # noqa: B007 - `report` reads it
+            weights = adam(grad(loss), weights, report, steps, rate, b2=0.99, eps=1e-3)
     weights = {name: np.asarray(array, np.float32) for name, array in weights.items()}
     weights |= {"levels": teacher.levels, **_deficits(book, weights["items"][teacher.levels[:, 1] == 1])}
     return Network(book, weights, *_error_rates(weights, levels[count:], targets[count:], can[count:]))
