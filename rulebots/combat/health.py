@@ -9,6 +9,7 @@ import numpy as np
 from rulebots.combat.stats import HasStats, StatColumns
 from rulebots.combat.teams import BODY, TEAMS, living_badge
 from rulebots.compiler.native import fail, inlined
+from rulebots.engine.columns import Array
 from rulebots.engine.fields import NOBODY, column, reference, scratch, value
 from rulebots.engine.handle import TICKS_PER_SECOND, real, slot_in
 from rulebots.engine.kernel import kernel
@@ -45,7 +46,7 @@ class HealthColumns(StatColumns, Space):
         if was_alive and self.health[slot] == 0:
             self.announce("death", [(self.handle(slot),)])
 
-    def dismiss(self, slots: int | slice) -> None:
+    def dismiss(self, slots: int | slice | Array) -> None:
         super().dismiss(slots)
         self.write(slots, {"health": 0, "badge": BODY})
 

@@ -25,6 +25,8 @@ _FAR = 1e150  # squaring anything further would overflow
 class MovementColumns(HealthColumns):
     half = value(float, saved=True)
     """Half the arena's side."""
+    open_edges = value(int)
+    """Whether there is more ground beyond the arena."""
     next_x = draft("x", float)
     next_y = draft("y", float)
     # Kept as a vector of any length, since an angle would cost an arctangent on every step.

@@ -25,12 +25,12 @@ class TerrainColumns(Paths, asleep="terrain"):
     goal_y = scratch(float)
     stride = scratch(float)
     # Each fighter's plan. Keeping it is what makes a crowd cheap.
-    way = column(int, NOBODY)
+    way = column(int, NOBODY, local=True)
     """The cell that it is making for, or NOBODY to go straight."""
-    way_goal_x = column(float)
-    way_goal_y = column(float)
-    way_block = column(int)
-    way_until = column(int)
+    way_goal_x = column(float, local=True)
+    way_goal_y = column(float, local=True)
+    way_block = column(int, local=True)
+    way_until = column(int, local=True)
 
 
 class Walking(Fighting):
@@ -41,8 +41,9 @@ class Walking(Fighting):
         """Whether there is a way to walk there, however long."""
         table = self._table
         x, y = point(target)
-        if abs(x) > table.half or abs(y) > table.half:
+        if not table.open_edges and (abs(x) > table.half or abs(y) > table.half):
             return False
+        x, y = on_arena(table, x, y)
         return not table.terrain or _is_joined(table, self.x, self.y, x, y)
 
     def nearest_cover(self, threat: Target, within: float = 8.0) -> Vec | None:
@@ -121,6 +122,8 @@ def find_ways(table: TerrainColumns) -> None:
         _plan(table, me, goal_x, goal_y)
         if table.way[me] != NOBODY:
             goal_x, goal_y = centre_of(table, table.way[me])
+        elif table.open_edges:  # or it would only ever draw near to the edge
+            goal_x, goal_y = table.goal_x[me], table.goal_y[me]
         distance, step = math.sqrt((goal_x - x) * (goal_x - x) + (goal_y - y) * (goal_y - y)), table.stride[me] * ground
         if distance > step:
             goal_x, goal_y = x + (goal_x - x) * (step / distance), y + (goal_y - y) * (step / distance)

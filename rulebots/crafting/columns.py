@@ -48,8 +48,8 @@ class CraftColumns(SpawnColumns):
     stances = column(int)
     """Every bit that it has towards any item."""
     must_look = column(int)
-    resource = column(int, NOBODY)
-    loot = column(int, NOBODY)
+    resource = column(int, NOBODY, local=True)
+    loot = column(int, NOBODY, local=True)
     partner = reference()
     trade_at = column(int)
     doing = mark()

@@ -19,6 +19,8 @@ from rulebots.rules.kinds import STOCK_KINDS
 from rulebots.world.kinds import checked_stats
 
 MAX_SCATTERED = 20_000
+SHARED = ("recipes", "slots", "gear")
+"""The keys that give an inventory its meaning, so that worlds which exchange fighters must agree on them."""
 Spot = Literal["hand", "arm", "body", "head"]
 SPOTS: tuple[Spot, ...] = get_args(Spot)
 Seconds = Annotated[float, Field(ge=0, le=1e6)]

@@ -44,11 +44,13 @@ class Field:
     stat: bool = False
     group: str | None = None
     """The sleeping system that it belongs to."""
+    local: bool = False
+    """Whether it means something only in this table, so that a row which moves to another leaves it behind."""
 
 
-def column(kind: type[N], blank: float = 0, *, hashed: bool = True) -> Cells[N]:
-    """State with a cell for each row."""
-    return _declare(Shape.ROWS, kind, blank, saved=True, hashed=hashed)  # type: ignore[no-any-return]
+def column(kind: type[N], blank: float = 0, *, hashed: bool = True, local: bool = False) -> Cells[N]:
+    """State with a cell for each row. Name one that holds a tick `..._at` or `..._until`, and it follows the clock."""
+    return _declare(Shape.ROWS, kind, blank, saved=True, hashed=hashed, local=local)  # type: ignore[no-any-return]
 
 
 def stat(default: float = 0) -> Cells[float]:

@@ -79,6 +79,8 @@ class Table(Storage):
     def __init__(self, handle_class: "type[Handle]") -> None:
         super().__init__()
         self.handle_class, self.order_room = handle_class, _orders(self.capacity)
+        self.id_step = 1
+        """From one new id to the next. Tables that share their ids take every so-manyth each."""
         self.acting = NOBODY
         """The slot whose rule is running."""
         self.commanding = NOBODY
@@ -170,12 +172,16 @@ class Table(Storage):
         if (total := self.count - self.gone + count) > MAX_FIGHTERS:
             raise InputError(f"a world holds at most {MAX_FIGHTERS:,} fighters; this would make it {total:,}")
 
+    def coming_ids(self, count: int) -> Any:
+        """Those of the next rows to be added: a number for one, or else an array."""
+        return self.next_id + (0 if count == 1 else np.arange(count, dtype=np.uint64) * self.id_step)
+
     def add_rows(self, count: int, values: dict[str, Any]) -> int:
         """Append rows and return the first one's slot. During a tick, they are not present until it ends."""
         first = self.count
         self.reserve(first + count)
-        ids = self.next_id if count == 1 else np.arange(self.next_id, self.next_id + count)
-        self.count, self.next_id = first + count, self.next_id + count
+        ids = self.coming_ids(count)
+        self.count, self.next_id = first + count, self.next_id + count * self.id_step
         values = {"id": ids, "born": self.tick + self.deciding, "present": not self.deciding, **values}
         self.write(slice(first, first + count), values)
         self.regroup = 1
@@ -266,7 +272,7 @@ class Table(Storage):
         copy.restored()
         return copy
 
-    def dismiss(self, slots: int | slice) -> None:
+    def dismiss(self, slots: int | slice | Array) -> None:
         """Remove rows between ticks."""
         self.gone += int(np.count_nonzero(self.array("present")[slots]))
         self.write(slots, {"present": 0})

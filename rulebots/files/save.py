@@ -1,55 +1,74 @@
 """From a world to a save, and back."""
 
 import os
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from pydantic import Field, ValidationError
+from pydantic import ValidationError
 
 from rulebots.core.errors import InputError
-from rulebots.core.limits import MAX_KINDS
-from rulebots.engine.snapshot import Rules, Snapshot
+from rulebots.engine.columns import Array
+from rulebots.engine.snapshot import Snapshot
 from rulebots.files.problems import explain, in_file
 from rulebots.files.save_file import Damaged, is_save, read_save, write_save
+from rulebots.files.saved_part import Part, define_kinds, state_of, write_part
 from rulebots.files.saved_rules import RuleReader, RuleWriter, find, locate
 from rulebots.files.saved_state import check_state
-from rulebots.files.schema import Section
+from rulebots.world.composite import Composite, CompositeSnapshot, make_world, parts_of, states_in
 from rulebots.world.world import World
 
 
-class _Kind(Section):
-    rules: list[int]
-    stats: dict[str, float]
-    like: str | None
-
-
-class _Document(Section):
+class _Document(Part):
     options: dict[str, Any]
     title: str
     team_names: list[str]
     scene: list[str]
     victory: Any
     rules: list[dict[str, Any]]
-    lists: list[list[int]]
-    """By the number in the `rules` column. Each holds places in `rules` above."""
-    kinds: dict[str, _Kind] = Field(max_length=MAX_KINDS)
-    """In the order of the numbers in the `kind` column."""
+    parts: list[Part] = []  # noqa: RUF012 - pydantic copies it
+    """Of a world that is made of several. The names of their arrays begin "0:", "1:" and so on."""
 
 
 def save(world: World, path: str | os.PathLike[str]) -> None:
     """Write the battle as it stands, for `load_scene` to resume. An earlier save stays whole until this one is."""
-    path, state = Path(path), world.snapshot()
+    path = Path(path)
     with in_file(path):
-        document = _document(world, state, path)
-        _, numbers = np.unique(state.arrays["rules"], return_inverse=True)
-        write_save(path, document, state.arrays | {"rules": numbers.astype(np.int64)})
+        write_save(path, *contents(world, path))
 
 
 def check_can_save(world: World, path: Path) -> None:
     """Refuse before a long battle what would be refused after it."""
     with in_file(path):
-        _document(world, world.snapshot(), path)
+        contents(world, path)
+
+
+def contents(world: World, path: Path) -> tuple[dict[str, Any], dict[str, Array]]:
+    """What `write_save` takes. It is a copy, so the battle may go on while it is written."""
+    # Unlike Path's methods, these never raise, whatever the name.
+    if not os.path.isdir(path.parent):  # noqa: PTH112
+        raise InputError(f"cannot be written: there is no folder {path.parent}")
+    if os.path.exists(path) and not (os.path.isfile(path) and (is_save(path) or not path.stat().st_size)):  # noqa: PTH110, PTH113
+        raise InputError("is there already and is not a save, so it is left alone. Choose another name")
+    writer, state = RuleWriter(path), world.snapshot()
+    parts = [write_part(*pair, writer) for pair in zip(parts_of(world), states_in(state), strict=True)]
+    own, arrays = parts[0]
+    if isinstance(world, Composite):
+        own = {"lists": [], "kinds": {}, "parts": [part for part, _ in parts]}
+        arrays = state.arrays | {
+            f"{n}:{name}": cells for n, part in enumerate(parts) for name, cells in part[1].items()
+        }
+    document = {
+        "options": world.options,
+        "title": world.title,
+        "team_names": world.team_names,
+        "scene": locate(world.scene, path) if world.scene else [],
+        **own,
+        "victory": writer.victory(world.victory),
+        "rules": writer.entries,
+    }
+    return document, arrays
 
 
 def resume(path: Path, *, seed: int | None = None, compile: bool = True) -> World:
@@ -58,46 +77,38 @@ def resume(path: Path, *, seed: int | None = None, compile: bool = True) -> Worl
         try:
             document = _Document.model_validate(found)
             options: dict[str, Any] = document.options | ({} if seed is None else {"seed": seed})
-            world = World(**options, compile=compile)
+            world = make_world(**options, compile=compile)
         except (ValidationError, TypeError) as error:
             raise Damaged(str(explain(error) if isinstance(error, ValidationError) else error)) from None
         reader = RuleReader(document.rules, path)
         world.victory = reader.value(document.victory)
         world.title, world.team_names, world.rule_files = document.title, document.team_names, reader.modules.files
         world.scene = find(document.scene, path)
-        lists = {number: _rules(places, reader) for number, places in enumerate(document.lists)}
-        state = Snapshot(arrays | {"seed": np.array([world.seed])}, tuple(document.kinds), lists)
-        check_state(state, world)
-        world.restore(state)
-        for name, kind in document.kinds.items():
-            world.factory.define(name, _rules(kind.rules, reader), kind.like, **kind.stats)
+        if isinstance(world, Composite):
+            world.restore(_whole_state(world, document.parts, arrays, reader))
+        else:
+            world.restore(_checked_state(world, document, arrays, reader))
+        for arena, part in zip(parts_of(world), document.parts or [document], strict=False):
+            define_kinds(arena, part, reader.rules)
         return world
 
 
-def _document(world: World, state: Snapshot, path: Path) -> dict[str, Any]:
-    # Unlike Path's methods, these never raise, whatever the name.
-    if not os.path.isdir(path.parent):  # noqa: PTH112
-        raise InputError(f"cannot be written: there is no folder {path.parent}")
-    if os.path.exists(path) and not (os.path.isfile(path) and (is_save(path) or not path.stat().st_size)):  # noqa: PTH110, PTH113
-        raise InputError("is there already and is not a save, so it is left alone. Choose another name")
-    writer = RuleWriter(path)
-    kinds = {name: world.factory.kind(name) for name in state.kinds}
-    return {
-        "options": world.options,
-        "title": world.title,
-        "team_names": world.team_names,
-        "scene": locate(world.scene, path) if world.scene else [],
-        "lists": [list(map(writer.number_of, state.lists[number])) for number in sorted(state.lists)],
-        "kinds": {
-            name: {"rules": list(map(writer.number_of, k.rules)), "stats": k.stats, "like": k.like}
-            for name, k in kinds.items()
-        },
-        "victory": writer.victory(world.victory),
-        "rules": writer.entries,
-    }
+def _checked_state(world: World, part: Part, arrays: dict[str, Array], reader: RuleReader) -> Snapshot:
+    state = state_of(part, arrays | {"seed": np.array([world.seed])}, reader.rules)
+    check_state(state, world)
+    return state
 
 
-def _rules(places: list[int], reader: RuleReader) -> Rules:
-    if not all(0 <= place < len(reader.rules) for place in places):
-        raise Damaged("a list holds a rule that is not there")
-    return tuple(reader.rules[place] for place in places)
+def _whole_state(world: Composite, parts: list[Part], arrays: dict[str, Array], reader: RuleReader) -> Snapshot:
+    if len(parts) != len(world.parts):
+        raise Damaged(f"it has {len(parts):,} parts, and its settings call for {len(world.parts):,}")
+    owned: defaultdict[str, dict[str, Array]] = defaultdict(dict)
+    for name, cells in arrays.items():
+        owner, plain = name.split(":", 1) if ":" in name else ("", name)
+        owned[owner][plain] = cells
+    try:
+        world.check_own(owned[""])
+    except ValueError as error:
+        raise Damaged(str(error)) from None
+    states = [_checked_state(world.parts[n], part, owned[str(n)], reader) for n, part in enumerate(parts)]
+    return CompositeSnapshot(owned[""], (), {}, parts=tuple(states))

@@ -67,7 +67,8 @@ def _ranges(state: Snapshot, half: float) -> dict[str, Range]:
     return {
         **dict.fromkeys([*BUILT_IN_STATS, "health"], _AMOUNT),
         **dict.fromkeys(["memory", "rule_state", "team_memory"], _ANY_NUMBER),
-        **dict.fromkeys(["x", "y", "places", "way_goal_x", "way_goal_y", "trail_x", "trail_y"], arena),
+        **dict.fromkeys(["x", "y", "places", "way_goal_x", "way_goal_y"], arena),
+        **dict.fromkeys(["trail_x", "trail_y"], (-2 * half, 2 * half)),  # it may lead over an open edge
         **dict.fromkeys(["tick", "next_id"], (0, _EXACT)),
         "id": (np.append(0, arrays["id"][:-1].clip(0, _EXACT) + 1), arrays["next_id"] - 1),
         "present": (1, 1),

@@ -15,6 +15,7 @@ from rulebots.files.save_file import is_save
 from rulebots.files.scene_file import read_scene
 from rulebots.files.schema import Scene, Spawn
 from rulebots.files.shipped import find_scene
+from rulebots.world.composite import assembler_among, make_world, parts_of
 from rulebots.world.kinds import whole
 from rulebots.world.optional import module_of
 from rulebots.world.world import World
@@ -43,31 +44,40 @@ def build_world(
         for name, section in scene.sections.items():
             with at(name):
                 systems[name] = module_of(name, "section").read(section, path)
-        world = World(scene.seed if seed is None else seed, layout.size, scene.collisions, compile, systems)
+        world = make_world(scene.seed if seed is None else seed, layout.size, scene.collisions, compile, systems)
         world.title, world.team_names = scene.title or path.stem, scene.team_names
-        if layout.ground is not None:
-            world.terrain.lay(layout.ground)
-        with at("places"):
-            world.places.update(layout.places)
+        for part in parts_of(world):
+            if layout.ground is not None:
+                part.terrain.lay(layout.ground)
+            with at("places"):
+                part.places.update(layout.places)
         rulebook = Rulebook(path.parent, layout, modules, tuple(systems))
         for name, kind in scene.kinds.items():
             with at("kinds", name):
                 rules = None if kind.rules is None else rulebook.rules(kind.rules, "rules")
-                world.factory.define(name, rules, kind.like, **kind.all_stats)
+                for part in parts_of(world):
+                    part.factory.define(name, rules, kind.like, **kind.all_stats)
         if scene.victory:
             with at("victory"):
                 world.victory = rulebook.function(scene.victory, "world")
         world.scene, world.rule_files = path.absolute(), rulebook.modules.files + layout.files
-        for number, team in enumerate(scene.teams):
-            if team.allies:
-                world.teams.ally(number, *map(world.team_names.index, team.allies))
-            for index, spawn in enumerate(team.spawn):
-                with at("teams", number, "spawn", index):
-                    _spawn(world, number, spawn, layout.area_of(spawn))
+        if assembler := assembler_among(systems):
+            assembler.furnish(world, scene, layout)
+        for part in parts_of(world):
+            _field_teams(part, scene, layout)
         return world
 
 
-def _spawn(world: World, team: int, spawn: Spawn, area: list[float] | None) -> None:
+def _field_teams(world: World, scene: Scene, layout: Layout) -> None:
+    for number, team in enumerate(scene.teams):
+        if team.allies:
+            world.teams.ally(number, *map(scene.team_names.index, team.allies))
+        for index, spawn in enumerate(team.spawn):
+            with at("teams", number, "spawn", index):
+                add_spawn(world, number, spawn, layout.area_of(spawn))
+
+
+def add_spawn(world: World, team: int, spawn: Spawn, area: list[float] | None) -> None:
     first, every, times = spawn.at, spawn.every and max(spawn.every, DT), spawn.times
     if first < DT:
         wounds: dict[str, Any] = {} if spawn.health is None else {"health": spawn.health}

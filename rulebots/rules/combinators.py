@@ -74,7 +74,7 @@ class Combinator(Rule[Character]):
 
     def _place(self, path: str) -> None:
         """Name the state of this node and of those below. They are copied, so one used twice has two states."""
-        self._now, self._next, self._timer = f"{path} now", f"{path} next", f"{path} timer"
+        self._now, self._next, self._timer = f"{path} now", f"{path} next", f"{path} waits_until"
         self.parts = tuple(copy.copy(part) if isinstance(part, Combinator) else part for part in self.parts)
         for index, part in enumerate(self.parts):
             if isinstance(part, Combinator):

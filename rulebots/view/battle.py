@@ -15,6 +15,7 @@ from rulebots.files.save import save
 from rulebots.view.figures import Fallen
 from rulebots.workbench.bench import Workbench
 from rulebots.workbench.changes import Change
+from rulebots.world.composite import parts_of
 from rulebots.world.world import World
 
 SPEEDS = (0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
@@ -155,7 +156,8 @@ class Battle:
         self.bench.close()
         if self._background:
             self._background.close()
-        self.world.table.background = None
+        for part in parts_of(self.world):
+            part.table.background = None
 
     def _jumped(self) -> None:
         self.fallen = Fallen()
@@ -176,7 +178,9 @@ class Battle:
     def _prepare(self) -> None:
         """Ask for the machine code before a tick needs it, so that `held` knows in time."""
         if self._live and not self._background:  # no sooner, or its thread would hold up the first frame
-            self._background = self.world.table.background = Background()
+            self._background = Background()
+            for part in parts_of(self.world):
+                part.table.background = self._background
         if not self._prepared:
             self._prepared = True
             self.world.prepare()

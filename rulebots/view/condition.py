@@ -24,7 +24,7 @@ class ConditionLayer:
 
 
 def condition_strokes(world: World) -> Iterator[Array]:
-    column, tick = world.table.array, world.tick
+    column, tick = world.table.array, world.table.tick
     alive = (column("health") > 0) & (column("present") != 0)
 
     def pairs(x: str, y: str, rows: Array) -> Array:

@@ -32,7 +32,7 @@ def _state(world: World, me: Character) -> dict[str, object]:
         state |= {"level": me.level, "experience": round(me.experience, 2)}
     if "condition" in world.table.awake:  # not through `has_effect`, which would wake it
         for effect in EFFECTS:
-            if (ticks := world.table.array(f"{effect}_until")[world.table.slot_of(me.id)] - world.tick) > 0:
+            if (ticks := world.table.array(f"{effect}_until")[world.table.slot_of(me.id)] - world.table.tick) > 0:
                 state[effect] = f"{ticks / TICKS_PER_SECOND:.1f} s"
     return state
 

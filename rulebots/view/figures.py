@@ -55,9 +55,9 @@ def pack(world: World, rows: NDArray[np.intp]) -> Figures:
     born = column("born")[rows]
     figures[Field.OPACITY] = 1
     figures[Field.HEALTH] = health / column("max_health")[rows]
-    figures[Field.HURT] = world.tick - column("hurt_at")[rows]
-    figures[Field.STRUCK] = world.tick - column("struck_at")[rows]
-    figures[Field.CHANGED] = world.tick - np.where(health > 0, born, column("died_at")[rows])
+    figures[Field.HURT] = world.table.tick - column("hurt_at")[rows]
+    figures[Field.STRUCK] = world.table.tick - column("struck_at")[rows]
+    figures[Field.CHANGED] = world.table.tick - np.where(health > 0, born, column("died_at")[rows])
     figures[Field.CLOTH] = figures[Field.TEAM]
     shapes = shapes_of(world)
     figures[Field.SHAPE] = np.take(shapes, column("kind")[rows]) if any(shapes) else 0

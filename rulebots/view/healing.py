@@ -21,7 +21,7 @@ class Healed:
 
     def look(self, world: World) -> tuple[Array, Array]:
         """The rows of those healed of late, and how many ticks ago."""
-        column, tick = world.table.array, world.tick
+        column, tick = world.table.array, world.table.tick
         ids, shares = column("id"), column("health") / column("max_health")
         since = np.full(len(ids), tick - SHOWN_FOR)
         if len(ids) and 0 <= tick - self._tick <= SHOWN_FOR:  # not across a seek

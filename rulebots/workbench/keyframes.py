@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from rulebots.engine.handle import TICKS_PER_SECOND
 from rulebots.engine.snapshot import Snapshot
+from rulebots.world.composite import states_in
 from rulebots.world.kinds import Kind
 
 MINUTE = 60 * TICKS_PER_SECOND
@@ -23,7 +24,7 @@ class Keyframe:
 
     @property
     def size(self) -> int:
-        return sum(cells.nbytes for cells in self.state.arrays.values())
+        return sum(cells.nbytes for state in states_in(self.state) for cells in state.arrays.values())
 
 
 class Keyframes:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from rulebots.workbench.changes import Change, Revision
 from rulebots.workbench.history import History
 from rulebots.workbench.keyframes import Keyframe, Keyframes
+from rulebots.world.composite import parts_of
 from rulebots.world.world import World
 
 _LONGEST_GAP = 60  # ticks between keyframes
@@ -87,10 +88,14 @@ class Timeline:
         return [c for tick, changes in self.log.items() if tick > after for c in changes if isinstance(c, Revision)]
 
     def _apply(self, change: Change) -> None:
-        change.apply(self._world)
+        self._make(change)
         self._forget_future()
         self.log.setdefault(self._world.tick, []).append(change)
         self._version = self._world.table.version
+
+    def _make(self, change: Change) -> None:
+        for world in parts_of(self._world) if isinstance(change, Revision) else [self._world]:
+            change.apply(world)
 
     def _forget_future(self) -> None:
         now = self._world.tick
@@ -140,10 +145,11 @@ class Timeline:
     def _restore(self, frame: Keyframe) -> None:
         world = self._world
         world.restore(frame.state)
-        world.factory.kinds = dict(frame.kinds)
+        for part in parts_of(world):
+            part.factory.kinds = dict(frame.kinds)
         with self._unheard():
             for change in self.log.get(frame.tick, [])[frame.done :]:
-                change.apply(world)
+                self._make(change)
 
     def _replay(self, tick: int) -> None:
         world = self._world
@@ -155,14 +161,16 @@ class Timeline:
                     continue
                 world.step()
                 for change in self.log.get(world.tick, ()):
-                    change.apply(world)
+                    self._make(change)
 
     @contextmanager
     def _unheard(self) -> Iterator[None]:
         """Listeners have been told of these ticks once."""
-        table = self._world.table
-        listeners, table.listeners = table.listeners, {}
+        listeners = self._world.table.listeners
+        heard = dict(listeners)
+        listeners.clear()
         try:
             yield
         finally:
-            table.listeners, self._version = listeners, table.version
+            listeners.update(heard)
+            self._version = self._world.table.version

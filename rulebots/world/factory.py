@@ -38,6 +38,10 @@ class CharacterFactory:
         self._admit(kind, defined)
         self.kinds[kind] = defined
 
+    def share_rules_of(self, other: "CharacterFactory") -> None:
+        """Use the very same objects for the kinds that need no defining, as worlds must if they exchange fighters."""
+        self._plain, self._stocked = other._plain, other._stocked
+
     def kind(self, name: str) -> Kind:
         """What fighters of this kind start with, whether or not it has been defined."""
         return self.kinds.get(name) or (self._stock(name) if name in STOCK_KINDS else self._plain)
@@ -158,7 +162,7 @@ class CharacterFactory:
         values |= {"team": team, "health": health, "badge": living_badge(team, values["kind"])}
         if health < 1e-9:
             values |= {"health": 0, "badge": BODY, "died_at": table.tick}
-        ids = table.next_id if count == 1 else np.arange(table.next_id, table.next_id + count, dtype=np.uint64)
+        ids = table.coming_ids(count)
         values["x"], values["y"] = self._terrain.scatter(corners, lambda draw: chance(table.seed, ids, draw, SPAWN))
         if count:
             table.fielded |= team_bit(team)

@@ -108,7 +108,7 @@ class View(SystemView):
                 at = column("x")[rows] + 1j * column("y")[rows]
                 facing = np.exp(1j * np.arctan2(column("face_y")[rows], column("face_x")[rows]))
                 if spot == "hand":  # it swings with each blow
-                    since = self.controls.battle.world.tick - column("struck_at")[rows]
+                    since = self.controls.battle.world.table.tick - column("struck_at")[rows]
                     facing *= np.exp(1j * np.sin(np.pi * np.clip(since / 12, 0, 1)))
                 colour = _colour(self._workshop.book.items[name].material or name)
                 for outline, paint in ((0.025, NIGHT), (0.0, colour)):
