@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 from importlib import import_module
 from importlib.util import find_spec
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from rulebots.combat.character import Character
 from rulebots.engine.columns import Array
+from rulebots.view.palette import Colour
 
 if TYPE_CHECKING:
     from arcade import ArcadeContext
@@ -16,6 +17,15 @@ if TYPE_CHECKING:
     from rulebots.view.keys import Binding
     from rulebots.view.layer import Layer
     from rulebots.view.marks import Mark
+
+
+class Gauge(NamedTuple):
+    """A bar on the hero's card."""
+
+    name: str
+    share: float
+    colour: Colour
+    dizzies: bool = False  # whether the view sways as it fills
 
 
 class SystemView:
@@ -46,6 +56,13 @@ class SystemView:
 
     def lines(self, me: Character) -> dict[str, object]:
         """What to add to the inspector's account of a fighter's state."""
+        return {}
+
+    def gauges(self, me: Character) -> Sequence[Gauge]:
+        return ()
+
+    def carried(self, me: Character) -> dict[str, int]:
+        """What to list on the hero's card."""
         return {}
 
     def click(self, x: float, y: float) -> bool:

@@ -96,6 +96,9 @@ class View(SystemView):
             lines | {f"wears {name}": self._workshop.settings.gear[name].on for name in worn} | _counted("has", packed)
         )
 
+    def carried(self, me: Character) -> dict[str, int]:
+        return dict(self._workshop.inventory(me).items())
+
     def _errand(self, pixel: float) -> Iterator[Array]:
         if (me := cast(Crafter | None, self.controls.selected)) and (place := me.nearest_resource()):
             yield strokes(place, place, 0.3, ACCENT, rim=1.5 * pixel)
