@@ -32,18 +32,33 @@ class Result:
 
 
 def fight(
-    world: "World", ticks: int | None, *, profile: bool = False, after_tick: Sequence[Callable[[], None]] = ()
+    world: "World",
+    ticks: int | None,
+    *,
+    profile: bool = False,
+    after_tick: Sequence[Callable[[], None]] = (),
+    leap: Callable[[int], None] | None = None,
 ) -> Result:
-    """Play exactly `ticks`, or with None until the battle is decided."""
+    """Play exactly `ticks`, or with None until the battle is decided. `leap` plays a stride in place of `step`."""
+    from rulebots.world.composite import Composite
+
+    stride = world.stride if isinstance(world, Composite) else 1
     stopped: Stop | None = None
     seconds, redraw_at, measured, first = 0.0, 0.0, None, world.tick
     with suppress(KeyboardInterrupt), console(stderr=True).status("Compiling rules") as status:
         world.prepare()
         measured = world.profile() if profile else None
         with _interruptions() as interrupted:
-            while not (stopped := _reason_to_stop(world, world.tick - first, ticks)) and not interrupted.is_set():
+            while True:
+                played, ahead = world.tick - first, stride - world.tick % stride
+                stopped = _reason_to_stop(world, played, ticks) if ticks is not None or ahead == stride else None
+                if stopped or interrupted.is_set():
+                    break
                 start = time.perf_counter()
-                world.step()
+                if leap:
+                    leap(ahead if ticks is None else min(ahead, ticks - played))
+                else:
+                    world.step()
                 seconds += time.perf_counter() - start
                 for watcher in after_tick:
                     watcher()

@@ -1,6 +1,6 @@
 """`rulebots run`."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,6 +8,7 @@ import typer
 
 from rulebots.cli.battle import TICK_LIMIT, Result, fight
 from rulebots.cli.exits import INTERRUPTED
+from rulebots.cli.lab_options import Cluster, Workers
 from rulebots.cli.options import AsJson, NoCompile, SceneName, Seed
 from rulebots.cli.output import prints_aside
 from rulebots.cli.report import print_json, print_text
@@ -22,6 +23,8 @@ _WHY = "At the end, explain what the fighter with this id is about to choose. Us
 _SAVE = "Save the battle when the run stops, even on Ctrl-C. Give the file as SCENE to resume."
 _COUNTS = "Write a CSV row for each tick: the living by team, and how many ran each rule."
 _RECORD = "Draw the whole battle into a .gif, or its end into a .png. Needs no display."
+_WATCH = "In an open world, run only this region at full pace. Without it, all of them do."
+_ONE_PROCESS = "--watch, --profile, --counts, --events and --record need one process. Leave out --workers and --cluster"
 
 
 def run(
@@ -36,12 +39,17 @@ def run(
     counts: Annotated[Path | None, typer.Option(metavar="FILE", help=_COUNTS)] = None,
     events: Annotated[Path | None, typer.Option(metavar="FILE", help="Write every blow and death as CSV.")] = None,
     record: Annotated[Path | None, typer.Option(metavar="FILE", help=_RECORD)] = None,
+    watch: Annotated[int | None, typer.Option(min=0, metavar="N", help=_WATCH)] = None,
+    workers: Workers = None,
+    cluster: Cluster = None,
 ) -> None:
     """Play a scene with no window and print the result."""
     import rulebots
+    from rulebots.files.autosave import Autosave
     from rulebots.files.save import check_can_save
     from rulebots.view import recording
     from rulebots.workbench.tables import writing_counts, writing_events
+    from rulebots.world.composite import Composite
 
     outputs = [path.absolute() for path in (save_to, counts, events, record) if path]
     if len(set(outputs)) < len(outputs):
@@ -55,9 +63,22 @@ def run(
         after_tick = [tables.enter_context(writing_counts(world, counts))] if counts else []
         if record:
             after_tick.append(tables.enter_context(recording(world, record)))
-        result = fight(world, ticks, profile=profile, after_tick=after_tick)
+        leap, is_shared = None, workers is not None or cluster is not None
+        if isinstance(world, Composite):
+            world.watch(watch)
+            if not (after_tick or events or profile or watch is not None):
+                leap = tables.enter_context(world.spread(workers, cluster, TICK_LIMIT if ticks is None else ticks))
+            elif is_shared:
+                raise InputError(_ONE_PROCESS)
+            if save_to and world.autosave:
+                after_tick.append(tables.enter_context(closing(Autosave(world, save_to, world.autosave))).poll)
+        elif is_shared or watch is not None:
+            raise InputError("--watch, --workers and --cluster are for a scene with a [regions] section")
+        result = fight(world, ticks, profile=profile, after_tick=after_tick, leap=leap)
     if save_to:
         rulebots.save(world, save_to)
+    if why is not None and isinstance(world, Composite) and (found := world.find(why)):
+        world.focus = found[0]
     conclude(result, None if why is None else rulebots.why(world, why), as_json=as_json)
 
 

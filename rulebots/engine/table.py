@@ -222,16 +222,18 @@ class Table(Storage):
                 self._arrays[name][slot] = field.blank
 
     def compact(self) -> None:
-        """Squeeze out the rows that are gone."""
+        """Squeeze out the rows that are gone, and put any that have come from another table in their places."""
         keep = np.flatnonzero(self.array("present"))
+        keep = keep[self.array("id")[keep].argsort(kind="stable")]
         moved = np.full(self.count + 1, NOBODY)  # the last cell takes NOBODY to NOBODY
         moved[keep] = np.arange(len(keep))
         self.move_handles(moved)
+        kept, spare = slice(len(keep)), slice(len(keep), self.count)
         for name, field in self.declared.items():
             if field.shape is Shape.ROWS:
-                cells = self.array(name)
-                cells[: len(keep)] = moved[cells[keep]] if field.refers else cells[keep]
-                cells[len(keep) :] = field.blank
+                cells = self._arrays[name]
+                cells[kept] = moved[cells[keep]] if field.refers else cells[keep]
+                cells[spare] = field.blank
         self.count, self.gone, self.regroup = len(keep), 0, 1
         self.version += 1
 

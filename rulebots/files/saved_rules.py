@@ -48,6 +48,7 @@ class RuleWriter:
         self._save = save
         self.entries: list[dict[str, Any]] = []
         """Each object once, after those that it holds."""
+        self.objects: list[IRule[Any]] = []
         self._numbers: dict[int, int] = {}
 
     def number_of(self, rule: IRule[Any]) -> int:
@@ -75,6 +76,7 @@ class RuleWriter:
                     raise
             self._numbers[id(rule)] = len(self.entries)
             self.entries.append(entry)
+            self.objects.append(rule)
         return self._numbers[id(rule)]
 
     def _as_global(self, rule: object, held: dict[str, Any]) -> dict[str, Any] | None:

@@ -46,7 +46,7 @@ def _check_across_sections(scene: Scene) -> None:
         raise Problem(f"has {fighters:,} fighters, and the limit is {MAX_FIGHTERS:,}", "teams")
     for name, kind in scene.kinds.items():
         if kind.like is not None:
-            _check_name("stock kind", kind.like, list(STOCK_KINDS), "kinds", name, "like")
+            check_name("stock kind", kind.like, list(STOCK_KINDS), "kinds", name, "like")
         for stat in kind.stats:
             if stat in Kind.model_fields:
                 raise Problem(f"is built in. Set it directly under kinds.{name}", "kinds", name, "stats", stat)
@@ -55,13 +55,13 @@ def _check_across_sections(scene: Scene) -> None:
     kinds = [DEFAULT_KIND, *STOCK_KINDS, *scene.kinds]
     for number, team in enumerate(scene.teams):
         for index, spawn in enumerate(team.spawn):
-            _check_name("kind", spawn.kind, kinds, "teams", number, "spawn", index, "kind")
+            check_name("kind", spawn.kind, kinds, "teams", number, "spawn", index, "kind")
         for index, ally in enumerate(team.allies):
-            _check_name("team", ally, scene.team_names, "teams", number, "allies", index)
+            check_name("team", ally, scene.team_names, "teams", number, "allies", index)
             if scene.team_names.count(ally) > 1:
                 raise Problem(f"several teams are named {shown(ally)}", "teams", number, "allies", index)
 
 
-def _check_name(what: str, name: str, valid: list[str], *place: str | int) -> None:
+def check_name(what: str, name: str, valid: list[str], *place: str | int) -> None:
     if name not in valid:
         raise Problem(f"no {what} named {shown(name)}. {suggest(name, valid)}", *place)

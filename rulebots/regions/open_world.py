@@ -1,0 +1,166 @@
+"""The regions as one world: their pace, their exchanges and their state."""
+
+import hashlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from rulebots.core.errors import InputError, RuleError
+from rulebots.engine.columns import Array
+from rulebots.engine.fields import NOBODY
+from rulebots.engine.snapshot import Snapshot
+from rulebots.regions.biomes import Biome
+from rulebots.regions.crossing import NO_RETURN, cross_alone, exchange
+from rulebots.regions.grid import Grid
+from rulebots.regions.section import Settings
+from rulebots.world.composite import Composite, CompositeSnapshot
+from rulebots.world.kinds import whole
+from rulebots.world.world import World
+
+SLOWER = 10
+"""An unwatched region plays one tick in so many."""
+_OWN = ("tick", "played", "focus", "watches_all", "followed")
+
+
+class OpenWorld(Composite):
+    """`parts` are the regions, numbered row by row from the top left. Each has a clock of its own."""
+
+    def __init__(self, regions: Sequence[World], options: dict[str, Any], settings: Settings, grid: Grid) -> None:
+        super().__init__(regions, options)
+        self.grid, self.stride, self.autosave = grid, settings.exchange, settings.autosave
+        self.biomes: dict[str, Biome] = {name: settings.biome(name) for name in settings.names}
+        self._tick, self._watches_all, self._followed = 0, True, NOBODY
+        self._played = 0  # regions that have had this tick, if a rule's error cut it short
+
+    @property
+    def tick(self) -> int:
+        return self._tick
+
+    @property
+    def systems(self) -> dict[str, Any]:  # type: ignore[override]
+        return {**self.parts[self.focus].systems, "regions": self}
+
+    @property
+    def watched(self) -> int | None:
+        """The region that runs at full pace, or None if all do."""
+        return None if self._watches_all else self.focus
+
+    @property
+    def followed(self) -> int | None:
+        return None if self._followed == NOBODY else self._followed
+
+    def watch(self, part: int | None) -> None:
+        if part is not None:
+            self.focus = whole("the region to watch", part, 0, len(self.parts) - 1)
+        self._watches_all, self._followed = part is None, NOBODY
+
+    def follow(self, id: int) -> None:
+        """Watch whichever region this fighter is in. It need not wait for an exchange to cross."""
+        if (found := self.find(id)) is None:
+            raise InputError(f"there is no fighter {id!r} in any region")
+        self.watch(found[0])
+        self._followed = id
+
+    def step(self, ticks: int = 1) -> None:
+        """If a rule raises, its region and those after it are a tick behind, which the next `step` makes up."""
+        if any(region.table.deciding for region in self.parts):
+            raise RuleError("a rule cannot step the world that it is running in")
+        for _ in range(whole("ticks", ticks, 0)):
+            for region in self._due():
+                if region >= self._played:
+                    self._played = region
+                    self.parts[region].step()
+            self._played = 0
+            self._end_ticks(1)
+
+    @contextmanager
+    def spread(
+        self, workers: int | None = None, cluster: str | None = None, ticks: int = 2**31
+    ) -> Iterator[Callable[[int], None]]:
+        from rulebots.regions.stretches import sharing_out  # a world in one process needs no executor
+
+        def step(count: int) -> None:
+            end = self._tick + whole("ticks", count, 0)
+            while left := end - self._tick:
+                if play is None or self._played or not self._watches_all:
+                    self.step()
+                else:
+                    play(stretch := min(left, self.stride - self._tick % self.stride))
+                    self._end_ticks(stretch)
+
+        with sharing_out(self, workers, cluster, ticks) as play:
+            yield step
+
+    def digest(self) -> str:
+        digests = [self._tick, *(region.digest() for region in self.parts)]
+        return hashlib.sha256(repr(digests).encode()).hexdigest()[:16]
+
+    def snapshot(self) -> Snapshot:
+        own = self._tick, self._played, self.focus, self._watches_all, self._followed
+        arrays = {name: np.array([number], np.int64) for name, number in zip(_OWN, own, strict=True)}
+        return CompositeSnapshot(arrays, (), {}, parts=tuple(region.snapshot() for region in self.parts))
+
+    def restore(self, earlier: Snapshot) -> None:
+        if not isinstance(earlier, CompositeSnapshot) or len(earlier.parts) != len(self.parts):
+            raise ValueError("this snapshot is of a world with other regions")
+        for region, state in zip(self.parts, earlier.parts, strict=True):
+            region.restore(state)
+        self._tick, self._played, self.focus, watches_all, self._followed = (earlier.arrays[n].item() for n in _OWN)
+        self._watches_all = bool(watches_all)
+
+    def check_own(self, arrays: Mapping[str, Array]) -> None:
+        last = len(self.parts) - 1
+        for name, low, high in zip(_OWN, (0, 0, 0, 0, NOBODY), (2**53, last, last, 1, 2**53), strict=True):
+            cells = arrays.get(name, np.zeros(0))
+            if len(cells) != 1 or cells.dtype != np.int64 or not low <= cells[0] <= high:
+                raise ValueError(f"the array {name} is missing, or holds an impossible value")
+
+    def _due(self) -> Sequence[int]:
+        if self._watches_all:
+            return range(len(self.parts))
+        return sorted({self.focus, *range(self._tick % SLOWER, len(self.parts), SLOWER)})
+
+    def _end_ticks(self, count: int) -> None:
+        self._tick += count
+        tick, regions, round_ = self._tick, len(self.parts), self.stride * (1 if self._watches_all else SLOWER)
+        if self._followed != NOBODY and (slot := self.table.slot_of(self._followed)) != NOBODY:
+            self.focus = cross_alone(self.parts, self.grid, self.focus, slot, NO_RETURN // SLOWER)
+        if self._watches_all:
+            senders: Sequence[int] = range(regions) if tick % round_ == 0 else ()
+        else:  # the unwatched take turns, evenly spaced over a round
+            senders = range(tick % round_ * regions // round_, (tick % round_ + 1) * regions // round_)
+            senders = sorted({*senders} - {self.focus} | ({self.focus} if tick % self.stride == 0 else set()))
+        if senders:
+            exchange(self.parts, self.grid, senders)
+        if tick % round_ == 0:
+            self._take_census()
+
+    def _take_census(self) -> None:
+        for systems in zip(*(region._systems for region in self.parts), strict=True):
+            if not systems[0].census:
+                continue
+            pairs = list(zip(systems, (region.table for region in self.parts), strict=True))
+            counts = [system.census(table) for system, table in pairs if system.census]
+            total = np.sum(counts, axis=0)
+            for system, table in pairs:
+                if system.hear_census:
+                    system.hear_census(table, total)
+
+
+@dataclass(frozen=True)
+class Watch:
+    """A change for a workbench's log: follow a fighter, or else watch a region, or with neither watch them all."""
+
+    region: int | None = None
+    follow: int | None = None
+
+    def apply(self, world: World) -> None:
+        if not isinstance(world, OpenWorld):
+            raise InputError("only a scene with a [regions] section has regions to watch")
+        if self.follow is None:
+            world.watch(self.region)
+        else:
+            world.follow(self.follow)

@@ -1,0 +1,110 @@
+"""Rows on their way from one world to another, with every declared column."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from rulebots.combat.teams import living_badge, team_bit
+from rulebots.engine.columns import Array
+from rulebots.engine.fields import NOBODY, Field, Shape
+from rulebots.engine.table import Table
+from rulebots.world.world import World
+
+_MOMENTS = ("_at", "_until")
+
+
+class Manifest:
+    """The columns of a table that travel."""
+
+    def __init__(self, declared: dict[str, Field]) -> None:
+        self.fields = {name: f for name, f in declared.items() if f.saved and f.shape is Shape.ROWS and not f.local}
+        self.places = {name: place for place, name in enumerate(self.fields)}
+        self.references = [name for name, field in self.fields.items() if field.refers]
+        self.moments = [name for name in self.fields if name.endswith(_MOMENTS) and name not in self.references]
+
+
+_manifests: dict[tuple[object, ...], Manifest] = {}
+
+
+@dataclass(frozen=True)
+class Party:
+    """References are ids. Kinds, lists and ticks are as the `source` has them, so it must not play on meanwhile."""
+
+    source: World
+    manifest: Manifest
+    words: Array
+    """A row for each column, of its cells' bits."""
+
+    def __getitem__(self, name: str) -> Array:
+        cells: Array = self.words[self.manifest.places[name]]
+        return cells.view(np.float64) if self.manifest.fields[name].kind is float else cells
+
+    def only(self, chosen: Array) -> Self:
+        return replace(self, words=self.words.compress(chosen, axis=1))
+
+
+def pack(world: World, slots: Array) -> Party:
+    table = world.table
+    if (key := (type(table), *table.declared)) not in _manifests:
+        _manifests[key] = Manifest(table.declared)
+    manifest = _manifests[key]
+    words = np.frombuffer(bytearray().join([table.array(name)[slots].data for name in manifest.fields]), np.int64)
+    party = Party(world, manifest, words.reshape(-1, len(slots)))
+    ids = np.append(np.where(table.array("present"), table.array("id"), NOBODY), NOBODY)
+    for name in manifest.references:
+        party[name][:] = ids[party[name]]
+    return party
+
+
+def settle(world: World, parties: Sequence[Party]) -> None:
+    table = world.table
+    for party in parties:
+        _translate(party, world)
+        _append(table, party)
+    table.compact()
+    ids = table.array("id")
+    for party in parties:
+        for name in party.manifest.references:
+            if party[name].max() >= 0:  # someone who came along, or had gone ahead, is still known
+                slots = ids.searchsorted(party[name])
+                found = np.where(ids.take(slots, mode="clip") == party[name], slots, NOBODY)
+                table.write(ids.searchsorted(party["id"]), {name: found})
+    # New ids stay this table's own, and above all that it holds, so that adding rows keeps them in order.
+    table.next_id += max(0, (int(ids[-1]) - table.next_id) // table.id_step + 1) * table.id_step
+    table.welcome_back()
+
+
+def _translate(party: Party, world: World) -> None:
+    source, table = party.source, world.table
+    if lead := table.tick - source.tick:
+        party["born"][:] += lead
+        for name in party.manifest.moments:
+            cells = party[name]
+            np.add(cells, lead, out=cells, where=cells != party.manifest.fields[name].blank)
+    kinds, lists, teams = party["kind"].tolist(), party["rules"].tolist(), party["team"].tolist()
+    new_kinds = {kind: table.add_kind(source.table.kind_names[kind]) for kind in dict.fromkeys(kinds)}
+    new_lists = {n: world.runner.number_of(source.runner.batches[n].rules) for n in dict.fromkeys(lists)}
+    party["kind"][:], party["rules"][:] = [new_kinds[kind] for kind in kinds], [new_lists[n] for n in lists]
+    party["badge"][:] = [living_badge(team, new_kinds[kind]) for team, kind in zip(teams, kinds, strict=True)]
+    table.fielded |= sum(map(team_bit, set(teams)))
+
+
+def _append(table: Table, party: Party) -> None:
+    fields, first, count = party.manifest.fields, table.count, party.words.shape[1]
+    for name in [name for name in fields if name not in table.declared]:
+        if name not in table.declared and (party[name] != fields[name].blank).any():
+            if fields[name].group:
+                table.wake(fields[name].group or "")
+            if name not in table.declared:
+                table.add_column(*name.split(".", 1))
+    table.reserve(first + count)
+    table.count = first + count
+    floats = party.words.view(np.float64)
+    values = {
+        name: (floats if field.kind is float else party.words)[place]
+        for place, (name, field) in enumerate(fields.items())
+        if name in table.declared and not field.refers
+    }
+    table.write(slice(first, first + count), values)

@@ -1,0 +1,76 @@
+"""Regions, as a scene loads them. They are no System within a world, but a world of worlds."""
+
+from collections.abc import Mapping
+from typing import Any, NoReturn
+
+from rulebots.core.errors import InputError
+from rulebots.core.limits import MAX_FIGHTERS, MAX_SEED
+from rulebots.engine.table import Table
+from rulebots.files.layout import Layout
+from rulebots.files.problems import Problem, at
+from rulebots.files.scene import add_spawn
+from rulebots.files.scene_file import check_name
+from rulebots.files.schema import DEFAULT_KIND, Scene, Spawn
+from rulebots.regions.crossing import CAME_AT, CAME_BY
+from rulebots.regions.grid import lay_out, seed_of
+from rulebots.regions.ground import lay_ground
+from rulebots.regions.open_world import OpenWorld
+from rulebots.regions.region import make_region
+from rulebots.regions.section import check_size, checked
+from rulebots.rules.kinds import STOCK_KINDS
+from rulebots.world.kinds import finite, whole
+
+
+def load(given: Mapping[str, Any]) -> NoReturn:
+    raise InputError("a World is one region. For several, use load_scene on a scene with a [regions] section")
+
+
+def assemble(
+    seed: int, size: float, collisions: bool, compile: bool, systems: Mapping[str, Mapping[str, Any]]
+) -> OpenWorld:
+    with at("regions"):
+        settings = checked(systems["regions"])
+    check_size(settings, finite("size", size))
+    grid = lay_out(settings, whole("seed", seed, 0, MAX_SEED))
+    others = {name: dict(given) for name, given in systems.items() if name != "regions"}
+    regions = []
+    for number, biome in enumerate(grid.biomes):
+        own = others | settings.sections(biome)
+        options = {"seed": seed_of(seed, number), "size": size, "collisions": collisions, "systems": own}
+        regions.append(region := make_region(options, compile, len(grid.biomes)))
+        if region.table.ticks_a_second != Table.ticks_a_second:
+            raise Problem("works only in real time, so not in a scene that has turns", "regions")
+        region.table.next_id = number
+        for name in (CAME_BY, CAME_AT):
+            region.table.add_column("rule_state", name)
+    stored = others | {"regions": dict(systems["regions"])}
+    options = {"seed": seed, "size": regions[0].size, "collisions": bool(collisions), "systems": stored}
+    return OpenWorld(regions, options, settings, grid)
+
+
+def furnish(world: OpenWorld, scene: Scene, layout: Layout) -> None:
+    """Give each region its biome's ground, unless it has some, and its inhabitants."""
+    everywhere = [spawn for team in scene.teams for spawn in team.spawn]
+    counts = {name: sum(spawn.count for spawn in (*everywhere, *b.spawn)) for name, b in world.biomes.items()}
+    if (fighters := sum(counts[name] for name in world.grid.biomes)) > MAX_FIGHTERS:
+        raise Problem(f"hold {fighters:,} fighters in all, and the limit is {MAX_FIGHTERS:,}", "regions")
+    kinds = [DEFAULT_KIND, *STOCK_KINDS, *scene.kinds]
+    for name, biome in world.biomes.items():
+        for index, spawn in enumerate(biome.spawn):
+            with at("regions", "biomes", name, "spawn", index):
+                check_name("team", spawn.team, scene.team_names, "team")
+                check_name("kind", spawn.kind, kinds, "kind")
+                layout.area_of(spawn)
+    for region, name in zip(world.parts, world.grid.biomes, strict=True):
+        biome = world.biomes[name]
+        if region.terrain.ground is None:
+            lay_ground(region, biome, _clearings(layout, [*everywhere, *biome.spawn]))
+        for index, spawn in enumerate(biome.spawn):
+            with at("regions", "biomes", name, "spawn", index):
+                add_spawn(region, scene.team_names.index(spawn.team), spawn, layout.area_of(spawn))
+
+
+def _clearings(layout: Layout, spawns: list[Spawn]) -> list[list[float]]:
+    """The scene's author cannot know where the walls will be."""
+    areas = filter(None, map(layout.area_of, spawns))
+    return [*layout.places.values(), *([(x0 + x1) / 2, (y0 + y1) / 2] for x0, y0, x1, y1 in areas)]
