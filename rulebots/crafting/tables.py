@@ -10,11 +10,11 @@ from rulebots.core.errors import InputError, suggest
 from rulebots.crafting.book import RecipeBook
 from rulebots.crafting.schema import MAX_ITEMS, book_from
 from rulebots.files.problems import Place, Problem, in_file, shown
-from rulebots.files.sheets import Row, read_rows
+from rulebots.files.sheets import Row, counted, read_rows, read_table
 from rulebots.files.text import read_toml
 
 _TRAITS = ("material", "units", "stacks", "tags", "value")
-_NEED = re.compile(r"(?:([-+]?\d[\d.]*)(?: ?[x*\N{MULTIPLICATION SIGN}])? )?(?:(item|tag|material) ?: ?)?(.+)", re.I)
+_NEED = re.compile(r"(?:(item|tag|material) ?: ?)?(.+)", re.I)
 
 
 def read_recipes(path_or_name: str | os.PathLike[str]) -> RecipeBook:
@@ -24,23 +24,11 @@ def read_recipes(path_or_name: str | os.PathLike[str]) -> RecipeBook:
 
 def read_document(given: str, folder: Path) -> dict[str, Any]:
     """A table's contents, checked, in a form that JSON can hold."""
-    path, shipped = folder / given, _shipped()
-    if not os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises for some names
-        if given not in shipped:
-            raise InputError(f"{path}: no such file or shipped recipe table. {suggest(given, shipped)}")
-        path = shipped[given]
-    with in_file(path):
-        if path.suffix.lower() != ".toml":
-            return _from_rows(read_rows(path, ("item", "needs"), (*_TRAITS, "found", "tool")))
-        book_from(document := read_toml(path))
-        return document
+    return read_table(given, folder, "recipe", book_from, _from_sheet)
 
 
-def _shipped() -> dict[str, Path]:
-    return {path.stem: path for path in Path(str(resources.files("rulebots.scenes")), "recipes").glob("*.toml")}
-
-
-def _from_rows(rows: list[Row]) -> dict[str, Any]:
+def _from_sheet(path: Path) -> dict[str, Any]:
+    rows = read_rows(path, ("item", "needs"), (*_TRAITS, "found", "tool"))
     document: dict[str, Any] = {"sources": [], "items": {}, "recipes": []}
     origins: dict[Place, Row] = {}
     for row in rows:
@@ -56,7 +44,7 @@ def _from_rows(rows: list[Row]) -> dict[str, Any]:
         if is_recipe:
             origins["recipes", len(document["recipes"])] = row
             tool = {"tool": row.text("tool")} if "tool" in row.cells else {}
-            document["recipes"].append({"makes": name, "needs": list(map(_need, _parts(row, "needs"))), **tool})
+            document["recipes"].append({"makes": name, "needs": list(map(_need, row.parts("needs"))), **tool})
     try:
         book_from(document)
     except Problem as problem:
@@ -69,7 +57,7 @@ def _from_rows(rows: list[Row]) -> dict[str, Any]:
 
 def _traits(row: Row) -> dict[str, Any]:
     numbers = {column: amount for column in ("units", "value") if (amount := row.amount(column)) is not None}
-    return {"material": row.text("material"), "stacks": row.flag("stacks"), "tags": _parts(row, "tags"), **numbers}
+    return {"material": row.text("material"), "stacks": row.flag("stacks"), "tags": row.parts("tags"), **numbers}
 
 
 def _found(row: Row) -> int:
@@ -81,14 +69,9 @@ def _found(row: Row) -> int:
     return times
 
 
-def _parts(row: Row, column: str) -> list[str]:
-    return [part.strip() for part in re.split(r"[;\n]|(?<!\d),|,(?!\d)| \+ ", row.text(column)) if part.strip()]
-
-
 def _need(text: str) -> dict[str, Any]:
     """From "3 fibers", "tag:rope" or "4 material:leather"."""
-    match = _NEED.fullmatch(text)
+    n, rest = counted(text)
+    match = _NEED.fullmatch(rest)
     assert match
-    amount, by, name = match.groups()
-    n = int(amount) if re.fullmatch(r"[-+]?\d{1,18}", amount or "") else amount or 1
-    return {(by or "item").lower(): name, "n": n}
+    return {(match[1] or "item").lower(): match[2], "n": n}

@@ -2,19 +2,22 @@
 
 import csv
 import io
+import os
 import re
 import warnings
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from importlib import resources
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import charset_normalizer
 
-from rulebots.core.errors import InputError, closest
-from rulebots.files.problems import shown
-from rulebots.files.text import MAX_BYTES, read_bytes
+from rulebots.core.errors import InputError, closest, suggest
+from rulebots.files.problems import in_file, shown
+from rulebots.files.text import MAX_BYTES, read_bytes, read_toml
 
 MAX_ROWS, MAX_COLUMNS = 100_000, 256
 _Grid = list[list[str | float]]
@@ -41,6 +44,11 @@ class Row:
             raise self.problem(column, f"must be yes or no, not {shown(self.text(column))}")
         return text in _YES
 
+    def parts(self, column: str) -> list[str]:
+        """What a cell lists."""
+        parts = re.split(r"[;\n]|(?<!\d),|,(?!\d)| \+ ", self.text(column))
+        return [part.strip() for part in parts if part.strip()]
+
     def amount(self, column: str) -> float | None:
         """An int if it is whole. The decimal mark may be a point or a comma."""
         cell = self.cells.get(column, "")
@@ -54,6 +62,31 @@ class Row:
                 raise self.problem(column, f"must be a number, not {shown(cell)}")
             cell = float(cell.replace(",", "."))
         return int(cell) if cell % 1 == 0 else cell
+
+
+def counted(text: str) -> tuple[int | str, str]:
+    """From "3 fibers", "3x fibers" or "fibers". An amount that is not whole stays text, to be refused."""
+    match = re.fullmatch(r"(?:([-+]?\d[\d.]*)(?: ?[x*\N{MULTIPLICATION SIGN}])? )?(.+)", text, re.I)
+    assert match
+    amount, name = match.groups()
+    return int(amount) if re.fullmatch(r"[-+]?\d{1,18}", amount or "") else amount or 1, name
+
+
+def read_table(
+    given: str, folder: Path, of: str, check: Callable[[Any], object], from_sheet: Callable[[Path], dict[str, Any]]
+) -> dict[str, Any]:
+    """The table `of` recipes, say, in a file or shipped under that name: checked, and as its TOML would hold it."""
+    path, ours = folder / given, Path(str(resources.files("rulebots.scenes")), f"{of}s")
+    if not os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises for some names
+        shipped = {file.stem: file for file in ours.iterdir()}
+        if given not in shipped:
+            raise InputError(f"{path}: no such file or shipped {of} table. {suggest(given, shipped)}")
+        path = shipped[given]
+    with in_file(path):
+        if path.suffix.lower() != ".toml":
+            return from_sheet(path)
+        check(document := read_toml(path))
+        return document
 
 
 def read_rows(path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> list[Row]:

@@ -1,0 +1,78 @@
+"""Where the town meets the battle: barracks raise fighters, and its enemies set fires."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from rulebots.engine.chance import chance
+from rulebots.engine.fields import NOBODY
+from rulebots.town.columns import STANDING
+from rulebots.town.plots import Plots
+from rulebots.town.raider import RaidColumns
+from rulebots.town.section import Settings
+from rulebots.town.walkers import Streets, gate_of
+from rulebots.world.teams import Teams
+
+_TICKS_TO_CATCH = 150  # for one torch, and one tile of width
+_LOOK_EVERY = 10
+_PAIRS_AT_ONCE = 1_000_000
+_DRAFT = -31  # a purpose for `chance`
+
+
+class Army:
+    def __init__(self, table: Streets, fighters: RaidColumns, plots: Plots, teams: Teams) -> None:
+        self._table, self._fighters, self._plots, self._teams = table, fighters, plots, teams
+        self._raised: list[tuple[int, int, Any, str]] = []
+
+    def recruit(self, barracks: int, settings: Settings) -> None:
+        """Draw one person by lot, who becomes the best kind that their house allows and the town can pay for."""
+        table, column = self._table, self._fighters.array
+        people = table.array("people").cumsum()
+        serving = np.count_nonzero((column("team") == settings.team) & (column("health") > 0)) + len(self._raised)
+        if serving >= people[-1] // settings.people_per_fighter or (gate := gate_of(table, barracks)) == NOBODY:
+            return
+        lot = int(chance(table.seed, table.id[barracks], table.tick, _DRAFT) * people[-1])
+        house = int(people.searchsorted(lot, "right"))
+        able = [r for r in settings.recruits if r.level <= table.level[house] + 1 and r.cost <= table.treasury]
+        if able:
+            best = [recruit for recruit in able if recruit.level == max(other.level for other in able)]
+            recruit = best[table.enlisted % len(best)]
+            table.people[house], table.enlisted = table.people[house] - 1, table.enlisted + 1
+            table.treasury, table.wages = table.treasury - recruit.cost, table.wages + recruit.cost
+            x, y = self._plots.corner(*divmod(gate, table.side))
+            self._raised.append((settings.team, 1, [x + 0.2, y + 0.2, x + 0.8, y + 0.8], recruit.kind))
+
+    def arrivals(self) -> Iterator[tuple[int, int, Any, str]]:
+        while self._raised:
+            yield self._raised.pop(0)
+
+    def raid(self) -> None:
+        table, fighters, fires = self._table, self._fighters, self._table.fires
+        for raider in np.flatnonzero(fighters.array("torch")).tolist():
+            slot = self._plots.slot_at(*self._plots.tile_at((fighters.prey_x[raider], fighters.prey_y[raider])))
+            if slot != NOBODY and table.state[slot] == STANDING and table.burns[table.kind[slot]]:
+                table.risk["fire"][slot] += 1 / (_TICKS_TO_CATCH * table.size[slot])
+                if table.risk["fire"][slot] >= 1:
+                    self._plots.wreck(slot, by_fire=True)
+        if table.tick % _LOOK_EVERY == 0 or table.fires != fires:
+            self._find_prey()
+
+    def _find_prey(self) -> None:
+        table, theirs, ours = self._table, self._fighters.array, self._table.array
+        friends = [-1, *self._teams.side(self._fighters.town_team)]
+        raiders = np.flatnonzero((theirs("health") > 0) & ~np.isin(theirs("team"), friends))
+        theirs("has_prey")[:] = 0
+        if not len(raiders):
+            return
+        prey = np.flatnonzero(ours("burns")[ours("kind")] * ours("present") * (ours("state") == STANDING))
+        if not len(prey):
+            return
+        bottom, left = (line + 0.5 - table.side / 2 for line in np.divmod(ours("tile")[prey], table.side))
+        span = ours("size")[prey] - 1
+        for some in np.array_split(raiders, 1 + len(raiders) * len(prey) // _PAIRS_AT_ONCE):
+            x, y = theirs("x")[some, None], theirs("y")[some, None]
+            # The middle of each building's nearest tile.
+            to_x, to_y = left + np.rint(x - left).clip(0, span), bottom + np.rint(y - bottom).clip(0, span)
+            nearest = np.arange(len(some)), ((to_x - x) ** 2 + (to_y - y) ** 2).argmin(axis=1)
+            theirs("prey_x")[some], theirs("prey_y")[some], theirs("has_prey")[some] = to_x[nearest], to_y[nearest], 1

@@ -1,0 +1,80 @@
+"""The town's part of a tick."""
+
+from collections.abc import Callable
+
+from rulebots.combat.grid import OPEN
+from rulebots.engine.orders import CANCELLED, LEAVE, end_tick
+from rulebots.town import columns
+from rulebots.town.army import Army
+from rulebots.town.catalogue import DESIGNS, KINDS
+from rulebots.town.columns import STANDING
+from rulebots.town.days import group_due, pass_time
+from rulebots.town.plots import Plots
+from rulebots.town.reshaping import Reshaping
+from rulebots.town.section import Settings
+from rulebots.town.walkers import Streets, walk
+from rulebots.world.world import World
+
+KERNELS = (group_due, walk, pass_time, end_tick)
+
+
+class Clock:
+    settings: Settings
+
+    def __init__(self, world: World, table: Streets, plots: Plots, army: Army) -> None:
+        self._world, self._table, self._plots, self._army = world, table, plots, army
+        self._ground_version = 0
+        reshaping = Reshaping(table, plots)
+        self._jobs: dict[int, Callable[[int], object]] = {
+            columns.MERGE: reshaping.merge,
+            columns.EXPAND: reshaping.expand,
+            columns.SPLIT: reshaping.split,
+            columns.IGNITE: lambda slot: plots.wreck(slot, by_fire=True),
+            columns.TOPPLE: lambda slot: plots.wreck(slot, by_fire=False),
+            columns.RECRUIT: lambda slot: army.recruit(slot, self.settings),
+            columns.REBUILD: self._rebuild,
+            LEAVE: plots.remove,
+        }
+
+    def notice_ground(self) -> None:
+        """The terrain may have been laid, painted or restored."""
+        fighters = self._world.table
+        if self._ground_version != (version := fighters.terrain and fighters.terrain_version):
+            self._ground_version, ground = version, self._world.terrain.ground
+            self._table.grid("rough")[:] = 0 if ground is None else ground != OPEN
+
+    def group(self, lists: int) -> None:
+        self.notice_ground()
+        group_due(self._table, lists)
+
+    def end_tick(self) -> None:
+        table = self._table
+        table.reserve_orders(2 * table.count)
+        walk(table)
+        if pass_time(table):
+            self._do_the_rest()
+        if self._world.table.count:
+            self._army.raid()
+        if end_tick(table):
+            table.compact()
+
+    def _do_the_rest(self) -> None:
+        table = self._table
+        what, slots = (table.array(name)[: table.orders] for name in ("order_what", "order_source"))
+        left, table.orders = what != CANCELLED, 0
+        # Splits come first, so that no neighbour meets a house that is too large for its level.
+        orders = zip(slots[left].tolist(), what[left].tolist(), strict=True)
+        for slot, job in sorted(orders, key=lambda order: (order[1] != columns.SPLIT, order[0])):
+            if table.present[slot] and (table.state[slot] == STANDING) != (job == columns.REBUILD):
+                self._jobs[job](slot)
+
+    def _rebuild(self, slot: int) -> None:
+        """A house comes back as empty plots."""
+        table, kind = self._table, KINDS[self._table.kind[slot]]
+        (row, column), lines = divmod(table.tile[slot], table.side), range(0, table.size[slot], DESIGNS[kind].size)
+        if self.settings.rebuild and (cost := DESIGNS[kind].cost * len(lines) ** 2) <= table.treasury:
+            table.treasury, table.spent = table.treasury - cost, table.spent + cost
+            self._plots.remove(slot)
+            for up in lines:
+                for across in lines:
+                    self._plots.add(kind, row + up, column + across)

@@ -1,0 +1,44 @@
+"""What a town adds to fighters."""
+
+from rulebots.combat.character import Character
+from rulebots.combat.spawning import SpawnColumns
+from rulebots.core.vec import Vec
+from rulebots.engine.fields import column, mark, value
+
+TORCH_REACH = 1.1
+
+
+class RaidColumns(SpawnColumns):
+    town_team = value(int)
+    barracks = value(int, saved=True)
+    """How many stand."""
+    has_prey = column(int)
+    prey_x = column(float)
+    prey_y = column(float)
+    torch = mark()
+
+    def teams_to_come(self) -> list[int]:
+        """A town is not beaten while it can raise fighters."""
+        return [*super().teams_to_come(), *[self.town_team] * (self.barracks > 0)]
+
+
+class Raider(Character):
+    """A fighter in a world with a town."""
+
+    __slots__ = ()
+    _table: RaidColumns
+
+    @property
+    def nearest_building(self) -> Vec | None:
+        """Where the nearest one that can burn is. Only the town's enemies have one. They look six times a second."""
+        table, slot = self._table, self._slot
+        return Vec(table.prey_x[slot], table.prey_y[slot]) if table.has_prey[slot] and self.is_alive else None
+
+    def set_fire(self) -> bool:
+        """Put a torch to its nearest building for this tick. Returns whether that is at hand."""
+        self._obey()
+        place = self.nearest_building
+        if place is None or self.distance_to(place) >= TORCH_REACH:
+            return False
+        self._table.put(self._table.torch, self._slot, 1)
+        return True
