@@ -2,16 +2,13 @@
 
 import os
 import re
-from importlib import resources
 from pathlib import Path
 from typing import Any
 
-from rulebots.core.errors import InputError, suggest
 from rulebots.crafting.book import RecipeBook
 from rulebots.crafting.schema import MAX_ITEMS, book_from
-from rulebots.files.problems import Place, Problem, in_file, shown
+from rulebots.files.problems import Place, Problem, shown
 from rulebots.files.sheets import Row, counted, read_rows, read_table
-from rulebots.files.text import read_toml
 
 _TRAITS = ("material", "units", "stacks", "tags", "value")
 _NEED = re.compile(r"(?:(item|tag|material) ?: ?)?(.+)", re.I)

@@ -83,7 +83,9 @@ def advice(table: Surveyed, slot: int) -> list[str]:
         falling, level = shortfall(table, slot, 0), table.level[slot]
         wanted = of_level(table, level, FALL) if falling else of_level(table, level + 1, RISE)
         lines.append(f"Needs a desirability of {wanted}, and has {supply(table, slot, DESIRABILITY)}")
-        lines += [f"{name.capitalize()} nearby spoils it by {-harm}" for harm, name in sorted(_spoilers(table, slot))[:3]]
+        lines += [
+            f"{name.capitalize()} nearby spoils it by {-harm}" for harm, name in sorted(_spoilers(table, slot))[:3]
+        ]
     if bits & _ROOM:
         size = of_level(table, table.level[slot] + 1, SIZE)
         lines.append(f"Needs room to grow to {size} by {size}")

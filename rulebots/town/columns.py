@@ -121,7 +121,7 @@ class Buildings(Minds):
 
     def __init__(self, handle_class: type[Handle]) -> None:
         super().__init__(handle_class)
-        for word, names in (("good", GOODS), ("service", SERVICES), ("risk", RISKS), ("need", NEEDS)):
+        for word, names in [*_FAMILIES.values(), ("need", NEEDS)]:
             self.array(f"{word}_codes")[:] = list(map(self.code, names))
         for attribute, (word, names) in _FAMILIES.items():
             for name in names:
@@ -188,7 +188,7 @@ class Buildings(Minds):
         self.surveys += 1
 
 
-_FAMILIES = {"stock": ("good", GOODS), "covered_until": ("service", SERVICES), "risk": ("risk", RISKS)}
+_FAMILIES: dict[str, tuple[str, tuple[str, ...]]] = {"stock": ("good", GOODS), "covered_until": ("service", SERVICES), "risk": ("risk", RISKS)}
 
 
 def unknown(word: str, name: str, names: tuple[str, ...]) -> NoReturn:

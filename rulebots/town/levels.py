@@ -32,7 +32,7 @@ class Level(Section):
     """The desirability that it takes to reach this level."""
     fall: Desirability | None = None
     """Below this, it is lost."""
-    needs: dict[str, int] = {}
+    needs: dict[str, int] = Field(default={})
 
 
 class _Table(Section):

@@ -32,7 +32,10 @@ def read_plan(lines: list[str]) -> Iterator[tuple[str, int, int, str]]:
             size = 1 if kind == ROAD else DESIGNS[kind].size
             if size > 1:
                 tiles = {(row + down, column + across) for down in range(size) for across in range(size)}
-                if tiles & taken or [each[column : column + size] for each in lines[row : row + size]] != [letter * size] * size:
+                if (
+                    tiles & taken
+                    or [each[column : column + size] for each in lines[row : row + size]] != [letter * size] * size
+                ):
                     raise InputError(f"{place}: it takes {size} by {size} of {letter!r} to make {a(kind)}")
                 taken |= tiles
             yield kind, len(lines) - row - size, column, place

@@ -69,7 +69,7 @@ class Plots:
             kind = ROAD if slot == NOBODY else KINDS[table.kind[slot]]
             raise InputError(f"town: the {kind} at ({x:g}, {y:g}) would be on a wall or in a marsh. Move one of them")
 
-    def add(self, kind: str, row: int, column: int, **values: Any) -> int:
+    def add(self, kind: str, row: int, column: int, /, **values: Any) -> int:
         """Returns its slot, or NOBODY for a road."""
         table, tile = self._table, row * self._table.side + column
         table.surveys += 1

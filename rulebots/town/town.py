@@ -22,7 +22,6 @@ from rulebots.town.plots import Plots
 from rulebots.town.raider import RaidColumns
 from rulebots.town.rules import house_rules
 from rulebots.town.section import HOUSE_KIND, Settings
-from rulebots.town.walkers import Streets
 from rulebots.world.world import World
 
 Point = Sequence[float]

@@ -19,14 +19,16 @@ class Quote(NamedTuple):
 
 
 def quote(plots: Plots, side: int, kind: str, start: Tile, end: Tile, *, strict: bool = False) -> Quote:
-    """A road goes along and then up, and anything else fills the rectangle. Unless `strict`, they skip what is taken."""
+    """A road goes along and then up, and the rest fill the rectangle. Unless `strict`, they skip what is taken."""
     size, cost = (1, ROAD_COST) if kind == ROAD else (design_of(kind).size, design_of(kind).cost)
     if start != end and not strict:
         start, end = ((min(max(row, 0), side - 1), min(max(column, 0), side - 1)) for row, column in (start, end))
     for tile in (start, end):
         if not (min(tile) >= 0 and max(tile) < side):
             return Quote([], 0, _refusal(plots, kind, tile))
-    rows, columns = (range(one, other + 1, size) or range(one, other - 1, -size) for one, other in zip(start, end, strict=True))
+    rows, columns = (
+        range(one, other + 1, size) or range(one, other - 1, -size) for one, other in zip(start, end, strict=True)
+    )
     if kind == ROAD:
         tiles = [*((start[0], column) for column in columns), *((row, end[1]) for row in rows[1:])]
     else:
