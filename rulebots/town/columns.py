@@ -188,7 +188,11 @@ class Buildings(Minds):
         self.surveys += 1
 
 
-_FAMILIES: dict[str, tuple[str, tuple[str, ...]]] = {"stock": ("good", GOODS), "covered_until": ("service", SERVICES), "risk": ("risk", RISKS)}
+_FAMILIES: dict[str, tuple[str, tuple[str, ...]]] = {
+    "stock": ("good", GOODS),
+    "covered_until": ("service", SERVICES),
+    "risk": ("risk", RISKS),
+}
 
 
 def unknown(word: str, name: str, names: tuple[str, ...]) -> NoReturn:
