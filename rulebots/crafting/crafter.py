@@ -34,6 +34,7 @@ class Crafter(Character):
 
     __slots__ = ()
     _table: CraftColumns
+    _deeds: tuple[tuple[str, str], ...] = (("loot", "pick_up"), ("loot", "equip"), ("loot", "craft"))
 
     @property
     def target(self) -> str:

@@ -39,7 +39,12 @@ class Controls:
     _page: Page = field(default_factory=Page)
 
     def __post_init__(self) -> None:
+        from rulebots.view.hero import HeroView  # which draws, and so imports this
+
         self.systems = views_of(self)
+        self.hero = HeroView(self)
+        self.systems.append(self.hero)
+        self.hero.resume()
 
     @property
     def selected(self) -> Character | None:

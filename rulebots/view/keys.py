@@ -29,7 +29,7 @@ class Press(NamedTuple):
 
 @dataclass(frozen=True)
 class Binding:
-    """A line of the guide. One without keys describes the mouse or a modifier."""
+    """A line of the guide. One without keys describes the mouse or a modifier; one without a meaning is not listed."""
 
     label: str
     meaning: str
@@ -55,6 +55,9 @@ def _rewind(controls: Controls, press: Press) -> None:
 
 
 def _pan(controls: Controls, press: Press) -> None:
+    if controls.hero.playing:
+        controls.hero.walk(press.value)
+        return
     step = 1j**press.value * _PAN_SPEED * press.seconds
     controls.camera.pan(step.real, step.imag)
 
@@ -80,7 +83,7 @@ BINDINGS = (
     Binding("P", "Pause on a new rule", {"P": 0}, lambda c, _: c.toggle_pause_on_switch()),
     Binding("C", "Colour by rule", {"C": 0}, lambda c, _: c.toggle_colours()),
     Binding("G", "Show or hide charts", {"G": 0}, lambda c, _: c.toggle_charts()),
-    Binding("WASD", "Pan", _WASD, _pan, Hold.GLIDES),
+    Binding("WASD", "Pan, or walk the hero", _WASD, _pan, Hold.GLIDES),
     Binding("Arrows", "Pan, or drag", _ARROWS, _pan, Hold.GLIDES),
     Binding("Z X", "Zoom, or scroll", {"Z": 1, "X": -1}, _zoom, Hold.GLIDES),
     Binding("L", "Fit the arena", {"L": 0, "HOME": 0}, lambda c, _: c.camera.fit()),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rulebots.view.controls import Controls
-from rulebots.view.inspector import inspector
+from rulebots.view.hero_panel import hero_or_inspector
 from rulebots.view.keys import bindings_of
 from rulebots.view.marks import GAP, WIDTH, Box, Mark, Panel, Text
 from rulebots.view.messages import error, notes, verdict
@@ -15,7 +15,7 @@ from rulebots.view.timeline import timeline
 def key_guide(controls: Controls) -> Iterator[Mark]:
     if controls.page.id is not None and not controls.guide_open:
         return  # the inspector has its place
-    bindings = [binding for binding in bindings_of(controls) if controls.guide_open or "H" in binding.keys]
+    bindings = [it for it in bindings_of(controls) if it.meaning and (controls.guide_open or "H" in it.keys)]
     left = controls.camera.width - GAP - WIDTH
     pitch = min(max((controls.camera.height - 2 * GAP - 50) // len(bindings), 14), 25)
     yield Box(left, GAP, WIDTH, 20 + pitch * len(bindings))
@@ -30,5 +30,5 @@ def systems(controls: Controls) -> Iterator[Mark]:
     return (mark for system in controls.systems for mark in system.panel())
 
 
-PANELS: tuple[Panel, ...] = (verdict, scoreboard, clock, systems, inspector, key_guide, timeline, notes, error)
+PANELS: tuple[Panel, ...] = (verdict, scoreboard, clock, systems, hero_or_inspector, key_guide, timeline, notes, error)
 """From back to front."""

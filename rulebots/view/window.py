@@ -51,7 +51,9 @@ class BattleWindow(arcade.Window):
             controls.frame_interval += (max(delta_time, 1e-4) - controls.frame_interval) * 0.1
             self._hud_due = 0 if self._mouse.advance() else self._hud_due - delta_time
             self._keys.advance(delta_time)
+            controls.hero.steer()
             controls.battle.advance(delta_time)
+            controls.hero.follow()
 
     def on_draw(self) -> None:
         self.stage.draw(self.controls, refresh=self._hud_due <= 0)
@@ -93,9 +95,11 @@ class BattleWindow(arcade.Window):
 
     def on_deactivate(self) -> None:
         self._keys.release_all()  # the releases will go to another window
+        self.controls.hero.release(0, 0)
         getattr(self, "pressed_keys", set()).clear()  # or X11 would take the next press for a repeat
 
     def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
+        self.controls.pointer = x, y
         self._mouse.press(x, y, primary=button == arcade.MOUSE_BUTTON_LEFT)
         self._hud_due = 0
 
@@ -103,6 +107,7 @@ class BattleWindow(arcade.Window):
         self.controls.pointer = x, y
 
     def on_mouse_drag(self, x: int, y: int, dx: int, dy: int, buttons: int, modifiers: int) -> None:
+        self.controls.pointer = x, y
         self._mouse.drag(x, y, dx, dy)
 
     def on_mouse_release(self, x: int, y: int, button: int, modifiers: int) -> None:
