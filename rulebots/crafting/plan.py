@@ -121,6 +121,8 @@ class _Search:
         """Those set aside so far, and whether each is held already."""
         self.busy: list[str] = []
         """The tools of the recipes that are being worked out."""
+        self.promised: list[tuple[str, bool]] = []
+        """Their ingredients so far, which can serve as tools until they are spent."""
         self.steps: list[Step] = []
         self.gather: list[str] = []
         self.uses: list[str] = []
@@ -138,7 +140,7 @@ class _Search:
         if name in self.router.sources:  # one action, so only a craft that is ready is as good
             recipes = [] if path else [recipe for recipe in recipes if self._estimate(recipe) == 0]
         for recipe in sorted(recipes, key=self._estimate) if len(recipes) > 1 else recipes:
-            lists: tuple[list[Any], ...] = (self.steps, self.gather, self.uses, self.unmet, self.busy)
+            lists: tuple[list[Any], ...] = (self.steps, self.gather, self.uses, self.unmet, self.busy, self.promised)
             lengths, tools = [len(entries) for entries in lists], self.tools[:]
             if self._make(recipe, (*path, name)):
                 return True
@@ -159,8 +161,8 @@ class _Search:
         return sum(self.costs.of_need(need, need.n - self._held_towards(need)) for need in unmet)
 
     def _tool_at_hand(self, need: Need) -> tuple[str, bool] | None:
-        payers = self.book.payers(need)
-        return next((tool for tool in [*((name, True) for name in self.kept), *self.tools] if tool[0] in payers), None)
+        payers, kept = self.book.payers(need), [(name, True) for name in self.kept]
+        return next((tool for tool in [*kept, *self.tools, *self.promised] if tool[0] in payers), None)
 
     def _make(self, recipe: Recipe, path: tuple[str, ...]) -> bool:
         before, spend = (len(self.steps), len(self.gather)), Counter[str]()
@@ -171,15 +173,17 @@ class _Search:
         if tool is None:
             return False
         self.busy.append(tool[0])
-        ready = tool[1]
+        ready, outer = tool[1], len(self.promised)
         for need in () if exact else sorted(recipe.needs, key=lambda need: _NARROW_FIRST.index(need.by)):
             owed = need.n
             while owed > 0:
                 if (piece := self._piece(need, owed, path)) is None:
                     return False
                 spend[piece[0]] += 1
+                self.promised.append(piece)
                 owed, ready = owed - self.book.payers(need)[piece[0]], ready and piece[1]
         self.busy.pop()
+        del self.promised[outer:]
         self.steps.append(Step(recipe, spend, tool[0] or None, ready and before == (len(self.steps), len(self.gather))))
         return True
 
