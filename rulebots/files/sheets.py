@@ -13,11 +13,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
-
 from rulebots.core.errors import InputError, closest, suggest
 from rulebots.files.problems import in_file, shown
-from rulebots.files.text import MAX_BYTES, read_bytes, read_toml
+from rulebots.files.text import MAX_BYTES, as_text, read_bytes, read_toml
 
 MAX_ROWS, MAX_COLUMNS = 100_000, 256
 _Grid = list[list[str | float]]
@@ -95,7 +93,7 @@ def read_rows(path: Path, required: Sequence[str], optional: Sequence[str] = ())
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("is an old .xls workbook, or has a password. Save it as .xlsx or CSV")
     found = []
-    for grid in _sheets(data) if data.startswith(b"PK\3\4") else _splittings(data):
+    for grid in _sheets(data) if data.startswith(b"PK\3\4") else _splittings(as_text(data)):
         for top, cells in enumerate(grid):
             if set(required) <= set(header := [str(cell).casefold() for cell in cells]):
                 found.append((grid, top, header))
@@ -113,7 +111,12 @@ def read_rows(path: Path, required: Sequence[str], optional: Sequence[str] = ())
         named = {name: cell for name, cell in zip(header, cells, strict=False) if name in known and cell != ""}
         if named and cells != grid[top]:  # a long table may repeat its header
             rows.append(Row(number, named))
-    return rows
+    return rows[:-1] if rows and _is_total(rows[-1]) else rows
+
+
+def _is_total(row: Row) -> bool:
+    words = [text for text in map(row.text, row.cells) if not re.fullmatch(r"[-+\d.,]+", text)]
+    return len(words) == 1 and re.fullmatch(r"(grand )?(totals?|sum):?", words[0], re.I) is not None
 
 
 def _check_header(header: list[str], known: list[str], number: int) -> None:
@@ -137,13 +140,10 @@ def _cell(value: object) -> str | float:
     return "" if value is None else re.sub(r"[^\S\n]+", " ", str(value)).strip()
 
 
-def _splittings(data: bytes) -> Iterator[_Grid]:
+def _splittings(text: str) -> Iterator[_Grid]:
     """The text cut at each usual separator. The header shows which one is meant."""
-    text = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if text is None:
-        raise InputError("is not text. Save it as CSV in UTF-8, or as .xlsx")
     for separator in ",;\t|":
-        reader = csv.reader(io.StringIO(str(text), newline=""), delimiter=separator, skipinitialspace=True)
+        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
         try:
             yield _grid(reader)
         except csv.Error as error:

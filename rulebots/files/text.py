@@ -1,5 +1,6 @@
 """Reading a file that a person may have saved."""
 
+import io
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -21,11 +22,14 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    data = read_bytes(path)
+    return as_text(read_bytes(path))
+
+
+def as_text(data: bytes) -> str:
     try:
-        return data.decode("utf-8-sig")
+        return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(f"line {line} is not UTF-8 text. Save the file as UTF-8") from None
 
 

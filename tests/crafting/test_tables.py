@@ -14,7 +14,7 @@ ROWS = list(csv.reader(io.StringIO((Path(__file__).parents[2] / "docs" / "stone_
 
 @pytest.mark.parametrize(
     ("separator", "encoding", "title"),
-    [(",", "utf-8", []), (";", "cp1252", [["Récettes"], []]), ("\t", "utf-16", []), (",", "utf-8-sig", [["sep=,"]])],
+    [(",", "utf-8", []), (";", "utf-8", [["Récettes"], []]), ("\t", "utf-8", []), (",", "utf-8-sig", [["sep=,"]])],
 )
 def test_a_csv_gives_the_same_book_as_the_toml(tmp_path, separator, encoding, title):
     with (path := tmp_path / "table.csv").open("w", encoding=encoding, newline="") as file:
@@ -36,6 +36,14 @@ def test_a_workbook_gives_the_same_book_as_the_toml(tmp_path):
     workbook.save(path)
     with pytest.raises(InputError, match=r'row 4, units: must be a number, not "=1\+1"'):
         read_recipes(path)
+
+
+def test_names_in_any_script_and_letter_case_and_a_total_row(tmp_path):
+    text = "item,material,tags,value,needs\r石,Stone,RAW,1,\rÉpée,,,2,2 material:stone\rset,,,3,épée + 石\rTotal,,,6,\r"
+    (path := tmp_path / "t.csv").write_bytes(text.encode())
+    book = read_recipes(path)
+    assert list(book.items) == ["石", "Épée", "set"]
+    assert [[need.name for need in recipe.needs] for recipe in book.recipes] == [["Stone"], ["Épée", "石"]]
 
 
 def test_a_second_row_is_a_second_recipe(tmp_path):
@@ -75,6 +83,7 @@ def test_a_mistake_names_the_file_the_row_and_the_cause(tmp_path, rows, message)
             r"recipes\[0\].needs\[0\]: no it",
         ),
         ("t.csv", b"name,cost\n", "no header row with the columns item and needs"),
+        ("t.csv", "item,needs\népée,\n".encode("cp1252"), "line 2 is not UTF-8 text. Save the file as UTF-8"),
         ("t.csv", b"item,needs,tag\n", 'Did you mean "tags"'),
         ("t.xlsx", b"PK\3\4 cut short", "is not an .xlsx workbook"),
     ],
