@@ -15,14 +15,15 @@ from rulebots.engine.snapshot import Snapshot
 from rulebots.regions.biomes import Biome
 from rulebots.regions.crossing import NO_RETURN, cross_alone, exchange
 from rulebots.regions.grid import Grid
-from rulebots.regions.section import Settings
+from rulebots.regions.section import Settings, checked
 from rulebots.world.composite import Composite, CompositeSnapshot
 from rulebots.world.kinds import whole
 from rulebots.world.world import World
 
 SLOWER = 10
 """An unwatched region plays one tick in so many."""
-_OWN = ("tick", "played", "focus", "watches_all", "followed")
+_COLOURS = ("floor_colour", "wall_colour", "slow_colour")
+_OWN = ("tick", "played", "watched", "watches_all", "followed")
 
 
 class OpenWorld(Composite):
@@ -32,7 +33,9 @@ class OpenWorld(Composite):
         super().__init__(regions, options)
         self.grid, self.stride, self.autosave = grid, settings.exchange, settings.autosave
         self.biomes: dict[str, Biome] = {name: settings.biome(name) for name in settings.names}
-        self._tick, self._watches_all, self._followed = 0, True, NOBODY
+        self.viewpoint = (0.0, 0.0, 0.0)
+        """A window's centre, from that of region 0, and its zoom or else 0. It is saved, and decides nothing."""
+        self._tick, self._watched, self._watches_all, self._followed = 0, 0, True, NOBODY
         self._played = 0  # regions that have had this tick, if a rule's error cut it short
 
     @property
@@ -46,7 +49,7 @@ class OpenWorld(Composite):
     @property
     def watched(self) -> int | None:
         """The region that runs at full pace, or None if all do."""
-        return None if self._watches_all else self.focus
+        return None if self._watches_all else self._watched
 
     @property
     def followed(self) -> int | None:
@@ -54,8 +57,8 @@ class OpenWorld(Composite):
 
     def watch(self, part: int | None) -> None:
         if part is not None:
-            self.focus = whole("the region to watch", part, 0, len(self.parts) - 1)
-        self._watches_all, self._followed = part is None, NOBODY
+            self._watched = whole("the region to watch", part, 0, len(self.parts) - 1)
+        self.focus, self._watches_all, self._followed = self._watched, part is None, NOBODY
 
     def follow(self, id: int) -> None:
         """Watch whichever region this fighter is in. It need not wait for an exchange to cross."""
@@ -99,17 +102,43 @@ class OpenWorld(Composite):
         return hashlib.sha256(repr(digests).encode()).hexdigest()[:16]
 
     def snapshot(self) -> Snapshot:
-        own = self._tick, self._played, self.focus, self._watches_all, self._followed
+        own = self._tick, self._played, self._watched, self._watches_all, self._followed
         arrays = {name: np.array([number], np.int64) for name, number in zip(_OWN, own, strict=True)}
-        return CompositeSnapshot(arrays, (), {}, parts=tuple(region.snapshot() for region in self.parts))
+        arrays["viewpoint"] = np.array(self.viewpoint, float)
+        parts = tuple(region.snapshot() for region in self.parts)
+        return CompositeSnapshot(arrays, (), {}, self.options["systems"], parts=parts)
 
     def restore(self, earlier: Snapshot) -> None:
         if not isinstance(earlier, CompositeSnapshot) or len(earlier.parts) != len(self.parts):
             raise ValueError("this snapshot is of a world with other regions")
         for region, state in zip(self.parts, earlier.parts, strict=True):
             region.restore(state)
-        self._tick, self._played, self.focus, watches_all, self._followed = (earlier.arrays[n].item() for n in _OWN)
-        self._watches_all = bool(watches_all)
+        self._tick, self._played, self._watched, everywhere, self._followed = (earlier.arrays[n].item() for n in _OWN)
+        self.focus, self._watches_all = self._watched, bool(everywhere)
+        self.viewpoint = tuple(earlier.arrays["viewpoint"].tolist())
+        if earlier.settings and earlier.settings != self.options["systems"]:
+            self._take_settings(dict(earlier.settings))
+
+    def revised(self, name: str, settings: Mapping[str, Any]) -> dict[str, Any]:
+        if name != "regions":
+            live, own = self._optional[name].live, self.options["systems"][name]
+            return _with_live(own, settings, live)
+        own, biomes = self.options["systems"][name], {}
+        for biome, was in own.get("biomes", {}).items():
+            now = settings.get("biomes", {}).get(biome, was)
+            biomes[biome] = _with_live(was, now, _COLOURS)
+            for system in was.keys() & now.keys() & self._optional.keys():
+                biomes[biome][system] = _with_live(was[system], now[system], self._optional[system].live)
+        return {**own, "biomes": biomes} if biomes else dict(own)
+
+    def revise(self, name: str, settings: Mapping[str, Any]) -> None:
+        """What a biome says of a system still holds in its regions."""
+        before = self.options["systems"]
+        try:
+            self._take_settings(before | {name: self.revised(name, settings)})
+        except InputError:
+            self._take_settings(before)
+            raise
 
     def check_own(self, arrays: Mapping[str, Array]) -> None:
         last = len(self.parts) - 1
@@ -117,17 +146,29 @@ class OpenWorld(Composite):
             cells = arrays.get(name, np.zeros(0))
             if len(cells) != 1 or cells.dtype != np.int64 or not low <= cells[0] <= high:
                 raise ValueError(f"the array {name} is missing, or holds an impossible value")
+        viewpoint = arrays.get("viewpoint", np.zeros(0))
+        if viewpoint.shape != (3,) or viewpoint.dtype != np.float64 or not (np.abs(viewpoint) < 1e6).all():
+            raise ValueError("the array viewpoint is missing, or holds an impossible value")
+
+    def _take_settings(self, systems: dict[str, Any]) -> None:
+        settings = checked(systems["regions"])
+        for region, biome in zip(self.parts, self.grid.biomes, strict=True):
+            for name, own in (systems | settings.sections(biome)).items():
+                if name != "regions":
+                    region.revise(name, own)
+        self.options["systems"] = systems  # snapshots share the old one
+        self.biomes = {name: settings.biome(name) for name in self.biomes}
 
     def _due(self) -> Sequence[int]:
         if self._watches_all:
             return range(len(self.parts))
-        return sorted({self.focus, *range(self._tick % SLOWER, len(self.parts), SLOWER)})
+        return sorted({self._watched, *range(self._tick % SLOWER, len(self.parts), SLOWER)})
 
     def _end_ticks(self, count: int) -> None:
-        self._tick += count
+        self._tick, self.focus = self._tick + count, self._watched
         tick, regions, round_ = self._tick, len(self.parts), self.stride * (1 if self._watches_all else SLOWER)
         if self._followed != NOBODY and (slot := self.table.slot_of(self._followed)) != NOBODY:
-            self.focus = cross_alone(self.parts, self.grid, self.focus, slot, NO_RETURN // SLOWER)
+            self.focus = self._watched = cross_alone(self.parts, self.grid, self.focus, slot, NO_RETURN // SLOWER)
         if self._watches_all:
             senders: Sequence[int] = range(regions) if tick % round_ == 0 else ()
         else:  # the unwatched take turns, evenly spaced over a round
@@ -148,6 +189,10 @@ class OpenWorld(Composite):
             for system, table in pairs:
                 if system.hear_census:
                     system.hear_census(table, total)
+
+
+def _with_live(own: Mapping[str, Any], edited: Mapping[str, Any], live: Sequence[str]) -> dict[str, Any]:
+    return {key: own[key] for key in own if key not in live} | {key: edited[key] for key in live if key in edited}
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from rulebots.view.controls import Controls
 from rulebots.view.layer import Decal, load_program
 from rulebots.view.palette import NIGHT
 from rulebots.view.picture import Picture
+from rulebots.view.systems import SystemView
 
 
 class ArenaLayer:
@@ -20,9 +21,15 @@ class ArenaLayer:
         self._program["night"] = [part / 255 for part in NIGHT]
         self._picture = Picture(ctx)
         self._painted: list[object] = []
+        self._views: list[SystemView] = []
+        self._floor: Decal | None = None
 
     def draw(self, controls: Controls) -> None:
-        state = [controls.camera.extent, *(decal.state(controls) for decal in self._decals)]
+        if self._views is not controls.systems:
+            self._views = controls.systems
+            self._floor = next(filter(None, (view.floor(self._ctx, self._decals) for view in self._views)), None)
+        decals = [self._floor] if self._floor else self._decals
+        state = [controls.camera.extent, *(decal.state(controls) for decal in decals)]
         if self._painted != state or not self._picture.fits:
             self._painted = state
             self._paint(controls)
@@ -30,6 +37,10 @@ class ArenaLayer:
         self._picture.draw()
 
     def _paint(self, controls: Controls) -> None:
+        if self._floor:
+            with self._picture.painting([(-1, -1, 1, 1)]):
+                self._floor.draw(controls)
+            return
         camera = controls.camera
         x, y, half_width, half_height = camera.extent
         self._program["view"] = camera.extent

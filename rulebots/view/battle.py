@@ -4,18 +4,19 @@ import itertools
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Protocol
 
 from rulebots.compiler.background import Background
 from rulebots.core.errors import InputError, blamed_rule, describe
 from rulebots.engine.handle import TICKS_PER_SECOND
+from rulebots.files.autosave import Autosave
 from rulebots.files.save import save
 from rulebots.view.figures import Fallen
 from rulebots.workbench.bench import Workbench
 from rulebots.workbench.changes import Change
-from rulebots.world.composite import parts_of
+from rulebots.world.composite import Composite, parts_of
 from rulebots.world.world import World
 
 SPEEDS = (0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
@@ -35,6 +36,16 @@ class Pacer(Protocol):
         """Called after a rewind or a reset."""
 
 
+class Lookout(Protocol):
+    """Keeps a world of several parts in step with what the window shows."""
+
+    def commit(self) -> None:
+        """Called before a change, and before a tick that is not a replay."""
+
+    def look(self) -> None:
+        """Called whenever the world may have moved on, before it is drawn."""
+
+
 class Battle:
     """Pause, speed, rewind and errors. Call `advance` once a frame and `close` at the end.
 
@@ -49,8 +60,8 @@ class Battle:
         self.speed = 1.0
         self.error: str | None = None
         self.notice: str | None = None
-        self.fallen = Fallen()
         self.pacer: Pacer | None = None
+        self.lookout: Lookout | None = None
         self.winners: list[int] | None = None  # empty in a draw
         self._victory: tuple[int, list[int]] | None = None  # the first tick at which `world.victory` was met
         self.tick_time = 0.0  # seconds, smoothed
@@ -59,6 +70,16 @@ class Battle:
         self._live = live
         self._background: Background | None = None
         self._prepared = False
+        self._fallen, self._fallen_in = Fallen(), world.table
+        self._is_whole = True  # unless Ctrl-C has cut a tick short
+        self._autosave: Autosave | None = None
+        if live and isinstance(world, Composite) and world.autosave_to:
+            self._autosave = Autosave(world, world.autosave_to, world.autosave)
+
+    @property
+    def fallen(self) -> Fallen:
+        """Bodies are followed only in the part that was in focus on the last tick."""
+        return self._fallen if self.world.table is self._fallen_in else Fallen()
 
     @property
     def compiling(self) -> bool:
@@ -81,9 +102,13 @@ class Battle:
                 self.tell(str(error))
             else:
                 self._fail(error)
+        except BaseException:
+            self._is_whole = False
+            raise
 
     def change(self, change: Change) -> None:
         with self.editing() as bench:
+            self._commit()
             bench.change(change)
 
     def tell(self, notice: str) -> None:
@@ -99,8 +124,16 @@ class Battle:
             self._background.poll()
         if self.pacer:
             self.pacer.pace(min(seconds, _LONGEST_FRAME) * self.speed)
-        if self.paused or self.held or self.pacer:
-            return
+        if not (self.paused or self.held or self.pacer):
+            self._play_for(seconds)
+        self._look()
+        if self._autosave:
+            try:
+                self._autosave.poll()
+            except InputError as refusal:
+                self.tell(f"Not saved: {refusal}")
+
+    def _play_for(self, seconds: float) -> None:
         self._owed += min(seconds, _LONGEST_FRAME) * TICKS_PER_SECOND * self.speed
         deadline = time.perf_counter() + _BUDGET
         # Rounding keeps to one tick a frame when frames come a little early or late.
@@ -113,7 +146,9 @@ class Battle:
 
     def observe(self) -> None:
         """Take note of a tick that has been played."""
-        self.fallen.observe(self.world)
+        if self.world.table is not self._fallen_in:
+            self._fallen, self._fallen_in = Fallen(), self.world.table
+        self._fallen.observe(self.world)
         self._judge()
 
     def toggle_pause(self) -> None:
@@ -124,6 +159,7 @@ class Battle:
         self._prepare()
         if not self.held:
             self.play_tick()
+            self._look()
 
     def seek(self, tick: int) -> None:
         self._set_paused(True)
@@ -147,20 +183,43 @@ class Battle:
         stem = f"{self.world.scene.stem if self.world.scene else 'battle'}-{self.world.tick}"
         names = (Path(f"{stem}{f'-{copy}' * (copy > 1)}.save") for copy in itertools.count(1))
         try:
+            if self.world.tick == self.bench.end:
+                self._commit()
             save(self.world, path := next(name for name in names if not name.exists()))
             self.tell(f"Saved as {path}")
         except (InputError, OSError) as refusal:
             self.tell(str(refusal))
 
     def close(self) -> None:
+        if autosave := self._autosave:
+            self._autosave = None
+            self._save_last(autosave)
         self.bench.close()
         if self._background:
             self._background.close()
         for part in parts_of(self.world):
             part.table.background = None
 
+    def _save_last(self, autosave: Autosave) -> None:
+        with closing(autosave):
+            try:
+                if self._is_whole:
+                    self._commit()
+                    autosave.flush()
+            except InputError as refusal:
+                print(f"Not saved: {refusal}", file=sys.stderr)
+
+    def _commit(self) -> None:
+        if self.lookout:
+            self.lookout.commit()
+
+    def _look(self) -> None:
+        if self.lookout:
+            self.lookout.look()
+
     def _jumped(self) -> None:
-        self.fallen = Fallen()
+        self._fallen, self._fallen_in = Fallen(), self.world.table
+        self._look()
         if self.pacer:
             self.pacer.jumped()
 
@@ -188,12 +247,17 @@ class Battle:
     def play_tick(self) -> None:
         began = time.perf_counter()
         try:
+            if self.world.tick == self.bench.end:
+                self._commit()
             pause = self.bench.step()
             self.tick_time += (time.perf_counter() - began - self.tick_time) * 0.2
             self.observe()
         except Exception as error:
             self._fail(error)
             return
+        except BaseException:
+            self._is_whole = False
+            raise
         if pause:
             self.paused, self.reason = True, pause.reason
             if pause.id is not None:

@@ -9,6 +9,7 @@ class Camera:
 
     def __init__(self, arena: float, width: int, height: int) -> None:
         self.arena = arena
+        self.leash = arena / 2  # how far from the arena's centre it may be panned
         self.resize(width, height)
         self.fit()
 
@@ -36,7 +37,7 @@ class Camera:
 
     def pan(self, right: float, up: float) -> None:
         """Move by pixels, but never so far that the arena is lost."""
-        edge = self.arena / 2
+        edge = self.leash
         self.x = min(max(self.x + right / self.scale, -edge), edge)
         self.y = min(max(self.y + up / self.scale, -edge), edge)
 

@@ -28,14 +28,18 @@ class Decal(Layer, Protocol):
 def load_program(
     ctx: ArcadeContext, name: str, shared: str | None = None, paints: str | None = None, **switches: bool
 ) -> Program:
-    """Build shaders/NAME.vert and NAME.frag, with `shared` and `paints` in front of each, and switches #defined."""
+    """Build shaders/NAME.vert and NAME.frag, with `shared` and `paints` in front of each, and switches #defined.
+
+    A name such as "terrain-biome" has the vertex shader of its first part.
+    """
     defines = [f"#define {switch} {str(on).lower()}" for switch, on in switches.items()]
 
     def source(*names: str | None) -> str:
         texts = [(files(__package__) / "shaders" / file).read_text(encoding="utf-8") for file in names if file]
         return "\n".join(["#version 330", *defines, *texts])
 
-    return ctx.program(vertex_shader=source(shared, f"{name}.vert"), fragment_shader=source(paints, f"{name}.frag"))
+    vertices = source(shared, f"{name.partition('-')[0]}.vert")
+    return ctx.program(vertex_shader=vertices, fragment_shader=source(paints, f"{name}.frag"))
 
 
 def unit_square(ctx: ArcadeContext) -> BufferDescription:

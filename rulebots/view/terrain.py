@@ -2,9 +2,19 @@
 
 import numpy as np
 from arcade import ArcadeContext
+from arcade.gl import Texture2D
 
+from rulebots.engine.columns import Array
 from rulebots.view.controls import Controls
 from rulebots.view.layer import aimed, load_program, unit_square
+
+
+def cells_of(ctx: ArcadeContext, ground: Array) -> Texture2D:
+    """Whether each is a wall, whether it is slow, and how slow."""
+    cells = np.stack([ground == 0, (ground > 0) & (ground < 1), 1 - ground, ground], axis=-1) * 255
+    texture = ctx.texture(ground.shape, data=cells.astype(np.uint8).tobytes())
+    texture.wrap_x = texture.wrap_y = ctx.CLAMP_TO_EDGE
+    return texture
 
 
 class TerrainDecal:
@@ -24,9 +34,7 @@ class TerrainDecal:
             return
         if self._version != world.table.terrain_version:
             self._version = world.table.terrain_version
-            cells = np.stack([ground == 0, (ground > 0) & (ground < 1), 1 - ground, ground], axis=-1) * 255
-            self._cells = self._ctx.texture(ground.shape, data=cells.astype(np.uint8).tobytes())
-            self._cells.wrap_x = self._cells.wrap_y = self._ctx.CLAMP_TO_EDGE
+            self._cells = cells_of(self._ctx, ground)
         self._cells.use(0)
         self._program["edge"] = world.size / 2
         with aimed(self._program, controls.camera):

@@ -4,7 +4,7 @@ import operator
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, ClassVar, Protocol
 
 import numpy as np
 
@@ -48,6 +48,9 @@ class Place:
 class Revision(Change):
     """A change to the scene and not to the battle. Unlike the others, it outlasts a rewind."""
 
+    each_part: ClassVar[bool] = True
+    """Whether a world that is made of several has it applied to each, or to the whole."""
+
 
 @dataclass(frozen=True)
 class NamePlaces(Revision):
@@ -63,6 +66,7 @@ class NamePlaces(Revision):
 class Retune(Revision):
     """New settings for an optional system, such as its table of recipes."""
 
+    each_part = False
     system: str
     settings: Mapping[str, Any]
 

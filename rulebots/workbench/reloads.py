@@ -5,6 +5,7 @@ from typing import Any
 
 from rulebots.core.limits import MAX_TEAMS
 from rulebots.workbench.changes import Change, NamePlaces, Retune
+from rulebots.world.composite import parts_of
 from rulebots.world.world import World
 
 
@@ -52,7 +53,7 @@ def _left_out(ours: dict[str, dict[str, Any]], theirs: dict[str, dict[str, Any]]
 
 def _fixed(world: World) -> dict[str, object]:
     """A new map could bury fighters, and new allies would go on fighting each other."""
-    ground = world.terrain.ground
+    ground = parts_of(world)[0].terrain.ground
     return {key: value for key, value in world.options.items() if key not in ("seed", "systems")} | {
         "the map": None if ground is None else ground.tobytes(),
         "alliances": [world.teams.side(team) for team in range(MAX_TEAMS)],

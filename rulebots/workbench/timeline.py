@@ -28,7 +28,7 @@ class Timeline:
         self._kept_at = world.tick
         self._owed = self._cost = 0.0  # seconds: of ticks since the last keyframe, and of taking it
         self._origin = self._keep(essential=False)
-        self._version = world.table.version
+        self._version = self._writes()
         history.record()
 
     @property
@@ -84,6 +84,10 @@ class Timeline:
         for edit in edits:
             self._apply(edit)
 
+    def _writes(self) -> int:
+        """Changes whenever a table does, other than by a plain tick, which adds 1 to its version."""
+        return sum([part.table.version - part.table.tick for part in parts_of(self._world)])
+
     def _edits(self, after: int) -> list[Revision]:
         return [c for tick, changes in self.log.items() if tick > after for c in changes if isinstance(c, Revision)]
 
@@ -91,10 +95,10 @@ class Timeline:
         self._make(change)
         self._forget_future()
         self.log.setdefault(self._world.tick, []).append(change)
-        self._version = self._world.table.version
+        self._version = self._writes()
 
     def _make(self, change: Change) -> None:
-        for world in parts_of(self._world) if isinstance(change, Revision) else [self._world]:
+        for world in parts_of(self._world) if isinstance(change, Revision) and change.each_part else [self._world]:
             change.apply(world)
 
     def _forget_future(self) -> None:
@@ -109,23 +113,23 @@ class Timeline:
     def _played(self, piecemeal: bool) -> None:
         world, table = self._world, self._world.table
         self.end = world.tick
-        meddled = bool(table.listeners) and table.version != self._version + 1  # a tick by itself adds 1
+        meddled = bool(table.listeners) and self._writes() != self._version
         meddled |= piecemeal  # whoever played part of it may have given orders
         slow = self._owed > max(_LONGEST_REPLAY, _THRIFT * self._cost)
         if meddled or slow or world.tick - self._kept_at >= _LONGEST_GAP:
             self._keep(essential=meddled)
-        self._version = table.version
+        self._version = self._writes()
         self._history.record()
 
     def _notice_meddling(self) -> None:
         """A program may have changed the world behind the log's back. Only a keyframe can hold that."""
         table = self._world.table
-        if table.version != self._version or (table.mid_tick and self._world.tick < self.end):
+        if self._writes() != self._version or (table.mid_tick and self._world.tick < self.end):
             edits = self.edits_ahead
             self._forget_future()
             if not table.mid_tick:  # or the keyframe at its end will
                 self._keep(essential=True)
-            self._version = self._world.table.version
+            self._version = self._writes()
             for edit in edits:
                 self._apply(edit)
 
@@ -173,4 +177,4 @@ class Timeline:
             yield
         finally:
             listeners.update(heard)
-            self._version = self._world.table.version
+            self._version = self._writes()

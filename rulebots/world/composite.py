@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
@@ -22,12 +23,17 @@ class CompositeSnapshot(Snapshot):
 
 
 class Composite(World):
-    """What it does not say for itself, such as `table`, `characters` and `factory`, is that of the part in focus."""
+    """What it does not say for itself, such as `table`, `characters` and `factory`, is that of the part in focus.
+
+    `focus` may be set, to look into another part. It is no input, and the next tick puts it back.
+    """
 
     stride = 1
     """Ticks between the moments at which it may be found decided."""
     autosave = 0.0
     """Seconds between the saves that it asks for, or 0."""
+    autosave_to: Path | None = None
+    """Where a window writes them."""
 
     def __init__(self, parts: Sequence[World], options: dict[str, Any]) -> None:
         self.parts, self.options, self.focus = tuple(parts), options, 0
@@ -49,6 +55,8 @@ class Composite(World):
 
     def find(self, id: int) -> tuple[int, Character] | None:
         """A fighter, wherever it is, and the number of its part."""
+        if (near := self.characters.get(id)) is not None:
+            return self.focus, near
         found = ((number, part.characters.get(id)) for number, part in enumerate(self.parts))
         return next(((number, me) for number, me in found if me is not None), None)
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from rulebots.view.controls import Controls
     from rulebots.view.figures import Figures
     from rulebots.view.keys import Binding
-    from rulebots.view.layer import Layer
+    from rulebots.view.layer import Decal, Layer
     from rulebots.view.marks import Mark
 
 
@@ -35,6 +35,10 @@ class SystemView:
         self.controls = controls
         self.bindings: Sequence[Binding] = ()
         """Its keys. They come first in the guide."""
+
+    def floor(self, ctx: "ArcadeContext", decals: "Sequence[Decal]") -> "Decal | None":
+        """What fills the window in place of the arena, and draws the arena's `decals` where it wants them."""
+        return None
 
     def layer(self, ctx: "ArcadeContext") -> "Layer | None":
         """For what strokes cannot draw. It is asked once, and drawn just above the ground."""

@@ -46,10 +46,14 @@ def _colour(material: str) -> Colour:
 class View(SystemView):
     def __init__(self, controls: Controls) -> None:
         super().__init__(controls)
-        self._workshop: Workshop = controls.battle.world.systems["crafting"]
         self._items = list(self._workshop.book.items.values())
         self._colours = np.array([_colour(item.material or item.name) for item in self._items]).reshape(-1, 3)
         self._is_long = np.array([not item.stacks for item in self._items], bool)
+
+    @property
+    def _workshop(self) -> Workshop:
+        workshop: Workshop = self.controls.battle.world.systems["crafting"]
+        return workshop
 
     def below(self) -> Sequence[Array]:
         piles, pixel = self._workshop.floor.lying(), 1 / self.controls.camera.scale
