@@ -100,7 +100,7 @@ def test_a_save_goes_on_as_the_world_would_have_and_compiled_as_in_python(tmp_pa
     assert (resumed.digest(), resumed.followed, resumed.grid) == (world.digest(), 2, world.grid)
 
 
-@pytest.mark.parametrize(("name", "cells"), [("focus", [4]), ("tick", []), ("3:x", [99.0] * 5), ("1:kind", [7] * 5)])
+@pytest.mark.parametrize(("name", "cells"), [("watched", [4]), ("tick", []), ("3:x", [99.0] * 5), ("1:kind", [7] * 5)])
 def test_a_damaged_save_is_refused(tmp_path, name, cells):
     rulebots.save(open_world(tmp_path, "grid = 2", ROVERS), path := tmp_path / "w.save")
     document, arrays = read_save(path)
