@@ -10,7 +10,7 @@ def test_gear_is_drawn_and_the_inspector_says_what_is_missing(controls_for):
     world = World(compile=False, systems={"crafting": settings | {"scatter": [{"count": 8}]}})
     world.factory.create(0, rules=[Equip()])
     controls = controls_for(world)
-    (view,) = controls.systems
+    view = controls.systems[0]
     assert (sum(map(len, view.below())), sum(map(len, view.above()))) == (8, 0)
     world.step(2)
     assert sum(map(len, view.above())) > 0
