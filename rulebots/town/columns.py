@@ -30,6 +30,11 @@ FIRE, COLLAPSE, DISEASE, CRIME = range(RISK_COUNT)
 GUARDS = tuple(map(SERVICES.index, ("fire station", "mason", "clinic", "guardhouse")))
 """The service that keeps off each risk."""
 
+BEAT = 112
+"""The most tiles of road that one walker serves."""
+TURNS_A_WORD, ROUTE_WORDS = 31, 8
+"""A round has two turns for each tile of the beat, and a turn takes two bits."""
+
 LEVEL = DESIRABILITY + 5
 RISE, FALL, SIZE, CAPACITY, TAX = range(DESIRABILITY, LEVEL)
 """The cells of one level, after an amount for each need."""
@@ -61,9 +66,8 @@ class Buildings(Minds):
     appeal = stored(int, _tiles)
     wells = stored(int, _tiles)
     fountains = stored(int, _tiles)
-    visited = stored(int, lambda table: SERVICE_COUNT * table.side**2)
-    """For each tile and service, the tick after a walker last stood there."""
     owner = scratch(int, lambda rows: 0)
+    on_beat = scratch(int, lambda rows: 0)
     rough = scratch(int, lambda rows: 0)
     """Whether the ground is a wall or slow."""
 
@@ -79,6 +83,7 @@ class Buildings(Minds):
     good_codes = scratch(int, lambda rows: GOOD_COUNT)
     service_codes = scratch(int, lambda rows: SERVICE_COUNT)
     risk_codes = scratch(int, lambda rows: RISK_COUNT)
+    word_codes = scratch(int, lambda rows: ROUTE_WORDS)
     need_codes = scratch(int, lambda rows: len(NEEDS))
 
     tile = column(int)
@@ -95,6 +100,8 @@ class Buildings(Minds):
     meal_at = column(int)
     walker = column(int, NOBODY)
     came_from = column(int, NOBODY)
+    steps_left = column(int)
+    route = family(int)
     stock = family(int)
     covered_until = family(int)
     risk = family(float)
@@ -133,8 +140,7 @@ class Buildings(Minds):
 
     def lay_out(self, side: int) -> None:
         self.side = side
-        grids = dict.fromkeys(("road", "appeal", "wells", "fountains", "owner", "rough"), side**2)
-        self.resize(grids | {"visited": SERVICE_COUNT * side**2})
+        self.resize(dict.fromkeys(("road", "appeal", "wells", "fountains", "owner", "on_beat", "rough"), side**2))
         self._find_owners()
 
     def grid(self, name: str) -> Array:
@@ -172,6 +178,7 @@ class Buildings(Minds):
             (across, 0, self.side - column("size")),
             (column("level"), 0, np.where(column("present"), self.top, MAX_LEVELS)),
             (column("walker"), NOBODY, self.side**2 - 1),
+            (column("steps_left"), 0, 2 * BEAT),
             (column("people"), 0, 2**31),
             (column("state"), STANDING, RUINED),
         ]
@@ -192,6 +199,7 @@ _FAMILIES: dict[str, tuple[str, tuple[str, ...]]] = {
     "stock": ("good", GOODS),
     "covered_until": ("service", SERVICES),
     "risk": ("risk", RISKS),
+    "route": ("word", tuple(map(str, range(ROUTE_WORDS)))),
 }
 
 
@@ -212,6 +220,11 @@ def cover_of(table: Buildings, service: int) -> Cells[int]:
 @inlined
 def risk_of(table: Buildings, risk: int) -> Cells[float]:
     return table.risk[table.text(table.risk_codes[risk])]
+
+
+@inlined
+def route_of(table: Buildings, word: int) -> Cells[int]:
+    return table.route[table.text(table.word_codes[word])]
 
 
 @inlined

@@ -16,7 +16,7 @@ from rulebots.town.catalogue import DESIGNS, KINDS, ROAD, RUIN, STORE_ROOM, a, r
 from rulebots.town.columns import BURNING, DAY, GOODS, RUINED, SERVICES, STANDING
 from rulebots.town.days import MEAL_DAYS
 from rulebots.town.raider import RaidColumns
-from rulebots.town.walkers import ROUND, Streets
+from rulebots.town.walkers import Streets
 from rulebots.world.kinds import finite
 
 Tile = tuple[int, int]
@@ -59,12 +59,20 @@ class Plots:
                 return "would overlap a road" if table.road[tile] else "would be on a wall or in a marsh"
         return None
 
+    def bounds(self) -> list[tuple[float, float, float, float]]:
+        """The area that all that is built lies in, if anything is."""
+        built = np.argwhere(self._built())
+        return [(*self.corner(*built.min(axis=0)), *self.corner(*built.max(axis=0) + 1))] if len(built) else []
+
+    def _built(self) -> Array:
+        return (self._table.grid("owner") != NOBODY) | (self._table.grid("road") != 0)
+
     def check_ground(self, ground: Array) -> None:
         table = self._table
         if len(ground) != table.side:
             cause = f"the map is {len(ground)} tiles wide and the arena {table.side}"
             raise InputError(f"town: {cause}, but a town needs a tile to a unit. Leave out size")
-        for row, column in np.argwhere((ground != OPEN) & ((table.grid("owner") >= 0) | (table.grid("road") > 0)))[:1]:
+        for row, column in np.argwhere((ground != OPEN) & self._built())[:1]:
             slot, (x, y) = self.slot_at(row, column), self.corner(row, column)
             kind = ROAD if slot == NOBODY else KINDS[table.kind[slot]]
             raise InputError(f"town: the {kind} at ({x:g}, {y:g}) would be on a wall or in a marsh. Move one of them")
@@ -95,14 +103,8 @@ class Plots:
         self._table.surveys += 1
 
     def remove_roads(self, rows: slice, columns: slice) -> None:
-        """Walkers nearby start again from home, or one might be left on the far side of the gap."""
-        table = self._table
-        if table.grid("road")[rows, columns].any():
-            table.grid("road")[rows, columns], far = 0, 2 * ROUND
-            row, column = np.divmod(table.array("tile"), table.side)
-            near = (rows.start - far <= row) & (row < rows.stop + far)
-            table.array("walker")[near & (columns.start - far <= column) & (column < columns.stop + far)] = NOBODY
-            table.surveys += 1
+        self._table.grid("road")[rows, columns] = 0
+        self._table.surveys += 1
 
     def wreck(self, slot: int, *, by_fire: bool) -> None:
         table = self._table

@@ -37,6 +37,7 @@ class Settings(Section):
     plan: str = Field(default="", max_length=4 * MAX_SIDE**2)
     plan_at: Point | None = None
     buildings: list[Building] = Field(default=[], max_length=MAX_SIDE**2)
+    start_level: int | None = Field(default=None, ge=1, le=MAX_LEVELS)
     danger: float = Field(default=1.0, ge=0, le=1000)
     rebuild: bool = True
     team: int = Field(default=0, ge=0, lt=MAX_TEAMS)

@@ -9,15 +9,14 @@ import numpy as np
 from rulebots.core.errors import InputError, RuleError
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.handle import TICKS_PER_SECOND
-from rulebots.files.problems import at
 from rulebots.town import advice, works
 from rulebots.town.army import Army
 from rulebots.town.catalogue import KINDS, ROAD
 from rulebots.town.clock import Clock
 from rulebots.town.columns import ACCOUNTS, DAY, GOODS, HOUSE, MAX_SIDE, TAX
+from rulebots.town.founding import found
 from rulebots.town.house import House
 from rulebots.town.levels import Level, as_cells
-from rulebots.town.plan import lines_of, read_plan
 from rulebots.town.plots import Plots
 from rulebots.town.raider import RaidColumns
 from rulebots.town.rules import house_rules
@@ -45,7 +44,8 @@ class Town:
         self.revise(settings, levels)
         world.factory.define(HOUSE_KIND, cast(Any, house_rules()))
         world.terrain.guards.append(self.plots.check_ground)
-        self._found(settings)
+        found(self.table, self.plots, settings)
+        world.terrain.reserved += self.plots.bounds()
 
     @property
     def day(self) -> int:
@@ -148,18 +148,3 @@ class Town:
         if self._world.table.deciding or self.table.deciding:
             raise RuleError("build and demolish are for use between ticks")
         self._world.table.version += 1  # so that a workbench knows, if it was not told
-
-    def _found(self, settings: Settings) -> None:
-        """What the scene starts with is free, and must all fit."""
-        plots, side, lines = self.plots, self.table.side, lines_of(settings.plan)
-        middle = (side - len(lines)) // 2, (side - max(map(len, lines), default=0)) // 2
-        bottom, left = plots.tile_at(settings.plan_at) if settings.plan_at else middle
-        with at("plan"):
-            for kind, row, column, place in read_plan(lines):
-                if obstacle := plots.obstacle(kind, bottom + row, left + column):
-                    raise InputError(f"{place}: this {kind} {obstacle}")
-                plots.add(kind, bottom + row, left + column)
-        for index, entry in enumerate(settings.buildings):
-            with at("buildings", index):
-                ends = map(plots.tile_at, (entry.at, entry.to or entry.at))
-                works.carry_out(plots, entry.kind, works.quote(plots, side, entry.kind, *ends, strict=True))

@@ -1,34 +1,45 @@
-"""Each service's walker, who covers the buildings that it passes."""
+"""Each service's walker, who covers the buildings that it passes.
+
+It walks the same round again and again, in less time than cover lasts. So a building is covered always or never.
+"""
 
 from rulebots.compiler.native import inlined
-from rulebots.engine.fields import NOBODY
+from rulebots.engine.fields import NOBODY, scratch
 from rulebots.engine.kernel import kernel, service
 from rulebots.town.columns import (
+    BEAT,
     DAY,
     FOOD,
     FOOD_COUNT,
     GOOD_COUNT,
     MARKET,
-    SERVICE_COUNT,
+    ROUTE_WORDS,
     STANDING,
+    TURNS_A_WORD,
     capacity_of,
     cover_of,
     is_home,
     of_level,
+    route_of,
     stock_of,
 )
 from rulebots.town.needs import REACH, Needs, supply
 
 PACE = 10
 """Ticks to a tile. It divides a day."""
-ROUND = 9
-"""Tiles from its building that a walker may go."""
+ROUND = 16
+"""Steps from its gate that a walker may go."""
 COVER_DAYS = 40
 _ACROSS, _UP = (1, 0, -1, 0), (0, 1, 0, -1)
 
 
 class Streets(Needs):
-    """Holds the link to the service below."""
+    """Room to plan one round in."""
+
+    beat = scratch(int, lambda rows: BEAT)
+    stem = scratch(int, lambda rows: BEAT)
+    branch = scratch(int, lambda rows: BEAT)
+    turn = scratch(int, lambda rows: BEAT)
 
 
 @inlined
@@ -50,17 +61,60 @@ def gate_of(table: Streets, slot: int) -> int:
 
 
 @inlined
-def _next_tile(table: Streets, slot: int, sent: int) -> int:
-    """The road that its service has left alone for longest. So all get their turn, and two walkers share the work."""
-    (row, column), (bottom, left) = divmod(table.walker[slot], table.side), divmod(table.tile[slot], table.side)
-    best, oldest, far = table.walker[slot], 2**62, table.size[slot] + ROUND
-    for turn in range(4):
-        up, across = row + _UP[turn], column + _ACROSS[turn]
-        if _is_road(table, up, across) and -ROUND <= up - bottom < far and -ROUND <= across - left < far:
-            tile = up * table.side + across
-            if table.visited[tile * SERVICE_COUNT + sent] < oldest:
-                best, oldest = tile, table.visited[tile * SERVICE_COUNT + sent]
-    return best
+def _find_beat(table: Streets, slot: int, gate: int) -> int:
+    """List the roads nearest its gate, as a tree in which the branches of each are together. Returns how many."""
+    table.beat[0], table.stem[0], table.on_beat[gate] = gate, NOBODY, 1
+    count, steps, further = 1, 0, 1
+    for node in range(BEAT):
+        if node == count:
+            break
+        if node == further:
+            steps, further = steps + 1, count
+        row, column = divmod(table.beat[node], table.side)
+        table.branch[node] = count
+        for choice in range(4 if steps < ROUND else 0):
+            turn = (choice + table.id[slot]) & 3  # so that neighbours set off different ways
+            up, across = row + _UP[turn], column + _ACROSS[turn]
+            if count < BEAT and _is_road(table, up, across) and not table.on_beat[up * table.side + across]:
+                table.beat[count], table.stem[count], table.turn[count] = up * table.side + across, node, turn
+                table.on_beat[table.beat[count]] = 1
+                count += 1
+    for node in range(count):
+        table.on_beat[table.beat[node]] = 0
+    return count
+
+
+@service
+def plan_round(table: Streets, slot: int) -> int:
+    """Plan a walk down every branch of its beat and back. Returns the gate, or NOBODY."""
+    gate, node = gate_of(table, slot), 0
+    count = 1 if gate == NOBODY else _find_beat(table, slot, gate)
+    table.steps_left[slot] = 2 * (count - 1)
+    for word in range(ROUTE_WORDS):
+        route_of(table, word)[slot] = 0
+    for step in range(2 * (count - 1) - 1, -1, -1):
+        branch = table.branch[node]
+        if branch < count and table.stem[branch] == node:
+            table.branch[node] += 1
+            turn, node = table.turn[branch], branch
+        else:
+            turn, node = table.turn[node] ^ 2, table.stem[node]
+        route_of(table, step // TURNS_A_WORD)[slot] |= turn << 2 * (step % TURNS_A_WORD)
+    return gate
+
+
+@inlined
+def _step(table: Streets, slot: int) -> None:
+    """At the end of its round, or where the road has gone, it sets out from home again."""
+    here, step = table.walker[slot], table.steps_left[slot] - 1
+    if here != NOBODY and step >= 0:
+        turn = route_of(table, step // TURNS_A_WORD)[slot] >> 2 * (step % TURNS_A_WORD) & 3
+        row, column = divmod(here, table.side)
+        if _is_road(table, row + _UP[turn], column + _ACROSS[turn]):
+            table.came_from[slot], table.steps_left[slot] = here, step
+            table.walker[slot] = here + _UP[turn] * table.side + _ACROSS[turn]
+            return
+    table.came_from[slot] = table.walker[slot] = plan_round(table, slot)
 
 
 @inlined
@@ -92,17 +146,14 @@ def _serve(table: Streets, tile: int, sent: int) -> None:
 
 @kernel
 def walk(table: Streets) -> None:
-    beat = table.tick % PACE
+    phase = table.tick % PACE
     for slot in range(table.count):
-        if table.shift[slot] % PACE != beat:
+        if table.shift[slot] % PACE != phase:
             continue
         sent = table.sends[table.kind[slot]]
         if sent == NOBODY or table.state[slot] != STANDING or not table.present[slot]:
             continue
-        here = table.walker[slot]
-        there = gate_of(table, slot) if here == NOBODY else _next_tile(table, slot, sent)
-        table.came_from[slot], table.walker[slot] = there if here == NOBODY else here, there
-        if there != NOBODY:
-            table.visited[there * SERVICE_COUNT + sent] = table.tick + 1
+        _step(table, slot)
+        if table.walker[slot] != NOBODY:
             cover_of(table, sent)[slot] = table.tick + COVER_DAYS * DAY
-            _serve(table, there, sent)
+            _serve(table, table.walker[slot], sent)

@@ -48,6 +48,8 @@ class Terrain:
         self._table, self._clearance = table, CLEARANCE if solid_bodies else 0.0
         self.guards: list[Callable[[Array], object]] = []
         """Each is shown new ground before it is laid or painted, and refuses it by raising `InputError`."""
+        self.reserved: list[Sequence[float]] = []
+        """Areas that whatever makes up ground must leave open."""
 
     @property
     def ground(self) -> Array | None:
