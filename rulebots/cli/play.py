@@ -1,18 +1,26 @@
 """`rulebots play`."""
 
+from typing import Annotated
+
+import typer
+
 from rulebots.cli.battle import fight
 from rulebots.cli.options import NoCompile, SceneName, Seed
 from rulebots.cli.output import complain
 from rulebots.cli.run import conclude
 from rulebots.files.shipped import DEFAULT_SCENE
 
+Fresh = Annotated[bool, typer.Option("--fresh", help="Start an open world anew, and not where you left it.")]
 
-def play(scene: SceneName = DEFAULT_SCENE, seed: Seed = None, no_compile: NoCompile = False) -> None:
+
+def play(
+    scene: SceneName = DEFAULT_SCENE, seed: Seed = None, no_compile: NoCompile = False, fresh: Fresh = False
+) -> None:
     """Watch a scene in a window. With no display, run it in the terminal."""
     from rulebots import view
-    from rulebots.files.scene import load_scene
+    from rulebots.files.autosave import carry_on
 
-    world = load_scene(scene, seed=seed, compile=not no_compile)
+    world = carry_on(scene, seed=seed, compile=not no_compile, fresh=fresh)
     try:
         view.play(world)
     except view.NoDisplay as missing:

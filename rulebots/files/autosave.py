@@ -1,17 +1,66 @@
-"""Saving a world as it goes, without holding it up."""
+"""Saving a world as it goes, without holding it up, and carrying on from there."""
 
 import glob
+import hashlib
+import os
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
+import platformdirs
+
+from rulebots.core.errors import InputError
 from rulebots.files.problems import in_file
-from rulebots.files.save import contents
-from rulebots.files.save_file import write_save
+from rulebots.files.save import contents, resume
+from rulebots.files.save_file import is_save, write_save
+from rulebots.files.scene import load_scene
+from rulebots.files.shipped import find_scene, shipped_scenes
+from rulebots.world.composite import Composite
 from rulebots.world.world import World
 
 _STALE = 3600  # seconds after which a half-written save is surely nobody's
+
+
+def carry_on(scene: str, *, seed: int | None = None, compile: bool = True, fresh: bool = False) -> World:
+    """Like `load_scene`, but a world that saves itself is as its last window left it, and has its `autosave_to`."""
+    world, given = load_scene(scene, seed=seed, compile=compile), find_scene(scene)
+    if not (isinstance(world, Composite) and world.autosave):
+        return world
+    path = _place_for(world.scene or given, seed)
+    if os.path.isfile(path) and not fresh and (not is_save(given) or path.samefile(given)):  # noqa: PTH113
+        try:
+            resumed = resume(path, compile=compile)
+        except InputError as refusal:
+            raise InputError(f"{refusal}\nThat is where this scene saved itself. --fresh starts it anew") from None
+        if isinstance(resumed, Composite):
+            resumed.autosave, world = world.autosave, resumed
+            world.is_resumed = True
+    world.autosave_to = path
+    return world
+
+
+def _place_for(scene: Path, seed: int | None) -> Path:
+    """Each scene file has its own, and so has each seed that is given in place of the scene's."""
+    folder = os.environ.get("RULEBOTS_SAVES") or platformdirs.user_data_dir("rulebots", appauthor=False)
+    name, scene = scene.stem[:40], scene.resolve()
+    if scene not in map(Path.resolve, shipped_scenes().values()):
+        name += f"-{hashlib.sha256(os.fsencode(scene)).hexdigest()[:8]}"
+    return Path(folder, f"{name}{'' if seed is None else f'-seed-{seed}'}.save").absolute()
+
+
+def keep(world: World) -> "Autosave | None":
+    """What saves a world from `carry_on`. The save of another game is first set aside, as NAME.previous.save."""
+    if not (isinstance(world, Composite) and (path := world.autosave_to)):
+        return None
+    with in_file(path):
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if path.is_file() and not world.is_resumed:
+                path.replace(path.with_suffix(".previous.save"))
+        except OSError as error:
+            raise InputError(f"cannot be written: {error.strerror}. Set RULEBOTS_SAVES to another folder") from None
+    return Autosave(world, path, world.autosave)
 
 
 class Autosave:

@@ -11,7 +11,7 @@ from typing import Protocol
 from rulebots.compiler.background import Background
 from rulebots.core.errors import InputError, blamed_rule, describe
 from rulebots.engine.handle import TICKS_PER_SECOND
-from rulebots.files.autosave import Autosave
+from rulebots.files.autosave import Autosave, keep
 from rulebots.files.save import save
 from rulebots.view.figures import Fallen
 from rulebots.workbench.bench import Workbench
@@ -73,8 +73,13 @@ class Battle:
         self._fallen, self._fallen_in = Fallen(), world.table
         self._is_whole = True  # unless Ctrl-C has cut a tick short
         self._autosave: Autosave | None = None
-        if live and isinstance(world, Composite) and world.autosave_to:
-            self._autosave = Autosave(world, world.autosave_to, world.autosave)
+        if isinstance(world, Composite) and world.is_resumed:
+            self.tell("Resumed where you left off. Start with --fresh for a new world")
+        try:
+            self._autosave = keep(world) if live else None
+        except InputError as refusal:
+            self.tell(f"This world will not be saved: {refusal}")
+            print(self.notice, file=sys.stderr)
 
     @property
     def fallen(self) -> Fallen:
@@ -206,6 +211,7 @@ class Battle:
                 if self._is_whole:
                     self._commit()
                     autosave.flush()
+                    print(f"Saved as {autosave.path}. The scene will resume from there.", file=sys.stderr)
             except InputError as refusal:
                 print(f"Not saved: {refusal}", file=sys.stderr)
 
