@@ -156,6 +156,7 @@ class Scene(Section):
     version: int = Field(default=VERSION, ge=1)
     title: Line | None = None
     description: str = ""
+    headless: bool = False
     seed: int = Field(default=0, ge=0, le=MAX_SEED)
     size: float | None = Field(default=None, gt=0, le=MAX_SIZE)
     collisions: bool = False

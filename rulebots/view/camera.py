@@ -5,10 +5,13 @@ _CLOSEST = 240.0  # pixels per unit
 
 
 class Camera:
-    """Pixels count from the bottom left of the window. Zoom 1 fits the whole arena, at any window size."""
+    """Pixels count from the bottom left of the window. Zoom 1 fits the whole arena, at any window size.
 
-    def __init__(self, arena: float, width: int, height: int) -> None:
-        self.arena = arena
+    Its floor then keeps clear of the `margins`: so many pixels on either side, and so many above and below.
+    """
+
+    def __init__(self, arena: float, width: int, height: int, margins: tuple[int, int] = (0, 0)) -> None:
+        self.arena, self._margins = arena, margins
         self.leash = arena / 2  # how far from the arena's centre it may be panned
         self.resize(width, height)
         self.fit()
@@ -16,7 +19,7 @@ class Camera:
     @property
     def scale(self) -> float:
         """Pixels per unit."""
-        return self.zoom * min(self.width, self.height) / (self.arena * WITH_WALL)
+        return self.zoom * self._floor / self.arena
 
     @property
     def extent(self) -> tuple[float, float, float, float]:
@@ -25,6 +28,9 @@ class Camera:
 
     def resize(self, width: int, height: int) -> None:
         self.width, self.height = max(width, 1), max(height, 1)
+        whole = min(self.width, self.height) / WITH_WALL
+        clear = min(self.width - 2 * self._margins[0], self.height - 2 * self._margins[1])
+        self._floor = min(max(clear, whole / 2), whole)  # a window manager may ignore the smallest size
 
     def fit(self) -> None:
         self.x, self.y, self.zoom = 0.0, 0.0, 1.0

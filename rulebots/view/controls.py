@@ -8,6 +8,7 @@ from rulebots.combat.character import Character
 from rulebots.view.battle import Battle
 from rulebots.view.brush import BRUSHES
 from rulebots.view.camera import Camera
+from rulebots.view.menu import Menu
 from rulebots.view.systems import views_of
 from rulebots.workbench.changes import Place, Spawn
 
@@ -27,6 +28,7 @@ class Page:
 class Controls:
     battle: Battle
     camera: Camera
+    menu: Menu = field(default_factory=Menu)
     team: int = 0  # whose fighter a click places
     guide_open: bool = True
     charts_open: bool = True

@@ -37,7 +37,7 @@ class HeroView(SystemView):
         if controls.battle.world.table.ticks_a_second == TICKS_PER_SECOND:
             self.bindings = (
                 Binding("T", "Take over, or give back", {"T": 0}, lambda *_: self.toggle()),
-                Binding("U", "", {"U": 0}, lambda *_: self._toggle_sway()),
+                Binding("U", "Sway on or off", {"U": 0}, lambda *_: self._toggle_sway(), listed=False),
                 *(self._binding(key) for key in DEEDS),
             )
 
@@ -124,7 +124,8 @@ class HeroView(SystemView):
             yield strokes(at + gap * arms, at + (gap + 7) * arms, width * pixel, colour)
 
     def _binding(self, key: str) -> Binding:
-        return Binding(key, "", {key: 0}, lambda *_: self._wishes.add(DEEDS[key]), Hold.GLIDES)
+        deed = DEEDS[key]
+        return Binding(key, deed.capitalize(), {key: 0}, lambda *_: self._wishes.add(deed), Hold.GLIDES, listed=False)
 
     def _toggle_sway(self) -> None:
         self.sways = not self.sways

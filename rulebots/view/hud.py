@@ -15,11 +15,12 @@ from rulebots.view.marks import Box, Button, Mark, Panel, Plot, Text, is_card, o
 from rulebots.view.picture import Picture
 
 _TEXT_LEVEL = 9
+_load_fonts = functools.cache(arcade.resources.load_liberation_fonts)
 
 
 class Hud:
     def __init__(self, ctx: arcade.ArcadeContext, panels: Iterable[Panel]) -> None:
-        arcade.resources.load_liberation_fonts()
+        _load_fonts()
         self.panels = list(panels)
         self.marks: list[Mark] = []
         self._batch = Batch()

@@ -1,6 +1,6 @@
 """The one table of keys. It drives both the keyboard and the key guide."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
@@ -29,19 +29,21 @@ class Press(NamedTuple):
 
 @dataclass(frozen=True)
 class Binding:
-    """A line of the guide. One without keys describes the mouse or a modifier; one without a meaning is not listed."""
+    """A line of the guide. One without keys describes the mouse or a modifier."""
 
     label: str
     meaning: str
     keys: Mapping[str, int] = field(default_factory=dict)  # by their names in `arcade.key`
     act: Callable[[Controls, Press], None] | None = None
     hold: Hold = Hold.NOTHING
+    listed: bool = True  # or else a card of its own shows it
 
 
 _UNLOCKED_PAD = ("INSERT", "END", "DOWN", "PAGE_DOWN", "LEFT", "BEGIN", "RIGHT", "HOME", "UP", "PAGE_UP")
 _DIGITS = {name: n for n in range(10) for name in (f"KEY_{n}", f"NUM_{n}", f"NUM_{_UNLOCKED_PAD[n]}")}
 _SPEED = {"MINUS": -1, "NUM_SUBTRACT": -1, "EQUAL": 1, "PLUS": 1, "NUM_ADD": 1}
 _ARROWS = {"RIGHT": 0, "UP": 1, "LEFT": 2, "DOWN": 3}  # quarter turns
+_ROWS = {"UP": -1, "DOWN": 1, "PAGEUP": -10, "PAGEDOWN": 10, "HOME": -999, "END": 999}
 _WASD = {"D": 0, "W": 1, "A": 2, "S": 3}
 
 
@@ -88,12 +90,23 @@ BINDINGS = (
     Binding("Z X", "Zoom, or scroll", {"Z": 1, "X": -1}, _zoom, Hold.GLIDES),
     Binding("L", "Fit the arena", {"L": 0, "HOME": 0}, lambda c, _: c.camera.fit()),
     Binding("H", "Show or hide keys", {"H": 0, "F1": 0}, lambda c, _: c.toggle_guide()),
+    Binding("F2", "Choose a scene", {"F2": 0}, lambda c, _: c.menu.toggle()),
     Binding("Esc", "Quit", {"ESCAPE": 0}, lambda c, _: c.quit()),
 )
+MENU_BINDINGS = (
+    Binding("Arrows", "Another scene", _ROWS, lambda c, press: c.menu.move(press.value), Hold.REPEATS),
+    Binding("Enter", "Play it", {"ENTER": 0, "NUM_ENTER": 0}, lambda c, _: c.menu.choose(c.menu.row)),
+    Binding("Esc", "Go back", {"ESCAPE": 0, "F2": 0}, lambda c, _: c.menu.toggle()),
+)
+"""While the scene menu is open, no others work."""
 
 
 def bindings_of(controls: Controls) -> list[Binding]:
     return [*(binding for system in controls.systems for binding in system.bindings), *BINDINGS]
+
+
+def _by_key(bindings: Iterable[Binding]) -> dict[str, Binding]:
+    return {name: binding for binding in bindings for name in binding.keys}
 
 
 class Keyboard:
@@ -101,7 +114,8 @@ class Keyboard:
 
     def __init__(self, controls: Controls) -> None:
         self.shift = False
-        self.by_key = {name: binding for binding in reversed(bindings_of(controls)) for name in binding.keys}
+        self._in_battle, self._in_menu = _by_key(bindings_of(controls)), _by_key(MENU_BINDINGS)
+        self.names = {*self._in_battle, *self._in_menu}
         self._controls = controls
         self._due: dict[str, float | None] = {}  # for each held key, seconds until it repeats
 
@@ -119,7 +133,7 @@ class Keyboard:
     def advance(self, seconds: float) -> None:
         seconds = min(seconds, 0.1)  # one slow frame must not turn a tap into a hold
         for name, due in self._due.items():
-            hold = self.by_key[name].hold
+            hold = binding.hold if (binding := self._binding(name)) else Hold.NOTHING
             if hold is Hold.GLIDES:
                 self._act(name, seconds)
             elif hold is Hold.REPEATS:
@@ -129,7 +143,9 @@ class Keyboard:
                     due = max(due + _REPEAT_INTERVAL, 0)
                 self._due[name] = due
 
+    def _binding(self, name: str) -> Binding | None:
+        return (self._in_menu if self._controls.menu.is_open else self._in_battle).get(name)
+
     def _act(self, name: str, seconds: float) -> None:
-        binding = self.by_key[name]
-        if binding.act:
+        if (binding := self._binding(name)) and binding.act:
             binding.act(self._controls, Press(binding.keys[name], self.shift, seconds))

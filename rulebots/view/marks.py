@@ -53,6 +53,7 @@ class Button(NamedTuple):
     click: Callable[[], object] | None = None
     slide: Callable[[float], object] | None = None  # is given how far along the held mouse is, from 0 to 1
     scroll: Callable[[int], object] | None = None  # is given notches downwards
+    hover: Callable[[], object] | None = None  # is called as the mouse moves over it
 
 
 Mark = Box | Text | Plot | Button

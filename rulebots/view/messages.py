@@ -52,6 +52,12 @@ def notes(controls: Controls) -> Iterator[Mark]:
         top += height + 4
 
 
+def abridged(error: str, columns: int, rows: int) -> list[str]:
+    """A long one loses its middle, since the place is at the start and the cause at the end."""
+    lines = [part for line in error[-20_000:].splitlines() for part in textwrap.wrap(line, columns)]
+    return lines if len(lines) <= rows else [lines[0], "…", *lines[2 - rows :]]
+
+
 def error(controls: Controls) -> Iterator[Mark]:
     """Low in the window and, for a broken save, brief: the battle goes on behind it."""
     battle, camera = controls.battle, controls.camera
@@ -64,9 +70,7 @@ def error(controls: Controls) -> Iterator[Mark]:
         return
     width = min(camera.width - 2 * GAP, 680)
     columns, rows = max((width - 40) // 8, 10), min(max((camera.height - 160) // 18, 3), most)
-    lines = [part for line in text[-20_000:].splitlines() for part in textwrap.wrap(line, columns)]
-    if len(lines) > rows:
-        lines = [lines[0], "…", *lines[2 - rows :]]  # the place is at the start, and the cause at the end
+    lines = abridged(text, columns, rows)
     height = 80 + 18 * len(lines)
     left, top = (camera.width - width) // 2, camera.height - height - 46
     yield Box(left - 2, top - 2, width + 4, height + 4, ALARM, 10)

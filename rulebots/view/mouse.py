@@ -66,6 +66,14 @@ class Mouse:
                 self._controls.select(None)
         self._slider, self._stroke, self._on_ground = None, None, False
 
+    def move(self, x: float, y: float) -> bool:
+        """Returns whether a panel took note."""
+        for mark in self._under(x, y):
+            if isinstance(mark, Button) and mark.hover:
+                mark.hover()
+                return True
+        return False
+
     def scroll(self, x: float, y: float, up: float) -> None:
         for mark in self._under(x, y):
             if isinstance(mark, Button) and mark.scroll:

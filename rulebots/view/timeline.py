@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from rulebots.view.controls import Controls
 from rulebots.view.marks import GAP, WIDTH, Box, Button, Mark, Text
+from rulebots.view.menu_panel import BUTTON_WIDTH
 from rulebots.view.palette import ACCENT, FAINT, INK, NOTICE, WELL
 from rulebots.workbench.changes import Edit
 
@@ -14,7 +15,7 @@ _WIDEST = 600
 def timeline(controls: Controls) -> Iterator[Mark]:
     battle, camera = controls.battle, controls.camera
     start, end, tick = battle.bench.start, battle.bench.end, battle.world.tick
-    width = min(camera.width - WIDTH - 3 * GAP, _WIDEST)
+    width = min(camera.width - WIDTH - BUTTON_WIDTH - 4 * GAP, _WIDEST)
     left, top = max((camera.width - width) // 2, WIDTH + 2 * GAP), camera.height - HEIGHT - 6
     middle, track, length = top + HEIGHT // 2, left + 46, width - 186
 

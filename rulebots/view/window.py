@@ -3,19 +3,24 @@
 import gc
 import sys
 import time
+from contextlib import ExitStack, closing
+from pathlib import Path
 from typing import Any
 
 import arcade
 import pyglet
 from arcade import key
 
+from rulebots.core.errors import InputError, describe
+from rulebots.files.scene import load_scene
 from rulebots.view.battle import Battle
 from rulebots.view.camera import Camera
 from rulebots.view.controls import Controls
 from rulebots.view.keys import Keyboard
 from rulebots.view.marks import one_line
+from rulebots.view.menu import Menu, Offer
 from rulebots.view.mouse import Mouse
-from rulebots.view.panels import PANELS
+from rulebots.view.panels import MARGINS, PANELS, SMALLEST
 from rulebots.view.stage import Stage
 from rulebots.world.world import World
 
@@ -24,42 +29,75 @@ _DIGITS = {*range(key.KEY_0, key.KEY_9 + 1), *range(key.NUM_0, key.NUM_9 + 1)}
 _HUD_INTERVAL = 0.2  # seconds; input refreshes it at once
 
 
+def _caption(world: World) -> str:
+    return "rulebots" if world.title in ("", "rulebots") else f"rulebots: {one_line(world.title)}"
+
+
 class BattleWindow(arcade.Window):
     def __init__(self, world: World, width: int = 1280, height: int = 720) -> None:
-        caption = "rulebots" if world.title in ("", "rulebots") else f"rulebots: {one_line(world.title)}"
-        super().__init__(width, height, caption, resizable=True, antialiasing=False, enable_polling=False)
-        self.set_minimum_size(640, 420)
-        self.stage = Stage(self.ctx, PANELS)
-        self.controls = Controls(Battle(world), Camera(world.size, self.width, self.height))
-        self._keys = Keyboard(self.controls)
-        self._key_names: dict[int, str] = {getattr(key, name): name for name in self._keys.by_key}
-        self._mouse = Mouse(self.controls)
-        self._hud_due = 0.0
-        self._began = time.perf_counter()
-        self._shown = False
+        super().__init__(width, height, _caption(world), resizable=True, antialiasing=False, enable_polling=False)
+        self.set_minimum_size(*SMALLEST)
+        self._menu, self._compiles = Menu(world.scene), world.compiles
+        self._announced: Offer | None = None  # loading holds up the window, so the menu says so first
+        self._take(self._controls_for(world))
         # Each GL call gives up the interpreter, and would wait 5 ms to get it back from a thread that is loading.
         self._switch_interval = sys.getswitchinterval()
         sys.setswitchinterval(1e-4)
         gc.freeze()  # a full collection over all that has been imported takes many frames
 
+    def _controls_for(self, world: World) -> Controls:
+        with ExitStack() as undo:
+            battle = undo.enter_context(closing(Battle(world)))
+            controls = Controls(battle, Camera(world.size, self.width, self.height, MARGINS), self._menu)
+            undo.pop_all()
+        return controls
+
+    def _take(self, controls: Controls) -> None:
+        self.controls = controls
+        self.stage = Stage(self.ctx, PANELS)  # layers remember the world that they drew
+        self._keys = Keyboard(controls)
+        self._key_names: dict[int, str] = {getattr(key, name): name for name in self._keys.names}
+        self._mouse = Mouse(controls)
+        self._hud_due = 0.0
+        self._began = time.perf_counter()
+        self._shown = False
+
+    def _switch_to(self, scene: Path) -> None:
+        try:
+            controls = self._controls_for(load_scene(scene, compile=self._compiles))
+        except Exception as error:
+            self._menu.finish(str(error) if isinstance(error, InputError) else describe(error))
+            print(self._menu.error, file=sys.stderr)
+            return
+        self._menu.finish()
+        self.controls.battle.close()
+        self._take(controls)
+        self.set_caption(_caption(controls.battle.world))
+        gc.unfreeze()
+        gc.collect()  # the old world and its GL objects lie in cycles
+        gc.freeze()
+
     def on_update(self, delta_time: float) -> None:
         self._began = time.perf_counter()
-        controls = self.controls
-        if controls.quitting:
+        if self.controls.quitting:
             self.close()
+        elif self._menu.wanted and self._menu.wanted is self._announced:
+            self._switch_to(self._menu.wanted.path)
+            self._hud_due = 0
         elif self._shown:  # the first picture does not wait for machine code to load
+            controls = self.controls
             controls.frame_interval += (max(delta_time, 1e-4) - controls.frame_interval) * 0.1
             self._hud_due = 0 if self._mouse.advance() else self._hud_due - delta_time
             self._keys.advance(delta_time)
             controls.hero.steer()
-            controls.battle.advance(delta_time)
+            controls.battle.advance(0 if self._menu.is_open else delta_time)
             controls.hero.follow()
 
     def on_draw(self) -> None:
         self.stage.draw(self.controls, refresh=self._hud_due <= 0)
         self._mouse.shown = self.stage.hud.marks
         if self._hud_due <= 0:
-            self._hud_due = _HUD_INTERVAL
+            self._hud_due, self._announced = _HUD_INTERVAL, self._menu.wanted
 
     def flip(self) -> None:
         super().flip()  # without a GPU, this is where most of the drawing happens
@@ -105,6 +143,8 @@ class BattleWindow(arcade.Window):
 
     def on_mouse_motion(self, x: int, y: int, dx: int, dy: int) -> None:
         self.controls.pointer = x, y
+        if self._mouse.move(x, y):
+            self._hud_due = 0
 
     def on_mouse_drag(self, x: int, y: int, dx: int, dy: int, buttons: int, modifiers: int) -> None:
         self.controls.pointer = x, y

@@ -62,6 +62,7 @@ class World:
         self.table: SpawnColumns = columns(members)
         self.table.seed, self.table.half = whole("seed", seed, 0, MAX_SEED), size / 2
         self._play = next((system.play for system in parts if system.play), None)
+        self.compiles = compile
         self.runner = runner = Runner(self.table, compile and not self._play)
         self.terrain = Terrain(self.table, bool(collisions))
         self.factory = CharacterFactory(self.table, runner, self.terrain)

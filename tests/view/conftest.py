@@ -37,12 +37,14 @@ def controls_for():
     from rulebots.view.battle import Battle
     from rulebots.view.camera import Camera
     from rulebots.view.controls import Controls
+    from rulebots.view.menu import Menu
+    from rulebots.view.panels import MARGINS
 
     battles = []
 
     def make(world):
         battles.append(Battle(world))
-        return Controls(battles[-1], Camera(world.size, 1280, 720))
+        return Controls(battles[-1], Camera(world.size, 1280, 720, MARGINS), Menu(world.scene))
 
     yield make
     for battle in battles:

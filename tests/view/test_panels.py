@@ -58,7 +58,7 @@ def test_a_victory_that_raises_is_shown_like_a_rule_that_does(controls_for):
     assert "ZeroDivisionError" in battle.error
 
 
-@pytest.mark.parametrize("size", [(1280, 720), (640, 420)])
+@pytest.mark.parametrize("size", [(1280, 720), panels.SMALLEST, (640, 420)])
 def test_32_teams_and_a_huge_error_stay_inside_the_window(controls_for, size):
     world = World(compile=False)
     world.factory.create(team=31)
