@@ -5,7 +5,7 @@ import zlib
 from rulebots.compiler.native import inlined
 from rulebots.engine.kernel import kernel
 from rulebots.engine.native_table import copy_words, fill_words
-from rulebots.engine.table import Table
+from rulebots.engine.table import THIN, Table
 
 
 def command(name: str) -> int:
@@ -74,7 +74,7 @@ def end_tick(table: Table) -> bool:
         if table.order_what[order] == LEAVE and table.present[slot]:
             table.present[slot] = 0
             table.gone += 1
-            table.regroup = 1
+            table.regroup |= THIN
     table.kept_orders = table.orders  # they stay readable, for events, until the next is given
     table.orders = 0
     table.tick += 1

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from rulebots.compiler.native import inlined
 from rulebots.core.errors import InputError, blame
 from rulebots.core.limits import MAX_RULES
 from rulebots.core.rule import name_of
@@ -15,12 +16,32 @@ from rulebots.engine.fields import NOBODY
 from rulebots.engine.kernel import kernel
 from rulebots.engine.orders import LEAVE
 from rulebots.engine.snapshot import Rules
-from rulebots.engine.table import Table
+from rulebots.engine.table import THIN, Table
 
 
 @kernel
 def group(table: Table, lists: int) -> None:
     """Fill the front of the queue with the present rows, list by list. `starts` says where each list begins."""
+    if table.regroup == THIN:
+        _thin(table, lists)
+    else:
+        _sort(table, lists)
+    table.regroup = 0
+
+
+@inlined
+def _thin(table: Table, lists: int) -> None:
+    start = out = 0
+    for number in range(1, lists + 1):
+        end = table.starts[number]
+        for place in range(start, end):
+            slot = table.queue[out] = table.queue[place]
+            out += table.present[slot]
+        start, table.starts[number] = end, out
+
+
+@inlined
+def _sort(table: Table, lists: int) -> None:
     starts = table.starts
     for number in range(lists + 2):
         starts[number] = 0
@@ -32,7 +53,6 @@ def group(table: Table, lists: int) -> None:
         if table.present[slot]:
             table.queue[starts[table.rules[slot] + 1]] = slot
             starts[table.rules[slot] + 1] += 1
-    table.regroup = 0
 
 
 @kernel

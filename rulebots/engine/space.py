@@ -1,7 +1,8 @@
 """Who is near: a grid, with ever coarser levels above it that let a search skip empty ground.
 
 The index is built only on ticks that ask for it. It depends on nothing but the rows that are present, so the
-order in which it lists neighbours is repeatable.
+order in which it lists neighbours is repeatable. The nearest does not depend on that order, so a few such searches
+make do with an old index, by looking a little further.
 """
 
 import math
@@ -23,6 +24,8 @@ Found = tuple[float, int]
 ANY_KIND = -1
 _ROWS_A_CELL = 4
 _SLACK = 1e-6  # of a cell, so that rounding never hides a neighbour
+_DRIFT = 0.25  # of a cell: how far a row may be from where an old index has it
+_ROWS_A_SEARCH = 32  # with more searches than this allows, a new index pays
 _LEVELS = 16
 _MEMOS = 37  # no two of the first 36 bits leave the same remainder
 
@@ -54,6 +57,22 @@ class Space(Table):
     memo_floats = scratch(float, lambda rows: 3 * _MEMOS)
     listed = scratch(int)
 
+    # The rows as the index has them.
+    indexed_count = value(int)
+    indexed_x = scratch(float)
+    indexed_y = scratch(float)
+    indexed_badge = scratch(int)
+    vetted = value(int)
+    outdated = value(int)
+    """The badge bits for which an old index might miss somebody."""
+    searches_left = value(int)
+
+
+@inlined
+def note_indexed(table: Space, slot: int) -> None:
+    table.indexed_x[slot], table.indexed_y[slot] = table.x[slot], table.y[slot]
+    table.indexed_badge[slot] = table.badge[slot] & -table.present[slot]
+
 
 @service
 def build_index(table: Space) -> None:
@@ -61,6 +80,7 @@ def build_index(table: Space) -> None:
     right = top = -math.inf
     count = 0
     for slot in range(table.count):
+        note_indexed(table, slot)
         if table.present[slot]:
             x, y = table.x[slot], table.y[slot]
             left, right = (x if x < left else left), (x if x > right else right)
@@ -99,7 +119,7 @@ def build_index(table: Space) -> None:
                 badges[above + (row >> 1) * half + (across >> 1)] |= badges[below + row * side + across]
         level, below, side = level + 1, above, half
         table.level_start[level] = above
-    table.levels = level
+    table.levels, table.indexed_count = level, table.count
     table.indexed = table.version + 1
 
 
@@ -109,40 +129,62 @@ def _index(table: Space) -> None:
         build_index(table)
 
 
+@inlined
+def _old_index_serves(table: Space, bits: int) -> bool:
+    if table.vetted != table.version + 1:
+        table.vetted, table.searches_left, outdated = table.version + 1, 2 + table.count // _ROWS_A_SEARCH, -1
+        if table.count == table.indexed_count:
+            drift, outdated = _DRIFT / table.scale, 0
+            for slot in range(table.count):  # with no branches, so that it takes several rows at a time
+                dx, dy = abs(table.x[slot] - table.indexed_x[slot]), abs(table.y[slot] - table.indexed_y[slot])
+                known = table.indexed_badge[slot] & -int((dx <= drift) & (dy <= drift))
+                outdated |= table.badge[slot] & ~known & -table.present[slot]
+        table.outdated = outdated
+    table.searches_left -= 1
+    return table.searches_left >= 0 and table.outdated & bits == 0 and table.outdated != -1
+
+
 @service
 def nearest(table: Space, me: int, wanted: int, hint: int, kind: int, within: float) -> int:
     """The closest other row that is nearer than `within`, has a bit of `wanted` and is of `kind`.
 
     Every such row must also have a bit of `hint`, by which whole areas are passed over.
     """
-    _index(table)
-    x, y = table.x[me], table.y[me]
+    x, y, now = table.x[me], table.y[me], table.version + 1
     skip = me if table.badge[me] & wanted else NOBODY
     # A rule often asks twice, and so does everyone who stands on one spot.
     ints, floats, i, f = table.memo_ints, table.memo_floats, 5 * (wanted % _MEMOS), 3 * (wanted % _MEMOS)
-    same_search = ints[i] == table.indexed and ints[i + 1] == wanted and ints[i + 2] == kind and ints[i + 3] == skip
+    same_search = ints[i] == now and ints[i + 1] == wanted and ints[i + 2] == kind and ints[i + 3] == skip
     if not (same_search and floats[f] == x and floats[f + 1] == y and floats[f + 2] == within):
-        ints[i], ints[i + 1], ints[i + 2], ints[i + 3] = table.indexed, wanted, kind, skip
+        ints[i], ints[i + 1], ints[i + 2], ints[i + 3] = now, wanted, kind, skip
         floats[f], floats[f + 1], floats[f + 2] = x, y, within
-        ints[i + 4] = _search(table, x, y, (skip, wanted, kind), hint, within)
+        old = table.indexed != now and _old_index_serves(table, hint)
+        while True:
+            if not old:
+                _index(table)
+            squared, slot = _search(table, x, y, (skip, wanted, kind), hint, within, _SLACK + _DRIFT * old)
+            if not old or squared > 0:
+                break
+            old = False  # an old index may have those on one spot in any order
+        ints[i + 4] = slot if math.sqrt(squared) < within else NOBODY
     return ints[i + 4]
 
 
 @inlined
-def _search(table: Space, x: float, y: float, wish: Wish, hint: int, within: float) -> int:
+def _search(table: Space, x: float, y: float, wish: Wish, hint: int, within: float, slack: float) -> Found:
     found = within * within * 1.000001 + 1e-300, NOBODY
     side, dx, dy = table.side, x - table.left, y - table.bottom
     home = _cell(table, dy) * side + _cell(table, dx)
     if table.badges[home] & hint:
         found = _scan(table, x, y, wish, home, home, found)
-    reach = math.sqrt(found[0]) * 1.000001 + _SLACK / table.scale
+    reach = math.sqrt(found[0]) * 1.000001 + slack / table.scale
     if reach * table.scale < 2:  # in a crowd, the answer is next door
         first, last = _cell(table, dx - reach), _cell(table, dx + reach)
         for row in range(_cell(table, dy - reach), _cell(table, dy + reach) + 1):
             found = _scan(table, x, y, wish, row * side + first, row * side + last, found)
     else:
-        found = _descend(table, x, y, wish, hint, found)
-    return found[1] if math.sqrt(found[0]) < within else NOBODY
+        found = _descend(table, x, y, wish, hint, slack, found)
+    return found
 
 
 @inlined
@@ -154,7 +196,7 @@ def _scan(table: Space, x: float, y: float, wish: Wish, first: int, last: int, f
         dx, dy = table.x[other] - x, table.y[other] - y
         squared = dx * dx + dy * dy if table.badge[other] & wanted else math.inf
         closer = squared < best or (squared == best and other < slot)
-        if closer and other != skip and (kind < 0 or table.kind[other] == kind):
+        if closer and other != skip and table.present[other] and (kind < 0 or table.kind[other] == kind):
             best, slot = squared, other
         if best == 0.0:  # those on one spot are in id order
             break
@@ -162,15 +204,15 @@ def _scan(table: Space, x: float, y: float, wish: Wish, first: int, last: int, f
 
 
 @inlined
-def _descend(table: Space, x: float, y: float, wish: Wish, hint: int, found: Found) -> Found:
+def _descend(table: Space, x: float, y: float, wish: Wish, hint: int, slack: float, found: Found) -> Found:
     scale, stack, badges = table.scale, table.stack, table.badges
     u, v = (x - table.left) * scale, (y - table.bottom) * scale
     stack[0], depth = table.levels << 40, 1 if badges[table.level_start[table.levels]] & hint else 0
     while depth:
         depth -= 1
         level, row, across = stack[depth] >> 40, stack[depth] >> 20 & 0xFFFFF, stack[depth] & 0xFFFFF
-        du = max((across << level) - u - _SLACK, u - ((across + 1) << level) - _SLACK, 0.0)
-        dv = max((row << level) - v - _SLACK, v - ((row + 1) << level) - _SLACK, 0.0)
+        du = max((across << level) - u - slack, u - ((across + 1) << level) - slack, 0.0)
+        dv = max((row << level) - v - slack, v - ((row + 1) << level) - slack, 0.0)
         if du * du + dv * dv > found[0] * scale * scale:
             continue
         if level == 0:

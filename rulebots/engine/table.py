@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 TICKS_PER_SECOND = 60
 UNDO_LIMIT = 1024
+THIN = 2
 ORDER_FIELDS = ("order_what", "order_source", "order_target", "order_key", "order_amount", "order_rank")
 
 
@@ -67,6 +68,7 @@ class Table(Storage):
 
     # The runner's working memory.
     regroup = value(int)
+    """Not 0 if the queue is out of date, and THIN if only because rows have gone."""
     queue = scratch(int, lambda rows: 2 * rows)
     starts = scratch(int, lambda rows: 8)
     cursor = value(int)
@@ -95,6 +97,7 @@ class Table(Storage):
         self.resolvers: list[Callable[[], Any]] = []
         """What ends a tick, once it is all compiled."""
         self.handles: dict[int, Any] = {}
+        self._lent: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
         self._departed: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
 
     def wake(self, group: str) -> None:
@@ -127,8 +130,13 @@ class Table(Storage):
         try:
             return self.handles[slot]
         except KeyError:
-            handle = self.handles[slot] = self.handle_class(self, slot)
+            handle = self.handles[slot] = self._lent.pop(slot, None) or self.handle_class(self, slot)
             return handle
+
+    def lend(self, slot: int) -> Any:
+        """A new row's handle, followed only while somebody holds it. Most are dropped at once."""
+        handle = self._lent[slot] = self.handle_class(self, slot)
+        return handle
 
     def slot_of(self, id: object) -> int:
         if not isinstance(id, int | np.integer) or not 0 <= id < self.next_id:
@@ -239,7 +247,8 @@ class Table(Storage):
 
     def move_handles(self, moved: Array) -> None:
         """Follow rows to their new slots. A handle that outlives its row keeps a copy, so it can still be read."""
-        handles, self.handles = self.handles, {}
+        handles, self.handles = self.handles | dict(self._lent), {}
+        self._lent.clear()
         new_slots = moved[list(handles)].tolist()
         lost = weakref.WeakSet(handle for handle, slot in zip(handles.values(), new_slots, strict=True) if slot < 0)
         self.handles = {slot: handle for handle, slot in zip(handles.values(), new_slots, strict=True) if slot >= 0}

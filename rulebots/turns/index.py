@@ -1,7 +1,7 @@
 """Keeping the spatial index true as pieces move one at a time. Rebuilding it each time would make a round quadratic."""
 
 from rulebots.engine.kernel import kernel
-from rulebots.engine.space import Space
+from rulebots.engine.space import Space, note_indexed
 
 
 @kernel
@@ -30,6 +30,7 @@ def reindex(table: Space, slot: int) -> None:
             cell -= 1
         rows[place], rows[border], place = rows[border], slot, border
     table.cell_of[slot] = goal
+    note_indexed(table, slot)
     for level in range(table.levels + 1):  # bits that no longer hold only make a search look further
         node = (row >> level) * (((side - 1) >> level) + 1) + (across >> level)
         table.badges[table.level_start[level] + node] |= table.badge[slot]

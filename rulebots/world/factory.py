@@ -66,7 +66,7 @@ class CharacterFactory:
     ) -> Character:
         """Add a fighter, at a seeded random place unless told where. One made during a tick arrives at its end."""
         area = None if position is None else inside(self._table.half, "position", position, 2) * 2
-        character: Character = self._table.handle(self._add(team, 1, area, rules, kind, stats))
+        character: Character = self._table.lend(self._add(team, 1, area, rules, kind, stats))
         return character
 
     def create_many(
