@@ -197,23 +197,27 @@ class Battle:
 
     def close(self) -> None:
         if autosave := self._autosave:
-            self._autosave = None
-            self._save_last(autosave)
+            with closing(autosave):
+                if self.save_progress():
+                    print(f"Saved as {autosave.path}. The scene will resume from there.", file=sys.stderr)
+                self._autosave = None
         self.bench.close()
         if self._background:
             self._background.close()
         for part in parts_of(self.world):
             part.table.background = None
 
-    def _save_last(self, autosave: Autosave) -> None:
-        with closing(autosave):
-            try:
-                if self._is_whole:
-                    self._commit()
-                    autosave.flush()
-                    print(f"Saved as {autosave.path}. The scene will resume from there.", file=sys.stderr)
-            except InputError as refusal:
-                print(f"Not saved: {refusal}", file=sys.stderr)
+    def save_progress(self) -> bool:
+        """Bring the save of a world that saves itself up to date. Returns whether it did."""
+        if not (self._autosave and self._is_whole):
+            return False
+        try:
+            self._commit()
+            self._autosave.flush()
+        except InputError as refusal:
+            print(f"Not saved: {refusal}", file=sys.stderr)
+            return False
+        return True
 
     def _commit(self) -> None:
         if self.lookout:

@@ -12,7 +12,7 @@ import pyglet
 from arcade import key
 
 from rulebots.core.errors import InputError, describe
-from rulebots.files.scene import load_scene
+from rulebots.files.autosave import carry_on
 from rulebots.view.battle import Battle
 from rulebots.view.camera import Camera
 from rulebots.view.controls import Controls
@@ -64,7 +64,8 @@ class BattleWindow(arcade.Window):
 
     def _switch_to(self, scene: Path) -> None:
         try:
-            controls = self._controls_for(load_scene(scene, compile=self._compiles))
+            self.controls.battle.save_progress()  # first, since the same world may be the one that is resumed
+            controls = self._controls_for(carry_on(str(scene), compile=self._compiles))
         except Exception as error:
             self._menu.finish(str(error) if isinstance(error, InputError) else describe(error))
             print(self._menu.error, file=sys.stderr)

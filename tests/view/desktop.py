@@ -17,18 +17,19 @@ from rulebots.view.marks import Text
 
 def play(world):
     window = view.open_window(world)
-    hud, camera = window.stage.hud, window.controls.camera
-    refresh = hud.refresh
+    from rulebots.view.hud import Hud
+    refresh = Hud.refresh
 
-    def narrate(controls):
-        refresh(controls)
+    def narrate(hud, controls):
+        refresh(hud, controls)
+        world, camera = controls.battle.world, controls.camera
         words = [[mark.text, mark.x, mark.middle] for mark in hud.marks if isinstance(mark, Text)]
         pixels = [[round(640 + me.x * camera.scale), round(360 - me.y * camera.scale)] for me in world.characters]
         draft = pathlib.Path("draft.json")
         draft.write_text(json.dumps({"words": words, "fighters": pixels}))
         draft.replace("shown.json")
 
-    hud.refresh = narrate
+    Hud.refresh = narrate
     window.run()
 
 view.play = play
@@ -44,7 +45,7 @@ class Desktop:
     def __init__(self, display, folder):
         self.display, self.folder, self.program = display, folder, None
         self.env = {name: value for name, value in os.environ.items() if name != "ARCADE_HEADLESS"}
-        self.env["DISPLAY"] = display
+        self.env |= {"DISPLAY": display, "RULEBOTS_SAVES": str(folder / "saves")}
 
     def start(self, *arguments):
         command = [sys.executable, *arguments]
