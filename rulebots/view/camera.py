@@ -30,7 +30,7 @@ class Camera:
         self.width, self.height = max(width, 1), max(height, 1)
         whole = min(self.width, self.height) / WITH_WALL
         clear = min(self.width - 2 * self._margins[0], self.height - 2 * self._margins[1])
-        self._floor = min(max(clear, whole / 2), whole)  # a window manager may ignore the smallest size
+        self._floor = min(max(clear, whole / 3), whole)  # a window manager may ignore the smallest size
 
     def fit(self) -> None:
         self.x, self.y, self.zoom = 0.0, 0.0, 1.0

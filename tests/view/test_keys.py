@@ -1,7 +1,7 @@
 import pytest
 
 from rulebots import World
-from rulebots.view.keys import BINDINGS, Keyboard
+from rulebots.view.keys import Keyboard
 
 
 @pytest.fixture
@@ -75,10 +75,6 @@ def test_saving_twice_overwrites_nothing(controls, tmp_path, monkeypatch):
     for _ in range(2):
         hold(Keyboard(controls), "F5", frames=0)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["battle-0-2.save", "battle-0.save"]
-
-
-def test_no_key_has_two_meanings():
-    assert sum(len(binding.keys) for binding in BINDINGS) == len({key for binding in BINDINGS for key in binding.keys})
 
 
 @pytest.mark.parametrize(("name", "way"), [("W", (0, 1)), ("A", (-1, 0)), ("S", (0, -1)), ("D", (1, 0))])

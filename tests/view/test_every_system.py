@@ -1,0 +1,78 @@
+"""What must hold in the window whichever systems a scene has."""
+
+import functools
+import pkgutil
+import re
+from collections import Counter, defaultdict
+from pathlib import Path
+
+import pytest
+
+from rulebots import load_scene
+from rulebots.view import panels, systems
+from rulebots.view.keys import bindings_of
+from rulebots.view.marks import is_card
+
+SCENES = ["duel", "tactics", "stone-age", "kingdom", "wasteland"]
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+@pytest.fixture(scope="module")
+def world_of():
+    return functools.cache(lambda scene: load_scene(scene, compile=False))
+
+
+@pytest.fixture
+def bindings(controls_for, world_of):
+    return {scene: bindings_of(controls_for(world_of(scene))) for scene in SCENES}
+
+
+def test_these_scenes_have_every_system(world_of):
+    drawn = {module.name for module in pkgutil.iter_modules(systems.__path__)}
+    assert drawn - {name for scene in SCENES for name in world_of(scene).systems} == set()
+
+
+def test_no_key_shadows_another_in_a_scene(bindings):
+    for scene, listed in bindings.items():
+        uses = Counter(key for binding in listed for key in binding.keys)
+        assert [key for key, count in uses.items() if count > 1] == [], scene
+
+
+def test_a_key_means_the_same_in_every_scene(bindings):
+    """So systems that no shipped scene combines cannot clash either."""
+    meanings = defaultdict(set)
+    for binding in (binding for listed in bindings.values() for binding in listed):
+        for key in binding.keys:
+            meanings[key].add(binding.meaning)
+    assert {key: said for key, said in meanings.items() if len(said) > 1} == {}
+
+
+def test_the_docs_name_just_the_keys_that_there_are(bindings):
+    letter = r"[A-Z]|F\d+"
+    bound = {key for listed in bindings.values() for it in listed for key in it.keys if re.fullmatch(letter, key)}
+    pages = "".join(page.read_text(encoding="utf-8") for page in DOCS.glob("*.md"))
+    cells = re.findall(r"^\| ([^|]+) \|", pages, re.M)
+    inputs = [cell for cell in cells if re.search(rf"`({letter})`|^({letter})$", cell)]
+    assert {key for cell in inputs for key in re.findall(rf"\b(?:{letter})\b", cell)} == bound
+
+
+@pytest.mark.parametrize("size", [panels.SMALLEST, (960, 1200), (1280, 720), (2000, 540)])
+@pytest.mark.parametrize("scene", SCENES)
+def test_cards_keep_off_the_arena_off_each_other_and_in_the_window(controls_for, world_of, scene, size):
+    controls = controls_for(world_of(scene))
+    camera, half = controls.camera, controls.battle.world.size / 2
+    camera.resize(*size)
+    camera.fit()
+    (left, top), (right, bottom) = camera.to_pixels(-half, -half), camera.to_pixels(half, half)  # it is symmetrical
+    for selected in (None, next(iter(controls.battle.world.characters)).id):
+        controls.select(selected)
+        controls.charts_open = selected is None
+        cards = [mark for panel in panels.PANELS for mark in panel(controls) if is_card(mark)]
+        spans = [(it.left, it.top, it.left + it.width, it.top + it.height) for it in cards]
+        assert [span for span in spans if min(span) < 0 or span[2] > size[0] or span[3] > size[1]] == []
+        spans.append((left + 0.5, top + 0.5, right - 0.5, bottom - 0.5))
+        assert [(a, b) for place, a in enumerate(spans) for b in spans[:place] if overlap(a, b)] == []
+
+
+def overlap(a, b):
+    return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]
