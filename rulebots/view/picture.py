@@ -14,11 +14,11 @@ Area = tuple[float, float, float, float]
 
 
 class Picture:
-    """An image as large as the window, of which only some areas are in use."""
+    """An image as large as the window, of which only some areas are in use. A `sheer` one is blended."""
 
-    def __init__(self, ctx: ArcadeContext) -> None:
-        self._ctx = ctx
-        self._program = load_program(ctx, "picture")
+    def __init__(self, ctx: ArcadeContext, sheer: bool = False) -> None:
+        self._ctx, self._flags = ctx, [ctx.BLEND] * sheer
+        self._program = load_program(ctx, "picture", SHEER=sheer)
         self._corners = ctx.buffer(reserve=8)
         self._texture = ctx.texture((1, 1))
         self._framebuffer = ctx.framebuffer(color_attachments=[self._texture])
@@ -40,11 +40,18 @@ class Picture:
         self._corners.orphan(4 * len(corners))
         self._corners.write(corners)
         self.areas.num_vertices = len(corners) // 2
-        with self._framebuffer.activate(), self._ctx.enabled_only():
+        with self.retouching():
             self._framebuffer.clear()
+            yield
+
+    @contextmanager
+    def retouching(self) -> Iterator[None]:
+        with self._framebuffer.activate(), self._ctx.enabled_only():
             yield
 
     def draw(self) -> None:
         self._texture.use(0)
-        with self._ctx.enabled_only():
+        self._ctx.blend_func = self._ctx.ONE, self._ctx.ONE_MINUS_SRC_ALPHA
+        with self._ctx.enabled_only(*self._flags):
             self.areas.render(self._program)
+        self._ctx.blend_func = self._ctx.BLEND_DEFAULT
