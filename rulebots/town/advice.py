@@ -39,6 +39,14 @@ _MAKERS = {design.makes: kind for kind, design in DESIGNS.items()}
 
 class Surveyed(Streets):
     problems = scratch(int)
+    supplied = scratch(int)
+
+
+@kernel
+def gauge(table: Surveyed, need: int) -> None:
+    """Note how much of a need each house has."""
+    for slot in range(table.count):
+        table.supplied[slot] = supply(table, slot, need) if is_home(table, slot) else 0
 
 
 @kernel
