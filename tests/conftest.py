@@ -1,13 +1,20 @@
 import importlib.util
 import itertools
+import socket
+import subprocess
+import sys
 import textwrap
+from contextlib import ExitStack
 
+import psutil
 import pytest
 from hypothesis import HealthCheck, settings
 
 # No deadline, since an example may be the one that compiles.
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=30, suppress_health_check=HealthCheck)
 settings.load_profile("quick")
+
+LOOPBACK = ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard"]
 
 
 @pytest.fixture(scope="session")
@@ -24,3 +31,31 @@ def module_from(tmp_path_factory):
         return module
 
     return load
+
+
+@pytest.fixture(autouse=True, scope="session")
+def own_saves_folder(tmp_path_factory):
+    """No test may resume or replace the developer's own game."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RULEBOTS_SAVES", str(tmp_path_factory.mktemp("saves")))
+        yield
+
+
+@pytest.fixture
+def cluster(tmp_path_factory):
+    """The address of a Dask scheduler, its process and those of two workers."""
+
+    def start(*arguments):
+        command = [sys.executable, "-m", "dask", *arguments, *LOOPBACK]
+        process = stack.enter_context(subprocess.Popen(command, cwd=empty, stderr=subprocess.DEVNULL))
+        stack.callback(process.kill)
+        return psutil.Process(process.pid)
+
+    empty = tmp_path_factory.mktemp("workers")
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    with ExitStack() as stack:
+        address = f"tcp://127.0.0.1:{port}"
+        scheduler = start("scheduler", "--port", str(port))
+        workers = [start("worker", address, "--nthreads", "1", "--no-nanny") for _ in range(2)]
+        yield address, scheduler, workers

@@ -1,20 +1,14 @@
 """On a real scheduler and real workers, each of which listens on 127.0.0.1 only."""
 
 import shutil
-import socket
-import subprocess
-import sys
-from contextlib import ExitStack
 from pathlib import Path
 
 import psutil
-import pytest
 
 from rulebots.files.shipped import find_scene
 from rulebots.jobs import open_executor
 from rulebots.lab import compare
 
-LOOPBACK = ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard"]
 WAIT = """
 from pathlib import Path
 from rulebots import Rule
@@ -27,24 +21,6 @@ def early(me):
 
 rule = Rule.of(early, lambda me: None)
 """
-
-
-@pytest.fixture
-def cluster(tmp_path_factory):
-    def start(*arguments):
-        command = [sys.executable, "-m", "dask", *arguments, *LOOPBACK]
-        process = stack.enter_context(subprocess.Popen(command, cwd=empty, stderr=subprocess.DEVNULL))
-        stack.callback(process.kill)
-        return psutil.Process(process.pid)
-
-    empty = tmp_path_factory.mktemp("workers")
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    with ExitStack() as stack:
-        address = f"tcp://127.0.0.1:{port}"
-        scheduler = start("scheduler", "--port", str(port))
-        workers = [start("worker", address, "--nthreads", "1", "--no-nanny") for _ in range(2)]
-        yield address, scheduler, workers
 
 
 def test_the_users_files_travel_and_a_killed_worker_costs_nothing(cluster, scene, executor):
