@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks.test_3_memory import FLAT, in_use
 from rulebots import load_scene
-from rulebots.jobs import LocalExecutor
+from rulebots.jobs.executor import LocalExecutor
 from rulebots.lab import compare
 
 ROUNDS, BATTLES = 4, 250

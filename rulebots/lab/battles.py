@@ -8,7 +8,8 @@ from rulebots.core.errors import InputError, blamed_rule, describe
 from rulebots.files.modules import RuleModules, without_private_names
 from rulebots.files.scene import build_world
 from rulebots.files.schema import Scene
-from rulebots.jobs import Bundle, meter
+from rulebots.jobs import Bundle
+from rulebots.jobs.child import meter
 from rulebots.lab import fair_play
 from rulebots.lab.sources import compile_all
 from rulebots.world.world import World

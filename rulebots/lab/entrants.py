@@ -9,7 +9,7 @@ from rulebots.files.modules import RuleModules
 from rulebots.files.rulebook import users_code
 from rulebots.files.schema import DEFAULT_KIND
 from rulebots.files.shipped import files_in
-from rulebots.jobs import meter
+from rulebots.jobs.child import meter
 from rulebots.lab import fair_play, sources
 from rulebots.lab.variant import Data, SceneName, Variant, moved
 

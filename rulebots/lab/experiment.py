@@ -12,7 +12,8 @@ from typing import Self, TypedDict, Unpack
 
 from rulebots.core.errors import InputError
 from rulebots.core.limits import MAX_SEED
-from rulebots.jobs import Bundle, Executor, LocalExecutor, Lost
+from rulebots.jobs import Bundle, Lost
+from rulebots.jobs.executor import Executor, LocalExecutor
 from rulebots.jobs.version import code_version
 from rulebots.lab import sources
 from rulebots.lab.battles import Battle, BattleFailed, Task, culprit, forfeit, play

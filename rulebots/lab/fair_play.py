@@ -7,7 +7,7 @@ from rulebots.core.errors import RuleError
 from rulebots.engine.columns import compose
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.handle import Handle
-from rulebots.jobs import meter
+from rulebots.jobs.child import meter
 from rulebots.lab.sources import compile_all
 from rulebots.world.world import World
 

@@ -9,7 +9,8 @@ from typing import Unpack
 import numpy as np
 
 from rulebots.core.errors import InputError
-from rulebots.jobs import LocalExecutor, Lost
+from rulebots.jobs import Lost
+from rulebots.jobs.executor import LocalExecutor
 from rulebots.lab.battles import Battle, forfeit
 from rulebots.lab.entrants import Entrant, Papers, check_count, find_arenas, find_entrants, meeting, try_out
 from rulebots.lab.experiment import Experiment, Options

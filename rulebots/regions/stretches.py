@@ -14,7 +14,8 @@ from rulebots.files.modules import RuleModules
 from rulebots.files.saved_part import Part, define_kinds, state_of, write_part
 from rulebots.files.saved_rules import RuleReader, RuleWriter
 from rulebots.files.sources import needed, noting_reads
-from rulebots.jobs import Bundle, Executor, Lost, open_executor
+from rulebots.jobs import Bundle, Lost, open_executor
+from rulebots.jobs.executor import Executor
 from rulebots.regions.region import make_region
 from rulebots.world.composite import Composite
 from rulebots.world.world import World

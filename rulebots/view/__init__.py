@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from rulebots.view.window import BattleWindow
     from rulebots.world.world import World
 
-__all__ = ["NoDisplay", "open_window", "play", "recording"]
+__all__ = ["NoDisplay"]
 
 _NEEDS_GL = (
     "Drawing needs OpenGL 3.3. On Debian or Ubuntu: sudo apt install libgl1 libegl1 libgl1-mesa-dri libfontconfig1"

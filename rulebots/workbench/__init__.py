@@ -1,1 +1,6 @@
 """See why, edit live, rewind and check. `bench.Workbench` is what a window drives; nothing here needs one."""
+
+from rulebots.workbench.bench import Workbench
+from rulebots.workbench.changes import Spawn
+
+__all__ = ["Spawn", "Workbench"]

@@ -4,7 +4,7 @@ import os
 import time
 from pathlib import Path
 
-from rulebots.jobs import meter
+from rulebots.jobs.child import meter
 
 
 def square(number):

@@ -5,7 +5,8 @@ import psutil
 import pytest
 
 from rulebots import InputError
-from rulebots.jobs import Bundle, LocalExecutor, Lost, open_executor
+from rulebots.jobs import Bundle, Lost, open_executor
+from rulebots.jobs.executor import LocalExecutor
 from tests.jobs import tasks
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from rulebots.jobs import LocalExecutor
+from rulebots.jobs.executor import LocalExecutor
 
 FLEE = """
 from rulebots import Rule

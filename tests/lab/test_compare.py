@@ -5,7 +5,7 @@ import pytest
 
 from rulebots import InputError, load_scene
 from rulebots.compiler.cache import unit_for
-from rulebots.jobs import LocalExecutor
+from rulebots.jobs.executor import LocalExecutor
 from rulebots.lab import BattleFailed, compare
 from rulebots.lab.sides import swapped
 from rulebots.lab.variant import Variant
