@@ -93,7 +93,15 @@ class Battle:
     @property
     def held(self) -> bool:
         """Whether the battle waits for the compiler, because a tick in Python would stall the window."""
-        return self.compiling and sum(self.world.survivors()) > PYTHON_CROWD
+        if not self.compiling:
+            return False
+        others = sum(annex.table.count for annex in self.world.annexes.values())
+        return sum(self.world.survivors()) + others > PYTHON_CROWD
+
+    @property
+    def is_starting(self) -> bool:
+        """Whether the first frame is still to come. Till then, whoever asks for machine code waits for it."""
+        return self._live and self._background is None
 
     @contextmanager
     def editing(self) -> Iterator[Workbench]:

@@ -69,16 +69,24 @@ class Controls:
         x, y = self.camera.to_world(x, y)
         if any(system.click(x, y) for system in self.systems):
             return
+        if (id := self.fighter_at(x, y)) is not None:
+            self.select(id)
+        else:
+            self.battle.change(Place(self.team, (round(x, 3), round(y, 3))))  # finer than a pixel, and readable
+
+    def fighter_at(self, x: float, y: float) -> int | None:
+        """The id of whoever is at a point of the arena."""
         column = self.battle.world.table.array
         distance = np.hypot(column("x") - x, column("y") - y)
         near = np.flatnonzero(
             (column("present") != 0) & (distance < max(_PICK_UNITS, _PICK_PIXELS / self.camera.scale))
         )
-        if len(near):
-            row = min(near, key=lambda row: (column("health")[row] <= 0, distance[row]))  # the living are on top
-            self.select(int(column("id")[row]))
-        else:
-            self.battle.change(Place(self.team, (round(x, 3), round(y, 3))))  # finer than a pixel, and readable
+        row = min(near, key=lambda row: (column("health")[row] <= 0, distance[row]), default=None)  # the living first
+        return None if row is None else int(column("id")[row])
+
+    def dismiss(self) -> bool:
+        """Have a system put down or close something. Returns whether one did."""
+        return any(system.dismiss() for system in self.systems)
 
     def select(self, id: int | None) -> None:
         self.battle.bench.selected = id
@@ -112,4 +120,4 @@ class Controls:
         self.battle.tell(f"Will {'' if pauses.on_switch else 'not '}pause when the selected fighter changes rule")
 
     def quit(self) -> None:
-        self.quitting = True
+        self.quitting = not self.dismiss()

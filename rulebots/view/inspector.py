@@ -5,7 +5,7 @@ from functools import partial
 
 from rulebots.combat.character import Character
 from rulebots.view import plots
-from rulebots.view.controls import Controls
+from rulebots.view.controls import Controls, Page
 from rulebots.view.facts import facts
 from rulebots.view.marks import GAP, Box, Button, Mark, Plot, Text
 from rulebots.view.palette import ALARM, FAINT, INK, WELL, team_colour
@@ -24,27 +24,30 @@ def inspector(controls: Controls) -> Iterator[Mark]:
         return
     explanation = bench.why()
     rows = [] if me is None or explanation is None else list(_rows(controls, me, explanation))
-    room = controls.camera.height - 2 * GAP - _HEADER - 44
-    heights = [row.height for row in rows]
+    room = Box(controls.camera.width - GAP + 4 - WIDTH, GAP, WIDTH, controls.camera.height - 2 * GAP - 32)
+    yield from scrolling(page, rows, room, _HEADER)
+    yield from _header(controls, me, room.left + 14)
+
+
+def scrolling(page: Page, rows: list[Row], most: Box, header: int = 0, pad: int = 14) -> Iterator[Mark]:
+    """A card no taller than `most`, with its rows below `header` pixels that stay put."""
+    room, heights = max(most.height - header - 12, 0), [row.height for row in rows]
     furthest = next(first for first in range(len(rows) + 1) if sum(heights[first:]) <= room)
-    first = min(page.scrolled, furthest)
-    height = min(sum(heights), room)
-    card = Box(controls.camera.width - GAP + 4 - WIDTH, GAP, WIDTH, _HEADER + height + 12)
-    left, top = card.left + 14, GAP + _HEADER
+    first, top = min(page.scrolled, furthest), most.top + header
+    card = most._replace(height=header + min(sum(heights), room) + 12)
 
     def scroll(notches: int) -> None:
         page.scrolled = min(max(first + notches, 0), furthest)
 
     yield card
     yield Button(*card[:4], scroll=scroll)
-    yield from _header(controls, me, left)
     if furthest:
         above, share = sum(heights[:first]), room / (sum(heights[:furthest]) + room)
-        yield Box(left + ACROSS + 8, top + round(above * share), 3, round(room * share), FAINT, 0, 3)
+        yield Box(card.left + card.width - 6, top + round(above * share), 3, round(room * share), FAINT, 0, 3)
     for row in rows[first:]:
-        if top + row.height > GAP + _HEADER + room:
+        if top + row.height > most.top + header + room:
             break
-        yield from row.marks(left, top)
+        yield from row.marks(card.left + pad, top)
         top += row.height
 
 
@@ -66,19 +69,19 @@ def _header(controls: Controls, me: Character | None, left: int) -> Iterator[Mar
 def _rows(controls: Controls, me: Character, explanation: Explanation) -> Iterator[Row]:
     lines = {name: line for system in controls.systems for name, line in system.lines(me).items()}
     if lines:  # first, or a long list of rules would push them out of sight
-        yield _heading(" and ".join(controls.battle.world.systems).capitalize())
-        yield from _values(lines)
-    yield _heading("Rules, in order", "on, move, pause")
+        yield heading_row(" and ".join(controls.battle.world.systems).capitalize())
+        yield from value_rows(lines)
+    yield heading_row("Rules, in order", "on, move, pause")
     yield from rule_rows(controls, explanation)
-    yield _heading("Recent choices", "4 s")
+    yield heading_row("Recent choices", "4 s")
     yield Row(44, partial(_recent, controls, me))
     for heading, values in facts(controls.battle.world, me, explanation).items():
         if values:
-            yield _heading(heading)
-            yield from _values(values)
+            yield heading_row(heading)
+            yield from value_rows(values)
 
 
-def _heading(text: str, remark: str = "") -> Row:
+def heading_row(text: str, remark: str = "") -> Row:
     def marks(left: int, top: int) -> Iterator[Mark]:
         yield Text(text, left, top + 19, FAINT, 9, bold=True)
         if remark:
@@ -95,7 +98,7 @@ def _recent(controls: Controls, me: Character, left: int, top: int) -> Iterator[
     yield Button(left, top + 22, ACROSS, 22, controls.toggle_pause_on_switch)
 
 
-def _values(values: dict[str, object]) -> Iterator[Row]:
+def value_rows(values: dict[str, object]) -> Iterator[Row]:
     """Two to a row, but one where it is long."""
     cells = [(name, value if isinstance(value, str) else shown(value)) for name, value in values.items()]
     while cells:

@@ -30,6 +30,7 @@ def verdict(controls: Controls, shift: int = 0, hint: str = " R plays again.") -
 def notes(controls: Controls) -> Iterator[Mark]:
     battle = controls.battle
     world, waiting = battle.world, "; the battle will start by itself" if battle.held else ""
+    hints = [hint for system in controls.systems if (hint := system.hint()) is not None]
     lines = [
         battle.reason and f"Paused: {battle.reason}",
         battle.notice,
@@ -37,7 +38,8 @@ def notes(controls: Controls) -> Iterator[Mark]:
         battle.bench.edits_ahead and "Your later edits will play from here",
         controls.brush and f"Drag to paint {controls.brush}, right-drag to erase. K changes brush",
         controls.by_rule and "Coloured by rule; helmets show the team",
-        not world.contested and "Press 0 and 1 to spawn fighters",
+        *hints,
+        not (hints or world.contested) and "Press 0 and 1 to spawn fighters",
     ]
     centre, top = controls.camera.width // 2, 6
     for line in (line for line in lines if line):

@@ -62,7 +62,7 @@ class Mouse:
         if self._on_ground and self._dragged <= _CLICK_SLACK:
             if primary:
                 self._controls.click(x, y)
-            else:
+            elif not self._controls.dismiss():
                 self._controls.select(None)
         self._slider, self._stroke, self._on_ground = None, None, False
 

@@ -58,6 +58,14 @@ class SystemView:
     def panel(self) -> "Iterable[Mark]":
         return ()
 
+    def hint(self) -> str | None:
+        """What to do next, for the top of the window. With "", not even the usual hint is shown."""
+        return None
+
+    def dismiss(self) -> bool:
+        """Offered a right click or Esc. Returns whether it had something to put down or close."""
+        return False
+
     def lines(self, me: Character) -> dict[str, object]:
         """What to add to the inspector's account of a fighter's state."""
         return {}

@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 from rulebots.engine.columns import Array
-from rulebots.town.catalogue import DESIGNS, KINDS
+from rulebots.town.catalogue import DESIGNS, KINDS, ROAD
 from rulebots.town.columns import HOUSE, LARGEST, RUINED, Buildings
 from rulebots.view.systems.town.canvas import Canvas
 from rulebots.view.systems.town.houses import STYLES, paint_house, paint_plot, paint_ruin
@@ -51,12 +51,14 @@ def picture(number: int) -> Image.Image:
 
 
 def sprite_of(kind: str) -> int:
+    if kind == ROAD:
+        return ROADS + 15
     return int(_BY_STYLE[4, 0] if kind == "house" else _BY_KIND[KINDS.index(kind), 0])
 
 
 def style_of(level: Array, top: int) -> Array:
     """A table with other than twenty levels is spread over the styles."""
-    return level * (len(STYLES) - 1) // max(top, 1)
+    return np.asarray(level * (len(STYLES) - 1) // max(top, 1))
 
 
 def luck_of(table: Buildings, slots: Array) -> Array:

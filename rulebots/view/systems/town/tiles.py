@@ -3,6 +3,9 @@
 They are its column and row in the atlas, which sides of its building it is on, and the number of its tint.
 """
 
+from collections.abc import Iterator
+from typing import Any
+
 import numpy as np
 
 from rulebots.engine.columns import Array
@@ -13,32 +16,67 @@ from rulebots.view.systems.town.sprites import ROADS, SPRITES, sprites_of
 _EAST, _NORTH, _PAVED = 1 << 16, 2 << 16, 4 << 16
 _CORNERS = PLACES[:, 0] | PLACES[:, 1] << 8
 _SIZES = np.array([sprite.size for sprite in SPRITES])
+_SIZE_BITS = 7
 TINT_SHIFT = 24
 
 
-def tiles_of(table: Buildings, new_roads: Array | None = None) -> Array:
-    cells = np.zeros((table.side, table.side), np.uint32)
-    road = table.grid("road") != 0
-    if new_roads is not None:
-        road.ravel()[new_roads] = True
-    _pave(cells, road)
-    slots = np.flatnonzero(table.array("present"))
-    place(cells, table.array("tile")[slots], sprites_of(table, slots))
-    return cells
+class Tiles:
+    """Follows a table, and works out again only the buildings whose looks have changed."""
+
+    def __init__(self) -> None:
+        self._cells: Array = np.zeros((0, 0), np.uint32)
+        self._looks: Array = np.zeros(0, np.int32)  # of the building whose corner each tile is
+        self._road: Array = np.zeros((0, 0), bool)
+
+    def of(self, table: Buildings) -> Array:
+        """It is the very same array until something differs."""
+        road = table.grid("road") != 0
+        if not np.array_equal(road, self._road):
+            self._road, self._looks = road, np.zeros(road.size, np.int32)
+            self._cells = np.zeros(road.shape, np.uint32)
+            pave(self._cells, road)
+        before, self._looks = self._looks, _looks_of(table)
+        if len(changed := np.flatnonzero(before != self._looks)):
+            self._cells = self._cells.copy()
+            for _, tiles, _, _ in footprints(table.side, changed, before[changed] & _SIZE_BITS):
+                self._cells.ravel()[tiles] = 0
+            corners = changed[self._looks[changed] != 0]
+            place(self._cells, corners, sprites_of(table, table.array("owner")[corners]))
+        return self._cells
 
 
-def place(cells: Array, corners: Array, sprites: Array) -> None:
-    """`corners` are the numbers of their bottom left tiles."""
-    sizes, flat = _SIZES[sprites], cells.ravel()
+def _looks_of(table: Buildings) -> Array:
+    """All that its picture depends on, as one number."""
+    code = (table.array("people") > 0).astype(np.int32) + 2 * table.top
+    for name, bits in (("level", 7), ("kind", 5), ("state", 2), ("size", 3)):
+        code <<= bits
+        code += table.array(name)
+    looks = np.zeros(table.side**2 + 1, np.int32)
+    looks[np.where(table.array("present"), table.array("tile"), -1)] = code
+    return looks[:-1]
+
+
+def footprints(side: int, corners: Array, sizes: Array) -> Iterator[tuple[Array, Array, int, int]]:
+    """For each place in each size of square: which squares have that size, their tiles there, and how far up and in."""
     for size in np.flatnonzero(np.bincount(sizes)).tolist():
         some = np.flatnonzero(sizes == size)
-        tiles, codes = corners[some], _CORNERS[sprites[some]]
         for up, across in np.ndindex(size, size):
-            sides = _EAST * (across == size - 1) + _NORTH * (up == size - 1)
-            flat[tiles + (up * len(cells) + across)] = codes + (across + (up << 8) + sides)
+            yield some, corners[some] + (up * side + across), up, across
 
 
-def _pave(cells: Array, road: Array) -> None:
+def place(cells: Array, corners: Array, sprites: Array, tint: int = 0) -> None:
+    """`corners` are the numbers of their bottom left tiles."""
+    sizes, codes = _SIZES[sprites], _CORNERS[sprites] | tint << TINT_SHIFT
+    for some, tiles, up, across in footprints(len(cells), corners, sizes):
+        last = int(sizes[some[0]]) - 1
+        cells.ravel()[tiles] = codes[some] + (across + (up << 8) + _EAST * (across == last) + _NORTH * (up == last))
+
+
+def wash(cells: Array, where: Any, tint: int | Array) -> None:
+    cells[where] = cells[where] & (1 << TINT_SHIFT) - 1 | np.asarray(tint, np.uint32) << TINT_SHIFT
+
+
+def pave(cells: Array, road: Array) -> None:
     around = np.pad(road, 1).view(np.uint8)
     joins = around[1:-1, 2:] + 2 * around[2:, 1:-1] + 4 * around[1:-1, :-2] + 8 * around[:-2, 1:-1]
     tiles = np.flatnonzero(road)

@@ -23,7 +23,7 @@ _SMOKE = (52, 50, 54)
 
 
 def middles(table: Buildings, tiles: Array) -> Array:
-    return np.column_stack(np.divmod(tiles, table.side)[::-1]) + (0.5 - table.side / 2)
+    return np.asarray(np.column_stack(np.divmod(tiles, table.side)[::-1]) + (0.5 - table.side / 2))
 
 
 def _in_view(points: Array, camera: Camera, margin: float) -> Array:
