@@ -33,6 +33,7 @@ class Recorder:
         self._canvas = window.ctx.framebuffer(color_attachments=[window.ctx.texture(size)])
         self._stage = Stage(window.ctx, [partial(scoreboard, below=0), partial(verdict, shift=_COLUMN // 2, hint="")])
         self._controls = Controls(Battle(world, live=False), camera := Camera(world.size, *size), team=-1)
+        self._controls.charts_open = True  # a system may close them for cards of its own, which are not recorded
         camera.x = -_COLUMN / 2 / camera.scale
         self._moving, self._ticks = moving, 0
         self._ticks_a_frame = max(world.table.ticks_a_second // _FRAMES_A_SECOND, 1)

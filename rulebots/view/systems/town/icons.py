@@ -4,8 +4,10 @@ import functools
 
 from PIL import Image, ImageDraw
 
+from rulebots.town.catalogue import ROAD
 from rulebots.view.palette import ALARM, Colour
-from rulebots.view.systems.town.sprites import picture
+from rulebots.view.systems.town.canvas import LAWN, TILE
+from rulebots.view.systems.town.sprites import ROADS, picture, sprite_of
 
 
 @functools.cache
@@ -15,6 +17,11 @@ def icon(sprite: int | None, side: int, background: Colour) -> bytes:
         art = Image.new("RGBA", (120, 120))
         for ends in ((25, 25, 95, 95), (25, 95, 95, 25)):
             ImageDraw.Draw(art).line(ends, ALARM, 16)
+    elif sprite == sprite_of(ROAD):  # one tile alone is only a brown square
+        art = Image.new("RGBA", (3 * TILE, 3 * TILE), LAWN)
+        for across, down, joins in ((0, 1, 5), (1, 1, 15), (2, 1, 5), (1, 0, 10), (1, 2, 10)):
+            tile = picture(ROADS + joins)
+            art.alpha_composite(tile, (across * TILE, down * TILE), (0, tile.height - TILE))
     else:
         art = picture(sprite)
         art = art.crop(art.getchannel("A").point(lambda alpha: 255 * (alpha > 150)).getbbox())

@@ -39,7 +39,7 @@ from rulebots.view.systems.town.tints import (
     MIDDLING,
     PLAIN,
     POOR,
-    WATERED,
+    REACHED,
     WORST,
 )
 
@@ -123,7 +123,7 @@ def _need(need: int, table: Buildings, readings: Readings) -> Array:
     tints = np.select([case for case, _ in cases], [tint for _, tint in cases], np.take((IDLE, *_SUPPLIED), has))
     if need != WATER:
         return _spread(table, tints)
-    return _spread(table, tints, np.where(table.grid("wells") | table.grid("fountains"), WATERED, DIMMED))
+    return _spread(table, tints, np.where(table.grid("wells") | table.grid("fountains"), REACHED, DIMMED))
 
 
 def _need_legend(need: int) -> Legend:
@@ -132,7 +132,7 @@ def _need_legend(need: int) -> Legend:
     legend = [(BAD, "Needs it to keep its level"), (POOR, "Needs it to rise"), (IDLE, "Has none, and needs none yet")]
     if need == WATER:
         amounts = ["Has well water", "Has clean water"]
-    return [*legend, *zip(_SUPPLIED, amounts, strict=False), *[(WATERED, "Ground in reach")] * (need == WATER)]
+    return [*legend, *zip(_SUPPLIED, amounts, strict=False), *[(REACHED, "Ground in reach")] * (need == WATER)]
 
 
 def _risk(risk: int, table: Buildings, readings: Readings) -> Array:

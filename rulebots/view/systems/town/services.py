@@ -308,15 +308,9 @@ def paint_road(c: Canvas) -> None:
     """The variant has a bit for each side on which it goes on: east, north, west and south."""
     east, north, west, south = (1.0 if c.variant >> side & 1 else -0.1 for side in range(4))
     for colour, inset in ((shade(_ROAD, 0.7), 0.0), (_ROAD, 0.05)):
-        c.ground(
-            colour,
-            inset - west,
-            inset - south,
-            1 + west + east - 2 * inset,
-            1 + south + north - 2 * inset,
-            radius=0.2,
-            edge=1,
-        )
+        verge, width = inset + 0.1, 0.8 - 2 * inset
+        c.ground(colour, inset - west, verge, 1 + west + east - 2 * inset, width, radius=0.2, edge=1)
+        c.ground(colour, verge, inset - south, width, 1 + south + north - 2 * inset, radius=0.2, edge=1)
     for x, y in c.scattered(0.2, 0.2, 0.52, 0.55, 9):
         c.ground(c.varied(_ROAD, 0.13), x, y, 0.11, 0.07, radius=0.03, edge=0.92)
     c.trim()

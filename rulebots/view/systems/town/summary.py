@@ -1,11 +1,10 @@
-"""The card for the whole town: its figures, what holds it back, and the overlays."""
+"""The cards for the whole town: its figures, its overlays, what holds it back, and the legend."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import pairwise
 
 from rulebots.town import Town
-from rulebots.town.columns import MONTH
 from rulebots.view.inspector import heading_row
 from rulebots.view.marks import PAD, WIDTH, Box, Button, Mark, Text
 from rulebots.view.palette import ACCENT, ALARM, FAINT, INK, LIT, NOTICE, WELL
@@ -28,13 +27,8 @@ Choose = Callable[[str], None]
 
 
 def summary_rows(town: Town, readings: Readings, overlay: Overlay | None, choose: Choose) -> Iterator[Row]:
-    """The legend comes early, so that a small window shows it without scrolling."""
-    homeless = f", {town.table.homeless:,} homeless" * (town.table.homeless > 0)
-    yield Row(46, partial(_figures, ("People" + homeless, f"{town.population:,}"), ("Treasury", f"{town.treasury:,}")))
-    yield Row(18, partial(_line, f"Day {town.day:,}", f"Tax {town.tax:,} in {MONTH} days"))
-    if overlay:
-        yield heading_row(overlay.name.capitalize())
-        yield from (Row(16, partial(_swatch, *entry)) for entry in overlay.legend)
+    yield Row(46, partial(_figures, town))
+    yield Row(18, partial(_line, f"Day {town.day:,}", f"Tax {town.tax:,} a month"))
     yield heading_row("Overlays")
     yield from (Row(21, partial(_chips, names, overlay, choose)) for names in _CHIPS)
     yield heading_row("Held back by")
@@ -45,11 +39,12 @@ def summary_rows(town: Town, readings: Readings, overlay: Overlay | None, choose
         yield Row(19, partial(_hindrance, name, count, max(count for _, count in counts or ()), choose))
 
 
-def _figures(first: tuple[str, str], second: tuple[str, str], left: int, top: int) -> Iterator[Mark]:
-    yield Text(first[0], left, top + 9, ALARM if "," in first[0] else FAINT, 9, room=_ACROSS - 56)
-    yield Text(first[1], left, top + 29, INK, 15, bold=True, room=_ACROSS // 2 - 8)
-    yield Text(second[0], left + _ACROSS, top + 9, FAINT, 9, "right")
-    yield Text(second[1], left + _ACROSS, top + 29, NOTICE, 15, "right", bold=True, room=_ACROSS // 2 + 4)
+def _figures(town: Town, left: int, top: int) -> Iterator[Mark]:
+    homeless = f", and {town.table.homeless:,} homeless" * (town.table.homeless > 0)
+    yield Text(f"People{homeless}", left, top + 9, FAINT, 9, room=_ACROSS - 56)
+    yield Text(f"{town.population:,}", left, top + 29, INK, 15, bold=True, room=_ACROSS // 2 - 8)
+    yield Text("Treasury", left + _ACROSS, top + 9, FAINT, 9, "right")
+    yield Text(f"{town.treasury:,}", left + _ACROSS, top + 29, NOTICE, 15, "right", bold=True, room=_ACROSS // 2 + 4)
 
 
 def _line(text: str, remark: str, left: int, top: int) -> Iterator[Mark]:
@@ -57,9 +52,18 @@ def _line(text: str, remark: str, left: int, top: int) -> Iterator[Mark]:
     yield Text(remark, left + _ACROSS, top + 8, FAINT, 9, "right", room=_ACROSS - 64)
 
 
-def _swatch(tint: int, meaning: str, left: int, top: int) -> Iterator[Mark]:
-    yield Box(left, top + 2, 18, 12, colour_of(tint), 3, 1)
-    yield Text(meaning, left + 26, top + 8, INK, 9)
+def legend_card(overlay: Overlay, room: Box, close: Callable[[], object]) -> tuple[Box, list[Mark]]:
+    """At the foot of the room."""
+    height = 44 + 16 * len(overlay.legend)
+    card = room._replace(top=room.top + room.height - height, height=height)
+    left, right = card.left + 14, card.left + card.width
+    marks: list[Mark] = [Text(overlay.name.capitalize(), left, card.top + 19, bold=True)]
+    marks += [Text("\N{MULTIPLICATION SIGN}", right - 18, card.top + 18, FAINT, 15, "center")]
+    marks += [Button(right - 32, card.top + 4, 28, 28, close)]
+    for row, (tint, meaning) in enumerate(overlay.legend):
+        top = card.top + 36 + 16 * row
+        marks += [Box(left, top, 18, 12, colour_of(tint), 3, 1), Text(meaning, left + 26, top + 6, INK, 9)]
+    return card, marks
 
 
 def _chips(names: tuple[str, ...], overlay: Overlay | None, choose: Choose, left: int, top: int) -> Iterator[Mark]:

@@ -19,4 +19,5 @@ PLAIN = 0
 DIMMED, IDLE = _add((44, 48, 58), 225), _add((160, 164, 172))
 WORST, BAD, POOR = _add((190, 40, 110)), _add((244, 76, 56)), _add((255, 160, 60))
 MIDDLING, FAIR, GOOD, BEST = _add((250, 226, 120)), _add((176, 226, 240)), _add((84, 170, 255)), _add((84, 96, 240))
+REACHED = _add((40, 104, 140))
 PLANNED, REFUSED, WATERED = _add((150, 255, 190), 90), _add((255, 60, 50), 190), _add((110, 190, 255), 90)

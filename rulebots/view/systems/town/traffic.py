@@ -45,16 +45,20 @@ def walkers(table: Buildings, camera: Camera) -> Iterator[Array]:
     lane = np.column_stack([luck % 16 / 34 - 0.22, luck // 16 % 16 / 50 - 0.24])
     feet, coats = start + (end - start) * share[:, None] + lane, _COATS[table.array("kind")[slots]]
     if camera.scale < _LIMBS_FROM:
-        yield strokes(feet, np.add(feet, (0, 0.2)), 0.11 + 1 / camera.scale, NIGHT, 0.7)
+        yield strokes(feet, np.add(feet, (0, 0.3)), 0.1 + 0.7 / camera.scale, NIGHT, 0.7)
     else:
         stride = np.sin(2 * np.pi * share)[:, None] * (end - start) * 0.08
         yield strokes(feet, np.add(feet, (0.16, 0)), 0.06, NIGHT, 0.3)
         for side in (-1, 1):
             yield strokes(feet + side * (stride + np.array([0.03, 0])), np.add(feet, (0, 0.12)), 0.03, _SMOKE)
         yield strokes(np.add(feet, (0, 0.16)), np.add(feet, (0, 0.3)), 0.105, NIGHT, 0.7)
-    yield strokes(np.add(feet, (0, 0.15 * (camera.scale >= _LIMBS_FROM))), np.add(feet, (0, 0.2)), 0.09, coats)
-    if camera.scale >= _LIMBS_FROM:
-        yield strokes(head := np.add(feet, (0, 0.33)), head, 0.062, _SKINS[luck >> 8 & 3])
+    yield strokes(
+        np.add(feet, (0, 0.15 * (camera.scale >= _LIMBS_FROM))),
+        np.add(feet, (0, 0.2)),
+        max(0.09, 1.8 / camera.scale),
+        coats,
+    )
+    yield strokes(head := np.add(feet, (0, 0.34)), head, max(0.062, 1.5 / camera.scale), _SKINS[luck >> 8 & 3])
 
 
 def fires(table: Buildings, camera: Camera) -> Iterator[Array]:

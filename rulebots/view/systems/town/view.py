@@ -26,7 +26,7 @@ from rulebots.view.systems.town.layout import BETWEEN, free_columns
 from rulebots.view.systems.town.overlays import OVERLAYS, Overlay
 from rulebots.view.systems.town.readings import Readings, town_of
 from rulebots.view.systems.town.sheet import Sheet
-from rulebots.view.systems.town.summary import summary_rows
+from rulebots.view.systems.town.summary import legend_card, summary_rows
 from rulebots.view.systems.town.traffic import fires, walkers
 
 T = TypeVar("T")
@@ -100,9 +100,8 @@ class View(SystemView):
             return False
         if plots.slot_at(*plots.tile_at((x, y))) == NOBODY:
             return was_open
-        controls.select(None)
-        self._chosen, self._building_page = plots.tile_at((x, y)), Page()
-        controls.guide_open = self._is_new = False
+        self._chosen, self._building_page, self._is_new = plots.tile_at((x, y)), Page(), False
+        self._make_way()
         return True
 
     def press(self, x: float, y: float, primary: bool) -> bool:
@@ -127,15 +126,20 @@ class View(SystemView):
     def _take(self, tool: str | None) -> None:
         self.builder.take(tool)
         if self.builder.tool:
-            self.controls.select(None)
-            self.controls.guide_open = False
+            self._make_way()
+
+    def _make_way(self) -> None:
+        """The key guide and the inspector take the place of the tools, the building's card and the legend."""
+        self.controls.select(None)
+        self.controls.guide_open = False
 
     def _next_overlay(self, press: Press) -> None:
         self.overlay = _next(list(OVERLAYS.values()), self.overlay, press)
-        self._summary_page.scrolled, self.controls.charts_open = 0, False  # for the legend
+        self._make_way()
 
     def _toggle_overlay(self, name: str) -> None:
         self.overlay = None if self.overlay is OVERLAYS[name] else OVERLAYS[name]
+        self._make_way()
 
     def _slot(self) -> int:
         """Of the building whose card is open."""
@@ -158,11 +162,22 @@ class View(SystemView):
             return
         yield from build_bar.build_bar(self.builder, town.treasury, right, self._is_pointed_at)
         taken = build_bar.HEIGHT + BETWEEN
-        below = right._replace(top=right.top + taken, height=right.height - taken)
-        if (slot := self._slot()) != NOBODY and below.height >= LEAST_HEIGHT:
-            yield from building_card(
-                controls, slot, self._building_page, below, partial(setattr, self, "_chosen", None)
-            )
+        yield from self._below_the_bar(right._replace(top=right.top + taken, height=right.height - taken))
+
+    def _below_the_bar(self, room: Box) -> Iterator[Mark]:
+        """If only one fits, the building's card comes before the legend."""
+        slot = self._slot()
+        if overlay := self.overlay:
+            card, marks = legend_card(overlay, room, partial(self._toggle_overlay, overlay.name))
+            rest = room._replace(height=card.top - BETWEEN - room.top)
+            if rest.height >= (-BETWEEN if slot == NOBODY else LEAST_HEIGHT):
+                room = rest
+                yield from (card, *marks)
+        if slot != NOBODY and room.height >= LEAST_HEIGHT:
+            yield from building_card(self.controls, slot, self._building_page, room, self._close_card)
+
+    def _close_card(self) -> None:
+        self._chosen = None
 
     def _outline(self) -> Iterator[Array]:
         if (slot := self._slot()) == NOBODY:
