@@ -45,13 +45,15 @@ def fight(
     stride = world.stride if isinstance(world, Composite) else 1
     stopped: Stop | None = None
     seconds, redraw_at, measured, first = 0.0, 0.0, None, world.tick
+    needs_battle = not world.reports()  # a town, say, has figures to show without one
     with suppress(KeyboardInterrupt), console(stderr=True).status("Compiling rules") as status:
         world.prepare()
         measured = world.profile() if profile else None
         with _interruptions() as interrupted:
             while True:
                 played, ahead = world.tick - first, stride - world.tick % stride
-                stopped = _reason_to_stop(world, played, ticks) if ticks is not None or ahead == stride else None
+                may_stop = ticks is not None or ahead == stride
+                stopped = _reason_to_stop(world, played, ticks, needs_battle) if may_stop else None
                 if stopped or interrupted.is_set():
                     break
                 start = time.perf_counter()
@@ -68,13 +70,14 @@ def fight(
     return Result(world, stopped or "interrupted", world.tick - first, seconds, measured.rows() if measured else None)
 
 
-def _reason_to_stop(world: "World", played: int, ticks: int | None) -> Stop | None:
+def _reason_to_stop(world: "World", played: int, ticks: int | None, needs_battle: bool) -> Stop | None:
     if ticks is not None:
         return "ticks" if played >= ticks else None
-    if not world.contested:
+    if world.contested:
+        if world.decided:
+            return "decided"
+    elif needs_battle:
         return "uncontested"
-    if world.decided:
-        return "decided"
     return "limit" if played >= TICK_LIMIT else None
 
 

@@ -39,12 +39,13 @@ def print_json(result: Result, why: "Explanation | None") -> None:
 def print_text(result: Result, why: "Explanation | None") -> None:
     world, played = result.world, result.played
     say(f"{world.title} (seed {world.seed}): {_verdict(result)}\n")
-    if teams := _teams(result):
+    teams, reports = _teams(result), world.reports()
+    if world.contested or any(world.survivors()) or not reports:
         standing = table("team", "survivors", numeric=("survivors",))
         for name, alive in teams:
             standing.add_row(name, f"{alive:,}")
         console().print(standing, "")
-    for name, figures in world.reports().items():
+    for name, figures in reports.items():
         listing = table(name, "")
         for label, figure in figures.items():
             listing.add_row(label.replace("_", " "), _spelled(figure))
@@ -78,6 +79,8 @@ def _verdict(result: Result) -> str:
     world = result.world
     if result.stopped == "interrupted":
         return "interrupted."
+    if not world.contested and result.stopped == "limit":
+        return "no battle by the tick limit. Use --ticks to play for longer or shorter."
     if not world.contested:
         return "no battle, since fewer than two teams have fighters."
     if world.winner is not None:
