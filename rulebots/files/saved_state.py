@@ -11,10 +11,10 @@ from rulebots.combat.grid import OPEN, SLOWEST, WALL
 from rulebots.combat.movement import RADIUS
 from rulebots.combat.spawning import WAVE
 from rulebots.combat.teams import LIVING, NEUTRAL, TEAMS
-from rulebots.core.limits import MAX_FIGHTERS, MAX_MAP_SIDE, MAX_TEAMS
+from rulebots.core.limits import MAX_FIGHTERS, MAX_MAP_SIDE, MAX_RULES, MAX_TEAMS
 from rulebots.engine.columns import Array
 from rulebots.engine.fields import NOBODY, Shape
-from rulebots.engine.snapshot import Snapshot
+from rulebots.engine.snapshot import Snapshot, part
 from rulebots.engine.table import Table
 from rulebots.files.save_file import Damaged
 from rulebots.world.kinds import BUILT_IN_STATS
@@ -30,9 +30,18 @@ _TEAM = NEUTRAL, MAX_TEAMS - 1
 
 def check_state(state: Snapshot, world: World) -> None:
     """References need no check: they are saved as ids, and one that nobody has is restored as nobody."""
-    _check_shapes(state.arrays, world.table)
-    ranges = _ranges(state, world.size / 2)
-    for name, cells in state.arrays.items():
+    annexed = tuple(f"{kind}/" for kind in world.annexes)
+    own = {name: cells for name, cells in state.arrays.items() if not name.startswith(annexed)}
+    _check_shapes(own, world.table)
+    _check_values(own, _ranges(state, world.size / 2))
+    for kind, annex in world.annexes.items():  # its own columns are for its `restored` to check
+        _check_shapes(arrays := part(state.arrays, kind), annex.table)
+        ranges = {"tick": (own["tick"], own["tick"]), "choice": (NOBODY, MAX_RULES)}
+        _check_values(arrays, _row_ranges(arrays, len(annex.table.kind_names)) | ranges)
+
+
+def _check_values(arrays: dict[str, Array], ranges: dict[str, Range]) -> None:
+    for name, cells in arrays.items():
         low, high = ranges.get(name.partition(".")[0], _FINITE)
         cells = cells.reshape(-1, len(low)) if isinstance(low, tuple) else cells
         if not ((low <= cells) & (cells <= high)).all():
@@ -59,6 +68,17 @@ def _check_shapes(arrays: dict[str, Array], table: Table) -> None:
             raise Damaged(f"the array {name} has the wrong length or type")
 
 
+def _row_ranges(arrays: dict[str, Array], kinds: int) -> dict[str, Range]:
+    """Of what any table has."""
+    return {
+        **dict.fromkeys(["memory", "rule_state"], _ANY_NUMBER),
+        **dict.fromkeys(["tick", "next_id"], (0, _EXACT)),
+        "id": (np.append(0, arrays["id"][:-1].clip(0, _EXACT) + 1), arrays["next_id"] - 1),
+        "present": (1, 1),
+        "kind": (0, kinds - 1),
+    }
+
+
 def _ranges(state: Snapshot, half: float) -> dict[str, Range]:
     """By array or family. Any other must be finite, since infinity soon makes a NaN, and a NaN any index at all."""
     arrays, arena, kinds = state.arrays, (-half, half), (0, len(state.kinds) - 1)
@@ -66,13 +86,10 @@ def _ranges(state: Snapshot, half: float) -> dict[str, Range]:
     side = arrays.get("grid_side", np.zeros(1))
     return {
         **dict.fromkeys([*BUILT_IN_STATS, "health"], _AMOUNT),
-        **dict.fromkeys(["memory", "rule_state", "team_memory"], _ANY_NUMBER),
+        **_row_ranges(arrays, len(state.kinds)),
+        "team_memory": _ANY_NUMBER,
         **dict.fromkeys(["x", "y", "places", "way_goal_x", "way_goal_y"], arena),
         **dict.fromkeys(["trail_x", "trail_y"], (-2 * half, 2 * half)),  # it may lead over an open edge
-        **dict.fromkeys(["tick", "next_id"], (0, _EXACT)),
-        "id": (np.append(0, arrays["id"][:-1].clip(0, _EXACT) + 1), arrays["next_id"] - 1),
-        "present": (1, 1),
-        "kind": kinds,
         "rules": (0, len(state.lists) - 1),
         "choice": (NOBODY, lengths.take(arrays["rules"], mode="clip") - 1),
         "team": _TEAM,
