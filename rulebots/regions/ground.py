@@ -17,15 +17,18 @@ _SLOW_PATCH, _GROVE, _BOULDER = 7, 6, 3  # cells across
 
 
 def lay_ground(world: World, biome: Biome, clearings: Iterable[Sequence[float]]) -> None:
-    """The border is open, as are the `clearings`, and all open ground can be reached from the border."""
+    """The border, the `clearings` and what is reserved are open, and all open ground is joined."""
     if not (biome.walls or biome.slow):
         return
     side, seed, table = math.ceil(world.size), world.seed, world.table
     ground = np.full((side, side), OPEN)
     ground[_highest(_hills(seed, 0, side, _SLOW_PATCH) * _inland(side), biome.slow)] = SLOW
     ground[_obstacles(seed, side, biome) & (_inland(side) > 0)] = WALL
+    for x0, y0, x1, y1 in world.terrain.reserved:
+        left, bottom, right, top = (round(edge + side / 2) for edge in (x0, y0, x1, y1))
+        ground[max(bottom - 1, 0) : top + 1, max(left - 1, 0) : right + 1] = OPEN
     world.terrain.lay(ground)
-    for x, y in clearings:
+    for x, y in [*(area[:2] for area in world.terrain.reserved), *clearings]:
         row, column = line_of(table, y), line_of(table, x)
         ground[max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2] = OPEN
         world.terrain.lay(ground)
