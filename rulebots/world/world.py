@@ -263,6 +263,8 @@ class World:
 
     def profile(self) -> Profile:
         """Start measuring each rule."""
+        for annex in self.annexes.values():
+            annex.catch_up()
         return Profile(self.runner, self.annexes.values())
 
     def _rules_of(self, kind: str) -> Rules:
