@@ -71,15 +71,20 @@ class Consume(Rule[House]):
 
 
 class Raid(Rule[Raider]):
-    """For a fighter: set fire to the town's nearest building, while no enemy is nearer than `safe`."""
+    """For a fighter: set fire to the nearest building, until an enemy is nearer than `safe`.
+
+    It starts only when none is within twice that, so that it does not waver.
+    """
 
     def __init__(self, safe: float = 3.0) -> None:
         self.safe = float(safe)
 
     def can_execute(self, me: Raider) -> bool:
-        return me.nearest_building is not None and me.nearest_enemy(within=self.safe) is None
+        margin = self.safe if me.tick < me.memory["raiding_until"] else 2 * self.safe
+        return me.nearest_building is not None and me.nearest_enemy(within=margin) is None
 
     def execute(self, me: Raider) -> None:
+        me.memory["raiding_until"] = me.tick + 2
         if not me.set_fire() and (place := me.nearest_building):
             me.move_towards(place)
 

@@ -8,7 +8,6 @@ import numpy as np
 
 from rulebots.core.errors import InputError, RuleError
 from rulebots.engine.fields import NOBODY
-from rulebots.engine.handle import TICKS_PER_SECOND
 from rulebots.town import advice, works
 from rulebots.town.army import Army
 from rulebots.town.catalogue import KINDS, ROAD
@@ -32,8 +31,6 @@ class Town:
     def __init__(self, world: World, settings: Settings, levels: list[Level]) -> None:
         if world.size % 1 or world.size > MAX_SIDE:
             raise InputError(f"needs a size that is a whole number up to {MAX_SIDE}, not {world.size:g}")
-        if world.table.ticks_a_second != TICKS_PER_SECOND:
-            raise InputError("runs by the clock, so it cannot be played in turns")
         self._world, self.table = world, cast(advice.Surveyed, world.annexes[HOUSE_KIND].table)
         fighters = cast(RaidColumns, world.table)
         self.table.lay_out(int(world.size))
