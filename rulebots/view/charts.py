@@ -31,9 +31,8 @@ def charts(controls: Controls, top: int, bottom: int) -> Iterator[Mark]:
     yield Text("Survivors", _LEFT, upper - 13, FAINT, 10)
     yield Text("Rules in use", _LEFT, lower - 13, FAINT, 10)
     if len(chart.ticks) > 1:
-        alive = chart.survivors.sum(axis=1)
         yield Plot(_LEFT, upper, _ACROSS, _PLOT, plots.lines(chart.survivors, TEAM_COLOURS, _ACROSS, _PLOT))
-        yield Plot(_LEFT, lower, _ACROSS, _PLOT, plots.shares(chart.rules, alive, _ACROSS, _PLOT))
+        yield Plot(_LEFT, lower, _ACROSS, _PLOT, plots.shares(chart.rules, chart.among, _ACROSS, _PLOT))
         if bench.world.tick < bench.end:
             x = _LEFT + round(float(np.interp(bench.world.tick, chart.ticks[[0, -1]], (0, _ACROSS - 1))))
             yield from (Box(x, y, 1, _PLOT, INK, 0, 2) for y in (upper, lower))

@@ -23,6 +23,8 @@ class Chart:
     """A row for each of `ticks`, and a column for each team."""
     rules: Array
     """Likewise, how many were on each of `History.names`."""
+    among: Array
+    """How many were alive where those were counted, which in an open world is one region."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,7 @@ class History:
         self._ticks: Array = np.zeros(0, np.int64)
         self._survivors: Array = np.zeros((0, 0), np.int32)
         self._rules: Array = np.zeros((0, 0), np.int32)
+        self._among: Array = np.zeros(0, np.int64)
         self._samples = 0
 
     def current(self) -> Array:
@@ -72,7 +75,7 @@ class History:
     def chart(self, points: int = 200) -> Chart:
         """At most so many samples, spread over all that can be rewound to."""
         taken = slice(0, self._samples, max(-(-self._samples // points), 1))
-        return Chart(self._ticks[taken], self._survivors[taken], self._rules[taken])
+        return Chart(self._ticks[taken], self._survivors[taken], self._rules[taken], self._among[taken])
 
     def record(self) -> None:
         tick, ids, rules = self._world.tick, self._world.table.array("id"), self.current()
@@ -98,12 +101,15 @@ class History:
             self._size -= self._choices.popleft().size
         old = int(self._ticks[: self._samples].searchsorted(tick))
         self._ticks, self._survivors, self._rules = self._ticks[old:], self._survivors[old:], self._rules[old:]
+        self._among = self._among[old:]
         self._samples -= old
 
     def _sample(self, tick: int, survivors: list[int], rules: Array) -> None:
         place = self._samples
         if place == len(self._ticks):
-            self._ticks = np.pad(self._ticks, (0, 512))
+            self._ticks, self._among = np.pad(self._ticks, (0, 512)), np.pad(self._among, (0, 512))
+        column = self._world.table.array
+        self._among[place] = np.count_nonzero(column("health") * column("present"))
         self._survivors = _with_row(self._survivors, len(self._ticks), place, np.array(survivors))
         self._rules = _with_row(self._rules, len(self._ticks), place, rules)
         self._ticks[place], self._samples = tick, place + 1

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from rulebots import Rule
 from rulebots.engine.fields import Shape
+from rulebots.regions.crossing import exchange
 from rulebots.rules import Cooldown, FindEnemy, FollowEnemy, Search, Wander
 from tests.regions.worlds import CRAFTING, March, ids, open_world
 
@@ -115,3 +116,20 @@ def test_nobody_is_lost_doubled_or_walled_in_and_new_ids_are_unique(tmp_path_fac
             assert (np.diff(region.table.array("id")) > 0).all()
             assert all(region.terrain.ground[min(int(me.y + 5), 9), min(int(me.x + 5), 9)] for me in region.characters)
     assert any(region.table.array("rule_state.came_at").any() for region in world.parts)
+
+
+def test_each_column_of_each_system_arrives_with_its_own_value(tmp_path):
+    world = open_world(tmp_path, 'grid = [2, 1]\nmap = ["forest"]', f"[life]\n[town]\n{CRAFTING}")
+    home, abroad = (region.table for region in world.parts)
+    world.factory.create(0, (5, 0), [], mana=1).memory["fear"] = 1
+    for group in {field.group for field in home.fields.values()} - {None}:
+        home.wake(group)
+    state = {name: f for name, f in home.declared.items() if f.saved and f.shape is Shape.ROWS and not f.refers}
+    apart = {"id", "present", "kind", "rules", "team", "badge", "x", "y", "trail_x", "trail_y", "has_trail"}
+    apart |= {"rule_state.came by edge", "rule_state.came_at"}
+    given = {name: 100 + number for number, name in enumerate(sorted(state.keys() - apart))}
+    home.write(0, given)
+    exchange(world.parts, world.grid, [0])
+    arrived = {name: abroad.array(name)[0] if name in abroad.declared else state[name].blank for name in given}
+    assert arrived == {name: state[name].blank if state[name].local else given[name] for name in given}
+    assert {"health", "ready_at", "poison_until", "hunger", "progress", "memory.fear", "stats.mana"} <= given.keys()

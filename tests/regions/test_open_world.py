@@ -1,4 +1,3 @@
-import dataclasses
 import json
 
 import numpy as np
@@ -8,6 +7,7 @@ import rulebots
 from rulebots import Rule, load_scene
 from rulebots.core.errors import InputError
 from rulebots.files.save_file import read_save, write_save
+from rulebots.life.epidemics import populations
 from rulebots.regions import Watch
 from rulebots.regions.biomes import STOCK
 from rulebots.workbench.bench import Workbench
@@ -56,13 +56,14 @@ def test_a_listener_hears_every_region(tmp_path):
     assert dead == doomed
 
 
-def test_each_region_hears_the_census_of_them_all(tmp_path):
-    world, heard = open_world(tmp_path, 'grid = [2, 1]\nmap = ["plains"]', ROVERS), []
-    for region in world.parts:
-        counting = {"census": lambda table: np.array([table.count]), "hear_census": lambda _, n: heard.append(n[0])}
-        region._systems[0] = dataclasses.replace(region._systems[0], **counting)
+@pytest.mark.parametrize("watched", [None, 1])
+def test_each_region_hears_the_census_of_them_all(tmp_path, watched):
+    world = open_world(tmp_path, 'grid = [2, 1]\nmap = ["plains"]\nexchange = 2', "[life]")
+    for team, count in enumerate((3, 5)):
+        world.parts[team].factory.create_many(team, count, rules=[], fertility=0)
+    world.watch(watched)
     world.step(20)
-    assert heard == [10, 10]
+    assert [populations(region.table)[:3].tolist() for region in world.parts] == [[3, 5, 0]] * 2
 
 
 def test_after_a_rules_error_no_region_plays_the_tick_twice(tmp_path):
@@ -136,6 +137,15 @@ def test_a_biome_has_its_own_inhabitants_and_resources(tmp_path):
     )
     assert world.grid.biomes == ("forest", "desert", "forest")
     assert [(r.survivors(), r.table.pile_count) for r in world.parts] == [([3, 6], 7), ([3, 2], 0), ([3, 6], 7)]
+
+
+def test_towns_stand_on_bare_ground_and_are_saved(tmp_path):
+    world = open_world(tmp_path, 'map = "forest marsh"', '[town]\nplan = "hhwhh\\n====="')
+    world.step(5)
+    rulebots.save(world, tmp_path / "w.save")
+    resumed = load_scene(tmp_path / "w.save", compile=False)
+    assert [(r.terrain.ground, len(r.systems["town"].houses)) for r in resumed.parts] == [(None, 4)] * 2
+    assert resumed.digest() == world.digest()
 
 
 @pytest.mark.parametrize(

@@ -10,13 +10,13 @@ from rulebots.core.vec import Vec
 from rulebots.engine.columns import Array
 from rulebots.view.controls import Controls
 from rulebots.view.marks import GAP, PAD, WIDTH, Box, Button, Mark, Plot, Text
-from rulebots.view.palette import CARD, FAINT, INK, NEUTRAL, NIGHT, TEAM_COLOURS, WELL
+from rulebots.view.palette import ACCENT, CARD, FAINT, INK, NEUTRAL, NIGHT, TEAM_COLOURS, WELL
 from rulebots.view.systems.regions.land import rgb
 from rulebots.view.systems.regions.lookout import Lookout
 
 _COLOURS = np.array([NEUTRAL, *TEAM_COLOURS], np.uint8)
-_HEADER, _ROW, _MOST_LISTED = 44, 20, 9
-_LABELLED = 96  # pixels a region from which each has a label
+_HEADER, _ROW, _LABEL, _MOST_LISTED = 44, 20, 24, 9
+_LABELLED = 88  # pixels a region from which each has a label
 _DIM = 0.8  # of the ground's brightness, so that fighters stand out
 
 
@@ -30,8 +30,10 @@ class Atlas:
         biomes = Counter(grid.biomes).most_common(_MOST_LISTED)
         legend = _ROW * -(-len(biomes) // 3) + 20
         across = max(camera.width - 2 * (WIDTH + 2 * GAP + PAD), 320)
-        cell = max(min(across // grid.columns, (camera.height - 96 - _HEADER - legend) // grid.rows), 2)
-        width, height = cell * grid.columns, cell * grid.rows
+        down = (camera.height - 96 - _HEADER - legend) // grid.rows
+        label = _LABEL * (min(across // grid.columns, down - _LABEL) >= _LABELLED)
+        cell = max(min(across // grid.columns, down - label), 2)
+        width, height = cell * grid.columns, (cell + label) * grid.rows
         inner = max(width, min(across, 480))
         card = Box((camera.width - inner) // 2 - PAD, 44, inner + 2 * PAD, _HEADER + height + legend)
         left, top = (camera.width - width) // 2, card.top + _HEADER
@@ -40,13 +42,15 @@ class Atlas:
         yield Text("World map", card.left + PAD, card.top + 23, size=14, bold=True)
         here = f"Region {world.focus}: {grid.biomes[world.focus]}, {sum(counts[world.focus]):,} alive"
         yield Text(here, card.left + PAD + inner, card.top + 24, FAINT, 10, "right", room=inner - 120)
-        yield Plot(left, top, width, height, self._picture(cell)[::-1].tobytes())
+        picture = np.full((grid.rows, cell + label, width, 3), CARD[:3], np.uint8)
+        picture[:, :cell] = self._picture(cell).reshape(grid.rows, cell, width, 3)
+        yield Plot(left, top, width, height, picture[::-1, ::-1].tobytes())
         for region, teams in enumerate(counts):
             row, column = divmod(region, grid.columns)
-            x, y = left + column * cell, top + row * cell
-            yield Button(x, y, cell, cell, partial(self._lookout.go_to, self._lookout.centre_of(region)))
-            if cell >= _LABELLED:
-                yield from _label(grid.biomes[region], teams, x + 1, y + cell - 21, cell - 1)
+            x, y = left + column * cell, top + row * (cell + label)
+            yield Button(x, y, cell, cell + label, partial(self._lookout.go_to, self._lookout.centre_of(region)))
+            if label:
+                yield from _label(grid.biomes[region], teams, x + 1, y + cell, cell - 1)
         for place, (name, _) in enumerate(biomes):
             x, middle = card.left + PAD + place % 3 * (inner + 16) // 3, top + height + 20 + _ROW * (place // 3)
             alive = sum(sum(teams) for teams, biome in zip(counts, grid.biomes, strict=True) if biome == name)
@@ -68,7 +72,11 @@ class Atlas:
             for down, right in np.ndindex(dot, dot):
                 image[y + down, x + right] = _COLOURS[column("team")[rows] + 1]
         x, y, half_width, half_height = camera.extent
-        self._frame(image, cell, Vec(x, y), Vec(half_width, half_height))
+        if 2 * max(half_width, half_height) < world.size:  # a wider one would wrap into scattered lines
+            self._frame(image, cell, Vec(x, y), Vec(half_width, half_height))
+        top, left = (line * cell for line in divmod(world.focus, columns))
+        watched = image[top : top + cell, left : left + cell]
+        watched[:2] = watched[-2:] = watched[:, :2] = watched[:, -2:] = ACCENT
         if me := self._controls.selected:
             for pixels in (3, 4):
                 self._frame(image, cell, me.position, Vec(pixels, pixels) * (world.size / cell))
@@ -103,7 +111,6 @@ class Atlas:
 
 def _label(biome: str, teams: list[int], left: int, top: int, width: int) -> Iterator[Mark]:
     """With a bar of each team's share."""
-    yield Box(left, top, width, 18, CARD, 0, 2)
     yield Text(biome, left + 6, top + 9, FAINT, 9, room=width - 50)
     yield Text(f"{sum(teams):,}", left + width - 6, top + 9, INK, 9, "right")
     yield Box(left, top + 18, width, 3, WELL, 0, 2)

@@ -1,0 +1,91 @@
+import itertools
+
+import pytest
+
+from rulebots.files.autosave import carry_on
+from rulebots.view.marks import Text
+from tests.regions.worlds import ROVERS, March, open_world, scene
+from tests.view.hands import Hands
+
+
+@pytest.fixture(autouse=True)
+def saves(tmp_path, monkeypatch):
+    monkeypatch.setenv("RULEBOTS_SAVES", str(tmp_path))
+
+
+def frames(controls, count):
+    controls.battle._live = False  # or the first ticks would start a compiler
+    for _ in range(count):
+        controls.battle.advance(1 / 60)
+
+
+def pan(controls, right, up):
+    controls.camera.pan(right * controls.camera.scale, up * controls.camera.scale)
+    controls.battle.lookout.look()
+
+
+def test_the_region_under_the_camera_is_watched_and_rewind_replays_it(tmp_path, controls_for):
+    controls = controls_for(world := open_world(tmp_path, rest=ROVERS))
+    frames(controls, 20)
+    pan(controls, -7, 6)  # over two seams of the torus
+    assert (world.focus, controls.camera.x, controls.camera.y) == pytest.approx((8, 3, -4))
+    frames(controls, 20)
+    assert [region.tick for region in world.parts] == [22, *[4] * 7, 22]
+    digest = world.digest()
+    controls.battle.seek(5)
+    pan(controls, 10, 0)
+    controls.battle.toggle_pause()
+    frames(controls, 35)
+    assert (world.tick, world.digest()) == (40, digest)
+
+
+def test_the_picture_does_not_jump_when_the_selected_fighter_crosses(tmp_path, controls_for):
+    world = open_world(tmp_path)
+    id = world.factory.create(0, (4, 0), [March()]).id
+    controls, pixels = controls_for(world), []
+    controls.select(id)
+    for _ in range(60):
+        frames(controls, 1)
+        pixels.append(controls.camera.to_pixels(*controls.selected.position)[0])
+    assert (world.watched, world.followed) == (1, id)
+    assert max(abs(b - a) for a, b in itertools.pairwise(pixels)) < 0.1 * controls.camera.scale
+
+
+def test_a_click_selects_a_fighter_beyond_the_seam(tmp_path, controls_for):
+    world = open_world(tmp_path)
+    id = world.parts[1].factory.create(0, (-4.5, 0), []).id
+    controls = controls_for(world)
+    controls.click(*controls.camera.to_pixels(5.5, 0))
+    assert (world.focus, controls.selected.id) == (1, id)
+
+
+@pytest.mark.parametrize("side", [1, 3, 7])
+def test_the_map_counts_each_biome_and_fits_the_window(tmp_path, controls_for, side):
+    controls = controls_for(open_world(tmp_path, f'grid = {side}\nmap = "plains"\nbiomes.plains.walls = 0', ROVERS))
+    (view,) = (system for system in controls.systems if hasattr(system, "map_open"))
+    view.map_open = True
+    card, *marks = view.panel()
+    assert [mark.text for mark in marks if isinstance(mark, Text)][-2:] == ["plains", f"{5 * side**2:,}"]
+    assert card.top + card.height < 720 - 40
+
+
+def test_a_click_on_the_map_goes_there(tmp_path, controls_for):
+    controls = controls_for(world := open_world(tmp_path, 'map = ["plains plains", "desert plains"]'))
+    controls.systems[0].map_open = True
+    hands = Hands(controls)
+    label = next(text for text in hands.look() if text.text == "desert")
+    hands.click(label.x, 720 - label.middle)
+    frames(controls, 1)
+    assert world.watched == 2
+
+
+def test_a_closed_window_opens_at_the_same_place(tmp_path, controls_for):
+    path = str(scene(tmp_path, rest=ROVERS))
+    before = controls_for(carry_on(path, compile=False))
+    before.camera.zoom_by(2)
+    pan(before, 12, -1)
+    frames(before, 10)
+    before.battle.close()
+    after = controls_for(world := carry_on(path, compile=False))
+    assert (world.digest(), world.watched) == (before.battle.world.digest(), 1)
+    assert after.camera.extent == pytest.approx(before.camera.extent)
