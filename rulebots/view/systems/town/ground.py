@@ -11,7 +11,7 @@ from arcade.gl import BufferDescription, Texture2D
 from rulebots.engine.columns import Array
 from rulebots.view.camera import Camera
 from rulebots.view.controls import Controls
-from rulebots.view.layer import Decal, aimed, load_program, unit_square
+from rulebots.view.layer import Decal, Layer, aimed, load_program, unit_square
 from rulebots.view.picture import Picture
 from rulebots.view.systems.town.atlas import ACROSS, LEVELS, UP, load_atlas
 from rulebots.view.systems.town.canvas import TILE
@@ -41,6 +41,25 @@ class Meadow:
             self._quad.render(program)
         for decal in self._decals:
             decal.draw(controls)
+
+
+class Raised:
+    """A decal that is kept above the buildings, around the named places that it marks."""
+
+    def __init__(self, ctx: ArcadeContext, decal: Decal) -> None:
+        self._decal, self._picture = decal, Picture(ctx, sheer=True)
+        self._painted: object = None
+
+    def draw(self, controls: Controls) -> None:
+        camera, places = controls.camera, list(controls.battle.world.places.values())
+        if not places:
+            return
+        if (state := (camera.extent, self._decal.state(controls))) != self._painted or not self._picture.fits:
+            self._painted, view, margin = state, np.array(camera.extent), 1.5 + np.array([150, 30]) / camera.scale
+            corners = np.array([np.min(places, axis=0) - margin, np.max(places, axis=0) + margin])
+            with self._picture.painting([tuple(((corners - view[:2]) / view[2:]).ravel())]):
+                self._decal.draw(controls)
+        self._picture.draw()
 
 
 class Paintbox:
@@ -77,8 +96,8 @@ class Paintbox:
 class TownLayer:
     """It keeps its picture, and while the camera is still it paints only around the tiles that change."""
 
-    def __init__(self, paintbox: Paintbox, tiles: Callable[[], Array]) -> None:
-        self._paintbox, self._tiles = paintbox, tiles
+    def __init__(self, paintbox: Paintbox, tiles: Callable[[], Array], above: Sequence[Layer]) -> None:
+        self._paintbox, self._tiles, self._above = paintbox, tiles, above
         self._picture = Picture(paintbox.ctx, sheer=True)
         self._shown: Array = np.zeros((0, 0), np.uint32)
         self._extent: tuple[float, ...] = ()
@@ -97,6 +116,8 @@ class TownLayer:
             with self._picture.retouching():
                 self._paintbox.paint(camera, self._texture, self._tinted, patches, _PATCH + 1)
         self._picture.draw()
+        for layer in self._above:
+            layer.draw(controls)
 
     def _take(self, cells: Array) -> Array | None:
         """Returns the patches that differ, or None if it is quicker to paint it all."""

@@ -16,12 +16,13 @@ from rulebots.view.keys import Binding, Press
 from rulebots.view.layer import Decal, Layer
 from rulebots.view.marks import PAD, Box, Button, Mark, is_card
 from rulebots.view.palette import INK, NIGHT
+from rulebots.view.places import PlacesDecal
 from rulebots.view.strokes import strokes
 from rulebots.view.systems import SystemView
 from rulebots.view.systems.town import build_bar
 from rulebots.view.systems.town.builder import DEMOLISH, DRAGGED, TOOLS, Builder, Plan
 from rulebots.view.systems.town.building_card import LEAST_HEIGHT, building_card
-from rulebots.view.systems.town.ground import Meadow, Paintbox, TownLayer
+from rulebots.view.systems.town.ground import Meadow, Paintbox, Raised, TownLayer
 from rulebots.view.systems.town.layout import BETWEEN, free_columns
 from rulebots.view.systems.town.overlays import OVERLAYS, Overlay
 from rulebots.view.systems.town.readings import Readings, town_of
@@ -48,6 +49,7 @@ class View(SystemView):
         self._cards: list[Box] = []
         self._is_new = True  # until the user has picked a tool or a building
         self._paintbox: Paintbox | None = None
+        self._flags: list[Raised] = []
         controls.guide_open = controls.charts_open = False  # the town's cards have their places
         self.bindings = (
             Binding("I", "Next building tool", {"I": 0}, lambda _, it: self._take(_next(TOOLS, self.builder.tool, it))),
@@ -58,12 +60,14 @@ class View(SystemView):
     def floor(self, ctx: ArcadeContext, decals: Sequence[Decal]) -> Decal | None:
         if "regions" in self.controls.battle.world.systems:
             return None
+        self._flags = [Raised(ctx, decal) for decal in decals if isinstance(decal, PlacesDecal)]
+        decals = [decal for decal in decals if not isinstance(decal, PlacesDecal)]
         return Meadow(ctx, decals, lambda: self.builder.tool is not None)
 
     def layer(self, ctx: ArcadeContext) -> Layer:
         self._paintbox = self._paintbox or Paintbox(ctx)
         sheet = Sheet(self.controls, self._readings, self.builder)
-        return TownLayer(self._paintbox, lambda: sheet.cells(self.overlay, self.plan()))
+        return TownLayer(self._paintbox, lambda: sheet.cells(self.overlay, self.plan()), self._flags)
 
     def below(self) -> Sequence[Array]:
         return [*walkers(town_of(self.controls).table, self.controls.camera)]
