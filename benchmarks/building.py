@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from rulebots.view.window import BattleWindow
 
 FRAMES = 120  # two days, and so two keyframes
-CITIES = {"5000": (3, 3), "50000": (10, 9)}
+CITIES = {"5000": (5, 2), "50000": (10, 10)}
 
 
 def cities(across: int, up: int) -> World:

@@ -10,14 +10,25 @@ import pytest
 from benchmarks.table import ms
 
 
-def test_drawing(table, pytestconfig):
+def measured(module, table, pytestconfig):
     if not shutil.which("xvfb-run"):
-        table.add("drawing", "not measured: install xvfb")
+        table.add(module, "not measured: install xvfb")
         pytest.skip("needs xvfb-run")
-    command = ["xvfb-run", "-a", "-s", "-screen 0 1600x1000x24", sys.executable, "-m", "benchmarks.drawing"]
+    command = ["xvfb-run", "-a", "-s", "-screen 0 1600x1000x24", sys.executable, "-m", f"benchmarks.{module}"]
     done = subprocess.run(command, cwd=pytestconfig.rootpath, capture_output=True, text=True, timeout=600)
     assert done.returncode == 0, done.stdout + done.stderr
-    times = json.loads(done.stdout[done.stdout.index("{") : done.stdout.rindex("}") + 1])
+    return json.loads(done.stdout[done.stdout.index("{") : done.stdout.rindex("}") + 1])
+
+
+def test_drawing_a_town(table, pytestconfig):
+    times = measured("building", table, pytestconfig)
+    for way in ("plain", "overlay", "panning"):
+        large, small = times[f"{way}_50000"], times[f"{way}_5000"]
+        table.slower(f"a frame at 50,000 buildings, {way}", large, "5,000", small, at_most=2)
+
+
+def test_drawing(table, pytestconfig):
+    times = measured("drawing", table, pytestconfig)
     frame, first = times["frame_1000"], times["first_frame"]
     table.faster("drawing 10,000", times["ours_10000"], "SpriteList", times["sprites_10000"], at_least=2.5)
     table.add("a frame at 1,000", ms(frame), "", f"{1000 / frame:.0f} a second", "60 a second", frame <= 1000 / 60)

@@ -25,19 +25,19 @@ _SAND, _GRAVEL = (222, 190, 134), (206, 194, 164)
 
 
 def _hut(c: Canvas, roof: Colour, x: float, y: float) -> None:
-    radius = 0.2 + 0.012 * c.variant
+    radius = 0.23 + 0.012 * c.variant
     c.tower(x + 0.36, y + 0.22, radius, 0.16, (150, 116, 78), c.varied(roof))
     c.disc(DARK, x + 0.32, y + 0.155, 0.042, 1.4)
 
 
 def _shack(c: Canvas, roof: Colour, x: float, y: float) -> None:
-    c.block((x + 0.1, y + 0.08, 0.48, 0.3), 0.8, (128, 112, 94), roof, "ridge", "door planks blind")
+    c.block((x + 0.05, y + 0.06, 0.58, 0.36), 0.8, (150, 136, 116), roof, "ridge", "door planks blind")
     for left, up in c.scattered(x + 0.1, y + 0.32, 0.34, 0.08, 2):
         c.rect(c.varied((150, 118, 82), 0.2), left, up, 0.13, 0.09, edge=0.7)
 
 
 def _cabin(c: Canvas, roof: Colour, x: float, y: float) -> None:
-    c.block((x + 0.08, y + 0.04, 0.52, 0.36), 0.9, (160, 112, 64), roof, "gable", "door courses")
+    c.block((x + 0.06, y + 0.04, 0.56, 0.38), 0.9, (190, 136, 78), roof, "gable", "door courses")
 
 
 def _croft(c: Canvas, roof: Colour, x: float, y: float) -> None:
@@ -202,8 +202,8 @@ class Style(NamedTuple):
 
 STYLES = (
     Style(1, (190, 164, 100), _hut),
-    Style(1, (124, 122, 116), _shack),
-    Style(1, (122, 84, 52), _cabin),
+    Style(1, (172, 176, 176), _shack),
+    Style(1, (92, 56, 38), _cabin),
     Style(1, (226, 194, 104), _croft),
     Style(1, (218, 124, 64), _cottage),
     Style(1, (104, 124, 150), _stone_cottage),

@@ -123,6 +123,8 @@ class View(SystemView):
             self.builder.take(None)
         elif self._slot() != NOBODY:
             self._chosen = None
+        elif self.overlay and self.controls.battle.bench.selected is None:
+            self.overlay = None
         else:
             return False
         return True
