@@ -39,7 +39,7 @@ def test_the_town_raises_fighters_who_craft_their_gear_and_hold_the_pass():
     chosen = Counter()
     for row in profile.rows():
         chosen[row.rule] += row.chosen
-    assert [rule for rule in ("Evolve", "Expand", "Gather", "Craft", "Equip", "Raid") if not chosen[rule]] == []
+    assert [rule for rule in ("Evolve", "Merge", "Gather", "Craft", "Equip", "Raid") if not chosen[rule]] == []
     assert {me.kind for me in world.characters if me.team == 0} == {"spearman", "smith", "bowman"}
     check_books(world.systems["town"], 800)
 
