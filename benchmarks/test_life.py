@@ -1,24 +1,21 @@
 """How often a race dies out, with epidemics and without.
 
-The wasteland's six races share one arena, which is harsher than nine regions to hide in. To fit many generations into
-the run, lives, births and the checks for epidemics all go `HASTE` times as fast. The epidemics' other settings are the
-defaults.
+The wasteland's six races, just as that scene has them, share one arena with about a quarter of its room, which is
+harsher than nine regions to hide in, and quicker to play. The epidemics' settings are the defaults.
 """
 
 from rulebots import World, load_scene
-from rulebots.life.section import Settings
 
-SEEDS, MINUTES, HASTE, FOUNDERS = 20, 6, 4, 20
+SEEDS, MINUTES, FOUNDERS = 20, 20, 20
 RACES = ("ranger", "raider", "goblin", "gnome", "settler", "ogre")
-LAND = {"springs": 5, "bushes": 36, "capacity": 220, "check_every": Settings().check_every / HASTE}
+LAND = {"springs": 5, "bushes": 36, "capacity": 220}
 
 
 def one_arena(wasteland, seed, epidemics):
     world = World(seed=seed, size=56, systems={"life": LAND | {"epidemics": epidemics}})
     for team, race in enumerate(RACES):
         kind = wasteland.factory.kind(race)
-        lifespan, fertility = kind.stats.get("lifespan", 300) / HASTE, kind.stats["fertility"] * HASTE
-        world.factory.define(race, kind.rules, **{**kind.stats, "lifespan": lifespan, "fertility": fertility})
+        world.factory.define(race, kind.rules, **kind.stats)
         world.factory.create_many(team, FOUNDERS, kind=race)
     world.teams.ally(*wasteland.teams.side(0))
     return world
@@ -38,7 +35,7 @@ def test_epidemics_keep_races_alive(table):
         sum(loses_a_race(one_arena(wasteland, seed, epidemics)) for seed in range(SEEDS)) for epidemics in (True, False)
     )
     table.add(
-        f"a race dies out in {MINUTES * HASTE} minutes of life",
+        f"a race dies out in {MINUTES} minutes",
         f"{checked} of {SEEDS} seeds",
         f"without epidemics, {unchecked} of {SEEDS}",
         target="rare: at most 2",

@@ -1,5 +1,7 @@
 """Growing old, and having children."""
 
+import math
+
 from rulebots.combat.health import HURT
 from rulebots.combat.spawning import SPAWN
 from rulebots.combat.teams import team_bit
@@ -13,7 +15,7 @@ from rulebots.engine.space import ANY_KIND, nearest
 from rulebots.life.columns import GROWN_UP, LifeColumns
 
 _HARDINESS, _AGE, _HUNGER, _THIRST, _BIRTH = -32, -33, -34, -35, -36  # purposes for `chance`
-_COURTING = 10.0
+_COURTING = math.inf  # with any limit, a race that has become rare finds no mates, and dies out
 _CONTENT = 0.7  # nobody breeds who is hungrier or thirstier than this
 _LABOUR = 0.2  # the hunger that a birth costs
 

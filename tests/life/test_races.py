@@ -41,8 +41,8 @@ def test_a_child_is_of_its_parents_race_and_starts_young():
 
 @pytest.mark.parametrize(
     ("one", "other"),
-    [({}, {"team": 1}), ({"at": (-6, 0)}, {"at": (6, 0)}), ({"hunger": 0.8},) * 2, ({"lifespan": 1000},) * 2],
-    ids=["strangers", "far apart", "hungry", "young"],
+    [({}, {"team": 1}), ({"hunger": 0.8},) * 2, ({"lifespan": 1000},) * 2],
+    ids=["strangers", "hungry", "young"],
 )
 def test_some_have_no_children(one, other):
     world = land(capacity=10)
@@ -51,6 +51,14 @@ def test_some_have_no_children(one, other):
     creature(world, fertility=600, **other)
     world.step(121)
     assert len(world.characters) == 2
+
+
+def test_the_last_two_of_a_race_have_children_however_far_apart():
+    world = land(capacity=3)
+    creature(world, at=(-9, -9), fertility=600, lifespan=0)
+    creature(world, at=(9, 9), fertility=600, lifespan=0)
+    world.step(61)
+    assert len(world.characters) == 3
 
 
 def test_births_stop_at_the_capacity_even_if_no_body_is_removed():
