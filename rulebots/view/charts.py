@@ -13,11 +13,12 @@ from rulebots.view.palette import ALARM, FAINT, INK, TEAM_COLOURS, rule_colour
 _LEFT, _ACROSS = GAP + PAD, WIDTH - 2 * PAD
 _PLOT, _HEADING, _ROW = 56, 28, 19
 _ABOVE_LEGEND = 2 * (_HEADING + _PLOT) + 12
+LEAST_HEIGHT = _ABOVE_LEGEND + 10
 
 
 def charts(controls: Controls, top: int, bottom: int) -> Iterator[Mark]:
     """As much as fits between two heights."""
-    room = (bottom - top - _ABOVE_LEGEND - 10) // _ROW
+    room = (bottom - top - LEAST_HEIGHT) // _ROW
     if not controls.charts_open or room < 0:
         return
     bench = controls.battle.bench
@@ -26,7 +27,7 @@ def charts(controls: Controls, top: int, bottom: int) -> Iterator[Mark]:
     # By their whole record, so that rows do not swap places all the time.
     weight = now + np.pad(chart.rules.sum(axis=0), (0, len(now) - chart.rules.shape[1]))
     listed = sorted(int(rule) for rule in np.argsort(-weight, kind="stable")[:room] if weight[rule])
-    yield Box(GAP, top, WIDTH, _ABOVE_LEGEND + _ROW * len(listed) + 10)
+    yield Box(GAP, top, WIDTH, LEAST_HEIGHT + _ROW * len(listed))
     upper, lower = top + _HEADING + 4, top + 2 * _HEADING + _PLOT + 4
     yield Text("Survivors", _LEFT, upper - 13, FAINT, 10)
     yield Text("Rules in use", _LEFT, lower - 13, FAINT, 10)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rulebots.view.charts import charts
+from rulebots.view.charts import LEAST_HEIGHT, charts
 from rulebots.view.controls import Controls
 from rulebots.view.marks import GAP, PAD, WIDTH, Box, Mark, Text
 from rulebots.view.palette import ALARM, CARD, FAINT, INK, TEAM_COLOURS, WELL
@@ -24,6 +24,8 @@ def scoreboard(controls: Controls, below: int = _CLOCK_HEIGHT + GAP) -> Iterator
     bottom = controls.camera.height - GAP - below
     room = bottom - GAP - 58
     pitch = min(max(room // len(counts), 15), 40)
+    if controls.charts_open and (beside_charts := (room - 10 - LEAST_HEIGHT) // len(counts)) >= 15:
+        pitch = min(pitch, beside_charts)
     teams = list(range(len(counts)))
     if len(teams) * pitch > room:  # a small window lists the strongest
         teams = sorted(sorted(teams, key=lambda team: -counts[team])[: max(room // pitch, 1)])

@@ -12,6 +12,7 @@ from rulebots import load_scene
 from rulebots.view import panels, systems
 from rulebots.view.keys import bindings_of
 from rulebots.view.marks import is_card
+from tests.view.hands import words
 
 SCENES = ["duel", "tactics", "stone-age", "kingdom", "wasteland"]
 DOCS = Path(__file__).parents[2] / "docs"
@@ -76,3 +77,9 @@ def test_cards_keep_off_the_arena_off_each_other_and_in_the_window(controls_for,
 
 def overlap(a, b):
     return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]
+
+
+def test_six_teams_leave_room_for_the_charts_in_the_smallest_window(controls_for, world_of):
+    controls = controls_for(world_of("wasteland"))
+    controls.camera.resize(*panels.SMALLEST)
+    assert {"Rangers", "Ogres", "Survivors"} <= set(words(panels.scoreboard, controls))
