@@ -35,6 +35,17 @@ def test_the_archers_win_only_by_kiting():
     assert (kiting.run(3600), standing.run(3600)) == (0, 1)
 
 
+def test_the_pack_wins_only_by_keeping_together_and_the_ruins_show_each_roaming_rule():
+    flocking, scattered = load_scene("ruins"), load_scene("ruins")
+    for actor in scattered.actors:
+        actor.rules = [rule for rule in actor.rules if rule.name != "Flock"]
+    flocking.prepare()
+    profile = flocking.profile()
+    assert (flocking.run(9000), scattered.run(9000)) == (0, 1)  # over eight seeds, five wins against none
+    shown = {row.rule for row in profile.rows() if row.compiled and row.chosen}
+    assert shown >= {"Flock", "Wander", "TakeCover", "Commit(Flee)", "Cooldown(ThrowGrenade)"}
+
+
 def test_the_ambushers_keep_still_until_the_column_is_in_the_marsh_and_then_win():
     world = load_scene("ambush")
     while not world.teams.memory(1)["alarm"] and world.tick < 3600:
