@@ -1,0 +1,165 @@
+"""Makes gallery.md and the docs' pictures, from the real window.
+
+python docs/pictures.py                 # all of them; with no display, put `xvfb-run -a` in front
+python docs/pictures.py siege turns     # only these scenes or pictures
+"""
+
+import os
+import sys
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+
+from rulebots import load_scene
+from rulebots.files.scene_file import skim_scene
+from rulebots.files.shipped import shipped_scenes
+from rulebots.view import open_window
+
+DOCS = Path(__file__).parent
+THUMBNAIL = 320  # pixels a side
+
+# For each scene, a telling moment: the tick, then the zoom and the point to look at if not the whole arena.
+GALLERY = {
+    "Battles": {
+        "skirmish": (190, 1.4, 0, 0),
+        "duel": (125, 2, 0, 0),
+        "empty": (0,),
+        "cowards": (480, 1.4, 0, 0),
+        "heroes": (200, 1.5, 0, 0),
+        "crowd": (260,),
+        "horde": (120, 7, 0, 0),
+    },
+    "[Tactics](tactics.md)": {
+        "kiting": (330, 2.4, 9, 0),
+        "ambush": (520, 1.6, 0, 0),
+        "ruins": (600,),
+        "maze": (480,),
+        "siege": (1400, 1.9, 9, 0),
+        "king-of-the-hill": (600, 1.6, 0, 0),
+    },
+    "[Turns](turns.md) and [crafting](crafting.md)": {
+        "tactics": (0,),
+        "chain-reaction": (0,),
+        "stone-age": (480, 1.7, -9, 0),
+    },
+    "[Towns](building.md)": {
+        "village": (1800, 2.2, 0, 0),
+        "city": (10800,),
+        "raid": (3600, 1.7, -3, -2),
+        "kingdom": (3600, 1.3, -4, 0),
+    },
+    "[Open worlds](regions.md)": {
+        "wasteland": (600, 0.9, 18, -18),
+        "continent": (240, 4, 0, 0),
+    },
+}
+
+
+def played(scene, ticks):
+    """A window on the scene, so many ticks in."""
+    world = load_scene(scene)
+    world.prepare()
+    window = open_window(world)
+    for _ in range(ticks):
+        window.controls.battle.play_tick()
+    return window
+
+
+def photograph(window, frames=0):
+    """After playing on for some frames, in real time."""
+    from arcade import get_image  # only once a window is known to open
+
+    window.switch_to()
+    last = time.perf_counter()
+    for _ in range(frames):
+        seconds, last = time.perf_counter() - last, time.perf_counter()
+        window.on_update(seconds)
+        window.on_draw()
+        window.flip()
+    window.stage.draw(window.controls, refresh=True)
+    return get_image().convert("RGB")
+
+
+def look(window, zoom=1, x=0, y=0):
+    camera = window.controls.camera
+    camera.fit()
+    camera.zoom_by(zoom)
+    camera.x, camera.y = x, y
+
+
+def thumbnail(scene, tick, *view):
+    with closing(played(scene, tick)) as window:
+        window.stage.hud.panels.clear()
+        look(window, *view)
+        picture = photograph(window)
+    left = (picture.width - picture.height) // 2
+    square = picture.resize((THUMBNAIL, THUMBNAIL), box=(left, 0, left + picture.height, picture.height))
+    square.save(DOCS / "images" / "gallery" / f"{scene}.jpg", quality=82, subsampling=0, optimize=True)
+
+
+def page():
+    lines = [
+        "# Gallery",
+        "",
+        "`rulebots NAME` plays a shipped scene, and `F2` in [the window](window.md) lists them. Each name leads to its",
+        "[scene file](scenes.md). `python docs/pictures.py` makes this page.",
+    ]
+    for heading, moments in GALLERY.items():
+        lines += ["", f"## {heading}", "", "| | Scene |", "|---|---|"]
+        for name in moments:
+            scene = skim_scene(shipped_scenes()[name])
+            picture = f"![{scene.title}](images/gallery/{name}.jpg)"
+            lines.append(f"| {picture} | [`{name}`](../scenes/{name}.toml)<br>{scene.description} |")
+    return "\n".join([*lines, ""])
+
+
+def lining_up_a_barrel():
+    window = played("tactics", 0)
+    controls = window.controls
+    turns = controls.battle.world.systems["turns"]
+    while not turns.awaited or turns.awaited.kind != "knight":
+        if turns.awaited:
+            press(window, "ENTER")
+        photograph(window, frames=5)
+    knight = turns.awaited
+    for _ in range(1 + [ability.name for ability in turns.abilities_of(knight)].index("push")):
+        press(window, "Q")
+    controls.pointer = controls.camera.to_pixels(knight.x + 1, knight.y)
+    return window
+
+
+def playing_a_ranger():
+    window = played("wasteland", 1500)
+    press(window, "T")
+    window.controls.pointer = 760, 420
+    return window
+
+
+def press(window, name):
+    from arcade import key
+
+    window.on_key_press(getattr(key, name), 0)
+    window.on_key_release(getattr(key, name), 0)
+
+
+WINDOWS = {"turns": lining_up_a_barrel, "hero": playing_a_ranger}
+
+
+def main(names):
+    moments = {scene: moment for group in GALLERY.values() for scene, moment in group.items()}
+    if unknown := set(names) - {*moments, *WINDOWS}:
+        sys.exit(f"No picture of {', '.join(sorted(unknown))}. There are: {', '.join([*moments, *WINDOWS])}")
+    (DOCS / "gallery.md").write_text(page(), encoding="utf-8")
+    with tempfile.TemporaryDirectory() as saves:
+        os.environ["RULEBOTS_SAVES"] = saves  # or an open world would save over the one that is being played
+        for name in names or [*moments, *WINDOWS]:
+            if name in moments:
+                thumbnail(name, *moments[name])
+            else:
+                with closing(WINDOWS[name]()) as window:
+                    photograph(window, frames=30).save(DOCS / "images" / f"{name}.png", optimize=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
