@@ -296,6 +296,12 @@ def test_walkers_and_fires_are_drawn_only_in_view():
     assert sum(map(len, [*mayor.view.below(), *mayor.view.above()])) == 0
 
 
+def test_a_large_town_waits_for_the_compiler(monkeypatch):
+    monkeypatch.setattr(Battle, "compiling", True)
+    towns = [mayor_of("hhhhhhhhhhhhhhhhhhhh\n" * rows, size=40) for rows in (15, 16)]
+    assert [mayor.controls.battle.held for mayor in towns] == [False, True]
+
+
 def test_a_road_is_dragged_in_a_real_window(desktop):
     def is_road(screen):
         red, green, _ = screen[508, 560:700].mean(axis=0)
