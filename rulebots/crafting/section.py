@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, ValidationError
 
@@ -22,7 +22,6 @@ MAX_SCATTERED = 20_000
 SHARED = ("recipes", "slots", "gear")
 """The keys that give an inventory its meaning, so that worlds which exchange fighters must agree on them."""
 Spot = Literal["hand", "arm", "body", "head"]
-SPOTS: tuple[Spot, ...] = get_args(Spot)
 Seconds = Annotated[float, Field(ge=0, le=1e6)]
 
 

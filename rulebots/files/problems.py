@@ -69,6 +69,8 @@ def explain(error: ValidationError, model: type[BaseModel] | None = None) -> Pro
         return Problem(f'needs the key "{place[-1]}"', *place[:-1])
     if kind == "value_error":
         return Problem(context["error"], *place)
+    if kind in ("too_short", "string_too_short") and not value:
+        return Problem("must not be empty", *place)
     if kind == "too_long":
         return Problem(f"has {len(value):,} entries, and the limit is {context['max_length']}", *place)
     demand = _DEMANDS[kind].format(**context) if kind in _DEMANDS else re.sub(r"^\w+ should", "must", finding["msg"])

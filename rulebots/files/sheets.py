@@ -109,9 +109,12 @@ def read_rows(path: Path, required: Sequence[str], optional: Sequence[str] = ())
         if any(cell != "" for cell in cells[len(header) :]):
             raise InputError(f"row {number} has more cells than the header. Quote any cell that holds the separator")
         named = {name: cell for name, cell in zip(header, cells, strict=False) if name in known and cell != ""}
-        if named and cells != grid[top]:  # a long table may repeat its header
+        is_drawn = all(re.fullmatch(r"[-=_*~`:+ ]+", str(cell)) for cell in named.values())  # or empty
+        if not is_drawn and cells != grid[top]:  # a long table may repeat its header
             rows.append(Row(number, named))
-    return rows[:-1] if rows and _is_total(rows[-1]) else rows
+    if not rows:
+        raise InputError(f"has no rows under the header in row {top + 1}")
+    return rows[:-1] if _is_total(rows[-1]) else rows
 
 
 def _is_total(row: Row) -> bool:

@@ -92,3 +92,22 @@ def test_a_bad_file_gets_one_message(tmp_path, name, data, message):
     (tmp_path / name).write_bytes(data)
     with pytest.raises(InputError, match=message):
         read_recipes(tmp_path / name)
+
+
+@pytest.mark.parametrize("line", ["```", "-----,-----", "=== ==="])
+def test_a_line_drawn_across_the_table_is_no_item(tmp_path, line):
+    (path := tmp_path / "t.csv").write_text(f"item,needs\n{line}\nlog,\n{line}\n")
+    assert list(read_recipes(path).items) == ["log"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("t.csv", "Recipes\nitem,needs\n\n", "has no rows under the header in row 2"),
+        ("t.toml", 'items.log = {}\nrecipes = [{ makes = "", needs = [] }]', r"makes: must not be empty$"),
+    ],
+)
+def test_what_is_empty_is_named(tmp_path, name, text, message):
+    (path := tmp_path / name).write_text(text)
+    with pytest.raises(InputError, match=message):
+        read_recipes(path)
