@@ -1,7 +1,9 @@
 """The window. It draws state, sends input and decides nothing. Importing this package does not load arcade."""
 
 import os
+import signal
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -28,10 +30,28 @@ class NoDisplay(RuntimeError):
 def play(world: "World") -> None:
     """Show the world in a window, and return when the window is closed."""
     window = open_window(world)
-    try:
+    with closing(window), _when_terminated(lambda: window.controls.quit()):
         window.run()
+
+
+@contextmanager
+def _when_terminated(action: Callable[[], None]) -> Iterator[None]:
+    """So that a shutdown closes the window in good order, which saves an open world. A second SIGTERM kills."""
+
+    def once(*_: object) -> None:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        action()
+
+    is_free = (
+        threading.current_thread() is threading.main_thread() and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
+    )
+    if is_free:
+        signal.signal(signal.SIGTERM, once)
+    try:
+        yield
     finally:
-        window.close()
+        if is_free:
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
 def open_window(world: "World") -> "BattleWindow":

@@ -4,6 +4,7 @@ import pytest
 
 from rulebots.files.autosave import carry_on
 from rulebots.view.marks import Text
+from rulebots.view.palette import CARD
 from tests.regions.worlds import ROVERS, March, open_world, scene
 from tests.view.hands import Hands
 
@@ -89,3 +90,14 @@ def test_a_closed_window_opens_at_the_same_place(tmp_path, controls_for):
     after = controls_for(world := carry_on(path, compile=False))
     assert (world.digest(), world.watched) == (before.battle.world.digest(), 1)
     assert after.camera.extent == pytest.approx(before.camera.extent)
+
+
+def test_a_real_window_pans_over_a_seam_shows_the_map_and_saves_when_terminated(desktop, tmp_path):
+    path = str(scene(tmp_path, 'map = "plains desert"', ROVERS))
+    desktop.env["RULEBOTS_SAVES"] = str(tmp_path)
+    desktop.start("-m", "rulebots", "play", path, "--no-compile")
+    desktop.do("mousedown 1 mousemove 500 360 mousemove 100 360 mouseup 1 key m")
+    desktop.until(lambda screen: (screen[50, 600:680] == CARD).all(), "the map")
+    desktop.program.terminate()
+    assert "Saved as" in desktop.program.communicate(timeout=20)[1]
+    assert carry_on(path, compile=False).watched == 1
