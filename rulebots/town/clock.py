@@ -10,12 +10,12 @@ from rulebots.town.catalogue import DESIGNS, KINDS
 from rulebots.town.columns import STANDING
 from rulebots.town.days import group_due, pass_time
 from rulebots.town.plots import Plots
-from rulebots.town.reshaping import Reshaping
+from rulebots.town.reshaping import Reshaping, absorb, bequeath
 from rulebots.town.section import Settings
 from rulebots.town.walkers import Streets, walk
 from rulebots.world.world import World
 
-KERNELS = (group_due, walk, pass_time, end_tick)
+KERNELS = (group_due, walk, pass_time, absorb, bequeath, end_tick)
 
 
 class Clock:

@@ -30,6 +30,8 @@ FIRE, COLLAPSE, DISEASE, CRIME = range(RISK_COUNT)
 GUARDS = tuple(map(SERVICES.index, ("fire station", "mason", "clinic", "guardhouse")))
 """The service that keeps off each risk."""
 
+PACE = 10
+"""A walker's ticks to a tile. It divides a day."""
 BEAT = 112
 """The most tiles of road that one walker serves."""
 TURNS_A_WORD, ROUTE_WORDS = 31, 8
@@ -85,6 +87,13 @@ class Buildings(Minds):
     risk_codes = scratch(int, lambda rows: RISK_COUNT)
     word_codes = scratch(int, lambda rows: ROUTE_WORDS)
     need_codes = scratch(int, lambda rows: len(NEEDS))
+
+    # The chains of `rota`.
+    chained = value(int)
+    first_in_chain = scratch(int, lambda rows: DAY + PACE)
+    last_in_chain = scratch(int, lambda rows: DAY + PACE)
+    next_on_shift = scratch(int)
+    next_walker = scratch(int)
 
     tile = column(int)
     """Its bottom left one."""
@@ -180,6 +189,7 @@ class Buildings(Minds):
             (column("walker"), NOBODY, self.side**2 - 1),
             (column("steps_left"), 0, 2 * BEAT),
             (column("people"), 0, 2**31),
+            (column("shift"), 0, DAY - 1),
             (column("state"), STANDING, RUINED),
         ]
         whole = all({*getattr(self, attribute)} == {*names} for attribute, (_, names) in _FAMILIES.items())
@@ -192,7 +202,7 @@ class Buildings(Minds):
         for up, across in np.ndindex(LARGEST, LARGEST):
             covers = sizes > max(up, across)
             owner[tiles[covers] + up * self.side + across] = slots[covers]
-        self.surveys += 1
+        self.surveys, self.chained = self.surveys + 1, 0
 
 
 _FAMILIES: dict[str, tuple[str, tuple[str, ...]]] = {

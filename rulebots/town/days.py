@@ -32,6 +32,7 @@ from rulebots.town.columns import (
     stock_of,
 )
 from rulebots.town.needs import has_road, shortfall
+from rulebots.town.rota import first_due
 from rulebots.town.walkers import Streets, gate_of
 
 MEAL_DAYS, BURN_DAYS, RUIN_DAYS = MONTH // 2, 4, 20
@@ -45,13 +46,14 @@ _FRAILTY = -30  # a purpose for `chance`
 @kernel
 def group_due(table: Streets, lists: int) -> None:
     """Queue the houses whose tick of the day it is. They all have the last list, and the rest keep their choice."""
-    shift, due = table.tick % DAY, 0
     for slot in range(table.count):
         table.next_choice[slot] = table.choice[slot]
-    for slot in range(table.count):
-        if table.shift[slot] == shift and is_home(table, slot):
+    slot, due = first_due(table, table.tick % DAY), 0
+    while slot != NOBODY:
+        if is_home(table, slot):
             table.queue[due], table.next_choice[slot] = slot, NOBODY
             due += 1
+        slot = table.next_on_shift[slot]
     for number in range(lists):
         table.starts[number] = 0
     table.starts[lists], table.regroup = due, 1
@@ -177,9 +179,11 @@ def pass_time(table: Streets) -> int:
         if is_home(table, table.order_source[order]):
             _obey(table, order)
     day, shift = divmod(table.tick + 1, DAY)
-    for slot in range(table.count):
-        if table.shift[slot] == shift and table.present[slot]:
+    slot = first_due(table, shift)
+    while slot != NOBODY:
+        if table.present[slot]:
             _pass_day(table, slot, day)
+        slot = table.next_on_shift[slot]
     if shift == 0:
         leaving = (table.homeless + 3) // 4
         table.homeless -= leaving

@@ -3,7 +3,6 @@
 import functools
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -21,6 +20,7 @@ from rulebots.world.kinds import finite
 
 Tile = tuple[int, int]
 """A row and a column, which may be off the map."""
+_RUN = 32
 
 
 class Plots:
@@ -77,18 +77,16 @@ class Plots:
             kind = ROAD if slot == NOBODY else KINDS[table.kind[slot]]
             raise InputError(f"town: the {kind} at ({x:g}, {y:g}) would be on a wall or in a marsh. Move one of them")
 
-    def add(self, kind: str, row: int, column: int, /, **values: Any) -> int:
-        """Returns its slot, or NOBODY for a road."""
+    def add(self, kind: str, row: int, column: int) -> None:
         table, tile = self._table, row * self._table.side + column
         table.surveys += 1
         if kind == ROAD:
             table.road[tile] = 1
-            return NOBODY
-        fresh = {"kind": KINDS.index(kind), "tile": tile, "size": DESIGNS[kind].size, "shift": table.next_id % DAY}
-        slot = table.add_rows(1, fresh | {"changed_at": table.tick, "meal_at": table.tick + MEAL_DAYS * DAY} | values)
+            return
+        fresh = {"kind": KINDS.index(kind), "tile": tile, "size": DESIGNS[kind].size, "shift": _shift(table.next_id)}
+        slot = table.add_rows(1, fresh | {"changed_at": table.tick, "meal_at": table.tick + MEAL_DAYS * DAY})
         self.footprint(slot)[:] = slot
         self._spread(slot, 1)
-        return slot
 
     def footprint(self, slot: int) -> Array:
         """Its part of the grid of owners."""
@@ -144,6 +142,11 @@ class Plots:
         row, column = (line - reach for line in divmod(table.tile[slot], table.side))
         cells = table.grid(name)[max(row, 0) : row + len(pattern), max(column, 0) : column + len(pattern)]
         cells += pattern[max(-row, 0) :, max(-column, 0) :][: len(cells), : cells.shape[1]]
+
+
+def _shift(id: int) -> int:
+    """Once there are plenty for every tick, rows that lie together in memory act together."""
+    return (id if id < _RUN * DAY else id // _RUN) % DAY
 
 
 @functools.cache

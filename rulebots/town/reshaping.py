@@ -1,16 +1,59 @@
 """Merging, expanding and splitting. People and stock go with the ground."""
 
-import numpy as np
-
-from rulebots.engine.fields import NOBODY
-from rulebots.town.columns import GOODS, RISKS, SERVICES, SIZE, of_level
+from rulebots.compiler.native import inlined
+from rulebots.engine.fields import NOBODY, Cells
+from rulebots.engine.kernel import kernel
+from rulebots.town.columns import GOOD_COUNT, RISK_COUNT, SERVICE_COUNT, SIZE, cover_of, of_level, risk_of, stock_of
 from rulebots.town.days import turn_out
 from rulebots.town.needs import can_merge, room_for
 from rulebots.town.plots import Plots
 from rulebots.town.walkers import Streets
 
-_SHARED_OUT = ("people", *(f"stock.{good}" for good in GOODS))
-_COPIED = ("meal_at", *(f"covered_until.{name}" for name in SERVICES), *(f"risk.{name}" for name in RISKS))
+
+@kernel
+def absorb(table: Streets, slot: int, corner: int, size: int) -> None:
+    """Cover a square, and take in all that its houses held."""
+    for up in range(size):
+        for tile in range(corner + up * table.side, corner + up * table.side + size):
+            other, table.owner[tile] = table.owner[tile], slot
+            if other == NOBODY or other == slot or not table.present[other]:  # noqa: SIM109 - quicker to compile
+                continue
+            table.people[slot], table.people[other] = table.people[slot] + table.people[other], 0
+            for good in range(GOOD_COUNT):
+                cells = stock_of(table, good)
+                cells[slot], cells[other] = cells[slot] + cells[other], 0
+            for service in range(SERVICE_COUNT):
+                cells = cover_of(table, service)
+                cells[slot] = max(cells[slot], cells[other])
+            table.present[other] = 0
+            table.gone += 1
+    table.tile[slot], table.size[slot] = corner, size
+    turn_out(table, slot)
+
+
+@kernel
+def bequeath(table: Streets, slot: int, first: int) -> None:
+    """Give each house from `first` on a tile's share of this one, at the best level that a single house can have."""
+    level, shares = table.level[slot], table.size[slot] * table.size[slot]
+    while level and of_level(table, level, SIZE) > 1:
+        level -= 1
+    for heir in range(first, table.count):
+        table.level[heir], table.meal_at[heir] = level, table.meal_at[slot]
+        _share(table.people, slot, heir, shares)
+        for good in range(GOOD_COUNT):
+            _share(stock_of(table, good), slot, heir, shares)
+        for service in range(SERVICE_COUNT):
+            cover_of(table, service)[heir] = cover_of(table, service)[slot]
+        for risk in range(RISK_COUNT):
+            risk_of(table, risk)[heir] = risk_of(table, risk)[slot]
+        turn_out(table, heir)
+        shares -= 1
+
+
+@inlined
+def _share(cells: Cells[int], slot: int, heir: int, shares: int) -> None:
+    cells[heir] = cells[slot] // shares
+    cells[slot] -= cells[heir]
 
 
 class Reshaping:
@@ -47,29 +90,18 @@ class Reshaping:
 
     def _take_over(self, slot: int, corner: int, size: int) -> None:
         table, tiles = self._table, self._tiles(corner, size)
-        for other in sorted({table.owner[tile] for tile in tiles} - {slot, NOBODY}):
-            self._shed(other, tiles)
-            table.people[slot], table.people[other] = table.people[slot] + table.people[other], 0
-            for cells in table.stock.values():
-                cells[slot], cells[other] = cells[slot] + cells[other], 0
-            for cells in table.covered_until.values():
-                cells[slot] = max(cells[slot], cells[other])
-            table.dismiss(other)
-        table.tile[slot], table.size[slot] = corner, size
-        self._plots.footprint(slot)[:] = slot
+        owner, sizes = table.owner, table.size
+        for other in sorted({owner[tile] for tile in tiles} - {slot, NOBODY}):
+            if sizes[other] > 1:
+                self._shed(other, tiles)
+        absorb(table, slot, corner, size)
         table.surveys += 1
-        turn_out(table, slot)
 
     def _shed(self, slot: int, kept: list[int]) -> None:
-        """Make single houses of its other tiles, each with its share, at the best level that a single one can have."""
-        table = self._table
-        tiles = self._tiles(table.tile[slot], table.size[slot])
-        if not (shed := [tile for tile in tiles if tile not in kept]):
-            return
-        level = min(table.level[slot], int(np.count_nonzero(table.level_rows()[:, SIZE] == 1)) - 1)
-        share = {name: table.array(name)[slot] // len(tiles) for name in _SHARED_OUT}
-        copied = {name: table.array(name)[slot] for name in _COPIED}
-        for name, amount in share.items():
-            table.array(name)[slot] -= amount * len(shed)
-        for tile in shed:
-            turn_out(table, self._plots.add("house", *divmod(tile, table.side), level=level, **share, **copied))
+        """Make single houses of its other tiles, each with its share."""
+        table, first = self._table, self._table.count
+        for tile in self._tiles(table.tile[slot], table.size[slot]):
+            if tile not in kept:
+                self._plots.add("house", *divmod(tile, table.side))
+        if table.count > first:
+            bequeath(table, slot, first)

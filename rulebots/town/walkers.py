@@ -13,6 +13,7 @@ from rulebots.town.columns import (
     FOOD_COUNT,
     GOOD_COUNT,
     MARKET,
+    PACE,
     ROUTE_WORDS,
     STANDING,
     TURNS_A_WORD,
@@ -24,9 +25,8 @@ from rulebots.town.columns import (
     stock_of,
 )
 from rulebots.town.needs import REACH, Needs, supply
+from rulebots.town.rota import first_due
 
-PACE = 10
-"""Ticks to a tile. It divides a day."""
 ROUND = 16
 """Steps from its gate that a walker may go."""
 COVER_DAYS = 40
@@ -132,11 +132,21 @@ def _sell(table: Streets, house: int) -> None:
 
 
 @inlined
-def _serve(table: Streets, tile: int, sent: int) -> None:
-    row, column = divmod(tile, table.side)
+def _ahead(table: Streets, line: int, moved: int) -> tuple[int, int]:
+    """The rows, or the columns, that a step brings within reach."""
+    low, high = line + (REACH if moved > 0 else -REACH), line + (-REACH if moved < 0 else REACH)
+    return max(low, 0), min(high + 1, table.side)
+
+
+@inlined
+def _serve(table: Streets, slot: int, sent: int) -> None:
+    (row, column), moved = divmod(table.walker[slot], table.side), table.walker[slot] - table.came_from[slot]
+    bottom, top = _ahead(table, row, moved if abs(moved) > 1 else 0)
+    left, right = _ahead(table, column, 0 if abs(moved) > 1 else moved)
     cover, until = cover_of(table, sent), table.tick + COVER_DAYS * DAY
-    for up in range(max(row - REACH, 0), min(row + REACH + 1, table.side)):
-        for across in range(max(column - REACH, 0), min(column + REACH + 1, table.side)):
+    cover[slot] = until
+    for up in range(bottom, top):
+        for across in range(left, right):
             other = table.owner[up * table.side + across]
             if other != NOBODY and cover[other] < until - DAY:
                 cover[other] = until
@@ -146,14 +156,10 @@ def _serve(table: Streets, tile: int, sent: int) -> None:
 
 @kernel
 def walk(table: Streets) -> None:
-    phase = table.tick % PACE
-    for slot in range(table.count):
-        if table.shift[slot] % PACE != phase:
-            continue
-        sent = table.sends[table.kind[slot]]
-        if sent == NOBODY or table.state[slot] != STANDING or not table.present[slot]:
-            continue
-        _step(table, slot)
-        if table.walker[slot] != NOBODY:
-            cover_of(table, sent)[slot] = table.tick + COVER_DAYS * DAY
-            _serve(table, table.walker[slot], sent)
+    slot = first_due(table, DAY + table.tick % PACE)
+    while slot != NOBODY:
+        if table.state[slot] == STANDING and table.present[slot]:
+            _step(table, slot)
+            if table.walker[slot] != NOBODY:
+                _serve(table, slot, table.sends[table.kind[slot]])
+        slot = table.next_walker[slot]

@@ -7,8 +7,7 @@ import numpy as np
 from rulebots.engine.columns import Array
 from rulebots.engine.fields import NOBODY
 from rulebots.town.catalogue import KINDS
-from rulebots.town.columns import BURNING, Buildings
-from rulebots.town.walkers import PACE
+from rulebots.town.columns import BURNING, PACE, Buildings
 from rulebots.view.camera import Camera
 from rulebots.view.palette import EMBER, FLAME, NIGHT
 from rulebots.view.strokes import strokes
