@@ -64,6 +64,21 @@ def test_wasd_walks_at_the_fighters_own_speed_and_the_camera_follows(world, play
     assert len(player.controls.battle.bench.log) == 4
 
 
+def test_it_walks_on_over_a_seam_and_the_camera_goes_with_it(playing, tmp_path, monkeypatch):
+    monkeypatch.setenv("RULEBOTS_SAVES", str(tmp_path))
+    (path := tmp_path / "land.toml").write_text(
+        'size = 12\n[regions]\ngrid = [3, 1]\n[terrain]\nrows = "."\n[[teams]]\nspawn = [{ position = [4, 3] }]'
+    )
+    world = load_scene(path, compile=False)
+    player = playing(world, me := next(iter(world.characters)))
+    id, camera = me.id, player.controls.camera
+    player.hold("D", frames=120)
+    region, me = world.find(id)
+    assert (region, world.watched, player.controls.hero.me.id) == (1, 1, id)
+    assert me.position == pytest.approx((4 + 5 - 12, 3), abs=0.2)
+    assert (camera.x, camera.y) == me.position
+
+
 def test_a_hero_ignores_its_rules_until_it_is_given_back_with_their_edits(world, playing):
     me, _ = world.factory.create(0, (0, 0)), world.factory.create(1, (5, 0), [])
     player, old = playing(world, me), world.factory.kind("fighter").rules
