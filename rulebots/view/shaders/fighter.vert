@@ -71,7 +71,7 @@ void main() {
 
     gl_Position = project(corner * size);
     point = vec4(turn(corner, facing * vec2(1.0, -1.0)), corner);
-    cloth = vec4(cloth_colour(), opacity());
+    cloth = vec4(cloth_colour(1.0), opacity());
     vec3 metal = (kit > 0 ? STOCK_HELMETS[max(kit - 1, 0)] : HELMETS[int(in_looks.y + 0.5) % 6]) * (1.0 - 0.55 * fallen);
     // From afar a helmet would hide the team's colour, so it takes that colour on.
     helmet = vec4(mix(metal, cloth.rgb, max(0.7 * flash(), 0.85 * smoothstep(0.025, 0.09, pixel))), in_state.x);

@@ -21,9 +21,9 @@ float opacity() { return smoothstep(0.0, 0.6, in_looks.w); }
 
 bool by_rule() { return in_extra.x != in_looks.x; }
 
-vec3 cloth_colour() {
+vec3 cloth_colour(float redness) {
     vec3 colour = colours[int(in_extra.x + 1.5)];
-    return mix(mix(colour, colour * 0.28 + 0.13, fall()), RED, by_rule() ? 0.0 : flash());
+    return mix(mix(colour, colour * 0.28 + 0.13, fall()), RED, by_rule() ? 0.0 : redness * flash());
 }
 
 vec4 project(vec2 offset) { return vec4((in_place.xy - view.xy + offset) / view.zw, 0.0, 1.0); }
