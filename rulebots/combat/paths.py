@@ -47,7 +47,8 @@ class Paths(Grid, asleep="terrain"):
         if not self.terrain or self.fitted_version == self.terrain_version:
             return
         cells = self.grid_side**2
-        self.fitted_version, self.field_count = self.terrain_version, min(max(_FIELD_CELLS // cells, 8), _MOST_FIELDS)
+        room = _FIELD_CELLS * min(self.id_step, 8) // self.id_step  # many tables of one world share eight tables' room
+        self.fitted_version, self.field_count = self.terrain_version, min(max(room // cells, 8), _MOST_FIELDS)
         lengths = {"region": 1, "touched": 1, "costs": self.field_count, "heap_keys": 8, "heap_cells": 8}
         self.resize({name: times * cells for name, times in lengths.items()})
         self.array("costs")[:cells] = self.touched_count = 0
