@@ -1,5 +1,6 @@
 """What a rule holds: one row of a table. Members only read columns or give commands, so they compile as they are."""
 
+import functools
 import math
 import numbers
 from collections.abc import Mapping
@@ -223,6 +224,7 @@ class Handle:
         return self._table.present[self._slot] != 0
 
 
+@functools.cache
 def layout_of(handle_class: type[Handle]) -> type[Table]:
     """The table class that has every column that these handles read."""
     declared = [vars(cls).get("__annotations__", {}).get("_table") for cls in reversed(handle_class.__mro__)]
