@@ -18,6 +18,7 @@ from rulebots.regions.grid import Grid
 from rulebots.regions.section import Settings, checked
 from rulebots.world.composite import Composite, CompositeSnapshot
 from rulebots.world.kinds import whole
+from rulebots.world.optional import with_live
 from rulebots.world.world import World
 
 SLOWER = 10
@@ -121,14 +122,13 @@ class OpenWorld(Composite):
 
     def revised(self, name: str, settings: Mapping[str, Any]) -> dict[str, Any]:
         if name != "regions":
-            live, own = self._optional[name].live, self.options["systems"][name]
-            return _with_live(own, settings, live)
+            return super().revised(name, settings)
         own, biomes = self.options["systems"][name], {}
         for biome, was in own.get("biomes", {}).items():
             now = settings.get("biomes", {}).get(biome, was)
-            biomes[biome] = _with_live(was, now, _COLOURS)
+            biomes[biome] = with_live(was, now, _COLOURS)
             for system in was.keys() & now.keys() & self._optional.keys():
-                biomes[biome][system] = _with_live(was[system], now[system], self._optional[system].live)
+                biomes[biome][system] = with_live(was[system], now[system], self._optional[system].live)
         return {**own, "biomes": biomes} if biomes else dict(own)
 
     def revise(self, name: str, settings: Mapping[str, Any]) -> None:
@@ -189,10 +189,6 @@ class OpenWorld(Composite):
             for system, table in pairs:
                 if system.hear_census:
                     system.hear_census(table, total)
-
-
-def _with_live(own: Mapping[str, Any], edited: Mapping[str, Any], live: Sequence[str]) -> dict[str, Any]:
-    return {key: own[key] for key in own if key not in live} | {key: edited[key] for key in live if key in edited}
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Systems that are imported only by the worlds that name them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
@@ -28,3 +28,8 @@ def load_system(name: str, settings: Mapping[str, Any]) -> "System":
     """`settings` hold only what JSON can, and refer to no file, so that a save can store them."""
     system: System = module_of(name, "system").load(settings)
     return system
+
+
+def with_live(own: Mapping[str, Any], edited: Mapping[str, Any], live: Sequence[str]) -> dict[str, Any]:
+    """Settings whose `live` keys are as edited, and the rest as they were."""
+    return {key: own[key] for key in own if key not in live} | {key: edited[key] for key in live if key in edited}

@@ -29,7 +29,7 @@ from rulebots.engine.table import Table
 from rulebots.engine.views import RowActor, RowRepository
 from rulebots.world.factory import CharacterFactory
 from rulebots.world.kinds import finite, whole
-from rulebots.world.optional import load_system
+from rulebots.world.optional import load_system, with_live
 from rulebots.world.places import Places
 from rulebots.world.teams import Teams
 from rulebots.world.terrain import Terrain
@@ -214,8 +214,7 @@ class World:
 
     def revised(self, name: str, settings: Mapping[str, Any]) -> dict[str, Any]:
         """An optional system's settings, with as much of these as a running world can take."""
-        live, own = self._optional[name].live, self.options["systems"][name]
-        return {key: own[key] for key in own if key not in live} | {k: settings[k] for k in live if k in settings}
+        return with_live(self.options["systems"][name], settings, self._optional[name].live)
 
     def revise(self, name: str, settings: Mapping[str, Any]) -> None:
         revised, take = self.revised(name, settings), self._optional[name].revise
