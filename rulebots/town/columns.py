@@ -65,6 +65,8 @@ class Buildings(Minds):
 
     side = value(int, saved=True)
     road = stored(int, _tiles)
+    road_version = value(int)
+    """Goes up whenever a road comes or goes, or the rows move."""
     appeal = stored(int, _tiles)
     wells = stored(int, _tiles)
     fountains = stored(int, _tiles)
@@ -202,7 +204,7 @@ class Buildings(Minds):
         for up, across in np.ndindex(LARGEST, LARGEST):
             covers = sizes > max(up, across)
             owner[tiles[covers] + up * self.side + across] = slots[covers]
-        self.surveys, self.chained = self.surveys + 1, 0
+        self.surveys, self.road_version, self.chained = self.surveys + 1, self.road_version + 1, 0
 
 
 _FAMILIES: dict[str, tuple[str, tuple[str, ...]]] = {

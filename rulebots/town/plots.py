@@ -81,7 +81,7 @@ class Plots:
         table, tile = self._table, row * self._table.side + column
         table.surveys += 1
         if kind == ROAD:
-            table.road[tile] = 1
+            table.road[tile], table.road_version = 1, table.road_version + 1
             return
         fresh = {"kind": KINDS.index(kind), "tile": tile, "size": DESIGNS[kind].size, "shift": _shift(table.next_id)}
         slot = table.add_rows(1, fresh | {"changed_at": table.tick, "meal_at": table.tick + MEAL_DAYS * DAY})
@@ -102,6 +102,7 @@ class Plots:
 
     def remove_roads(self, rows: slice, columns: slice) -> None:
         self._table.grid("road")[rows, columns] = 0
+        self._table.road_version += 1
         self._table.surveys += 1
 
     def wreck(self, slot: int, *, by_fire: bool) -> None:

@@ -34,8 +34,11 @@ _ACROSS, _UP = (1, 0, -1, 0), (0, 1, 0, -1)
 
 
 class Streets(Needs):
-    """Room to plan one round in."""
+    """Each walker's round, which holds until the roads change, and room to plan one in."""
 
+    planned_on = scratch(int)
+    gate = scratch(int)
+    round_steps = scratch(int)
     beat = scratch(int, lambda rows: BEAT)
     stem = scratch(int, lambda rows: BEAT)
     branch = scratch(int, lambda rows: BEAT)
@@ -114,7 +117,11 @@ def _step(table: Streets, slot: int) -> None:
             table.came_from[slot], table.steps_left[slot] = here, step
             table.walker[slot] = here + _UP[turn] * table.side + _ACROSS[turn]
             return
-    table.came_from[slot] = table.walker[slot] = plan_round(table, slot)
+    if table.planned_on[slot] != table.road_version:
+        table.gate[slot] = plan_round(table, slot)
+        table.planned_on[slot], table.round_steps[slot] = table.road_version, table.steps_left[slot]
+    table.came_from[slot] = table.walker[slot] = table.gate[slot]
+    table.steps_left[slot] = table.round_steps[slot]
 
 
 @inlined

@@ -68,7 +68,7 @@ size = 30
 map = ["town marsh"]
 [regions.biomes.town]
 walls = 0.3
-town.plan = "hh.hhw\\n======"
+town.plan = "hhwhh.\\n======"
 [town]
 """
 

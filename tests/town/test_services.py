@@ -171,3 +171,16 @@ def test_fire_spreads_next_door_and_leaves_a_ruin_that_the_town_pays_to_rebuild(
     assert (town.advice(first), neighbour.is_standing, apart.is_standing) == (["In ruins"], False, True)
     pass_days(world, 25)
     assert (len(places_of(town, "house")), town.accounts["spent"], town.accounts["fires"]) == (3, 16, 2)
+
+
+def test_a_walker_takes_in_a_new_road_and_gives_up_one_that_is_cut():
+    world, town = found("........h\nr===.....")
+    (house,) = town.houses
+    pass_days(world, 3)
+    assert house.cover("shrine") == 0
+    town.build("road", (4, 0), (6, 0))
+    pass_days(world, 3)
+    assert house.cover("shrine") > 0.9
+    town.demolish((4, 0))
+    pass_days(world, 42)
+    assert house.cover("shrine") == 0
