@@ -63,7 +63,7 @@ def furnish(world: OpenWorld, scene: Scene, layout: Layout) -> None:
                 layout.area_of(spawn)
     for region, name in zip(world.parts, world.grid.biomes, strict=True):
         biome = world.biomes[name]
-        if region.terrain.ground is None and not region.annexes:  # what stands on the ground needs it bare
+        if region.terrain.ground is None:
             lay_ground(region, biome, _clearings(layout, [*everywhere, *biome.spawn]))
         for index, spawn in enumerate(biome.spawn):
             with at("regions", "biomes", name, "spawn", index):

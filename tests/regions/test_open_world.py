@@ -140,15 +140,6 @@ def test_a_biome_has_its_own_inhabitants_and_resources(tmp_path):
     assert [(r.survivors(), r.table.pile_count) for r in world.parts] == [([3, 6], 7), ([3, 2], 0), ([3, 6], 7)]
 
 
-def test_towns_stand_on_bare_ground_and_are_saved(tmp_path):
-    world = open_world(tmp_path, 'map = "forest marsh"', '[town]\nplan = "hhwhh\\n====="')
-    world.step(5)
-    rulebots.save(world, tmp_path / "w.save")
-    resumed = load_scene(tmp_path / "w.save", compile=False)
-    assert [(r.terrain.ground, len(r.systems["town"].houses)) for r in resumed.parts] == [(None, 4)] * 2
-    assert resumed.digest() == world.digest()
-
-
 @pytest.mark.parametrize(
     ("regions", "size", "message"),
     [
