@@ -8,7 +8,7 @@ from rulebots.town import works
 from rulebots.town.columns import CAPACITY, DAY, FOODS, HOUSE, NEEDS, RELIGION, SERVICES, SIZE, WARES
 from rulebots.town.plan import lines_of, read_plan
 from rulebots.town.plots import Plots
-from rulebots.town.section import Settings
+from rulebots.town.section import HOUSE_KIND, Settings
 from rulebots.town.walkers import COVER_DAYS, Streets
 
 _WEEK = 7
@@ -19,7 +19,9 @@ def found(table: Streets, plots: Plots, settings: Settings) -> None:
     middle = (side - len(lines)) // 2, (side - max(map(len, lines), default=0)) // 2
     bottom, left = plots.tile_at(settings.plan_at) if settings.plan_at else middle
     with at("plan"):
-        for kind, row, column, place in read_plan(lines):
+        # Those that do the same work then lie together in memory, which a large town feels.
+        drawn = sorted(read_plan(lines), key=lambda entry: (entry[0] != HOUSE_KIND, entry[0] in SERVICES))
+        for kind, row, column, place in drawn:
             if obstacle := plots.obstacle(kind, bottom + row, left + column):
                 raise InputError(f"{place}: this {kind} {obstacle}")
             plots.add(kind, bottom + row, left + column)

@@ -46,7 +46,7 @@ def test_it_stops_below_the_level_whose_needs_are_not_met():
 def test_it_falls_one_level_on_each_third_bad_day():
     world, town = found(".w\nh.\n==", WET, WET, start_level=3)
     house = town.house_at((0, 1))
-    pass_days(world, 1)
+    world.step(30)
     town.demolish((1, 2))
     assert diary(world, 7, lambda: house.level) == [3, 3, 2, 2, 2, 1, 1]
 
