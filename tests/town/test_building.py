@@ -1,7 +1,11 @@
+import re
+from pathlib import Path
+
 import pytest
 
 from rulebots import InputError, Rule, World
 from rulebots.core.errors import RuleError
+from rulebots.town.catalogue import DESIGNS
 from tests.town.towns import WET, found, places_of
 
 
@@ -67,3 +71,10 @@ def test_a_rule_cannot_build():
 def test_a_town_needs_a_grid_of_whole_tiles(size):
     with pytest.raises(InputError, match="needs a size that is a whole number up to 512"):
         World(size=size, systems={"town": {}})
+
+
+def test_the_docs_give_each_buildings_letter_and_size():
+    page = (Path(__file__).parents[2] / "docs" / "towns.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| (`\w`.*?) \| (.*?) \| (\d[\d, ]*) \|", page, re.M)
+    listed = [entry for row in rows for entry in zip(*(cell.split(", ") for cell in row), strict=True)]
+    assert sorted(listed) == sorted((f"`{each.letter}`", kind, str(each.size)) for kind, each in DESIGNS.items())
