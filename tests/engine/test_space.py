@@ -83,3 +83,17 @@ def test_searches_agree_with_brute_force_as_the_world_changes(seed, speed, size)
         assert bool(me.bodies_within(2)) == bool(bodies)
         if chance.random() < 0.05:
             world.factory.create(0, rules=rules)
+
+
+def test_an_old_index_finds_those_who_have_drifted_into_another_cell():
+    world, chance, old = World(size=40, compile=False), random.Random(1), 0
+    everyone = [world.factory.create(n % 2, (chance.uniform(-15, 15), chance.uniform(-15, 15))) for n in range(200)]
+    homes = [me.position for me in everyone]
+    assert len(everyone[0].enemies_within(math.inf)) == 100  # this builds the index
+    for _ in range(40):
+        for me, home in zip(everyone, homes, strict=True):
+            me.position = home.x + chance.choice([-0.9, 0.9]), home.y + chance.choice([-0.9, 0.9])
+        for me in chance.sample(everyone, 8):
+            assert me.nearest_enemy() == closest(me, (other for other in everyone if other.team != me.team))
+            old += world.table.indexed != world.table.version + 1
+    assert old == 320
