@@ -1,8 +1,10 @@
-"""How often a race dies out, with epidemics and without.
+"""How often a race dies out, and how near it comes, with epidemics and without.
 
 The wasteland's six races, just as that scene has them, share one arena with about a quarter of its room, which is
 harsher than nine regions to hide in, and quicker to play. The epidemics' settings are the defaults.
 """
+
+from statistics import median
 
 from rulebots import World, load_scene
 
@@ -21,23 +23,29 @@ def one_arena(wasteland, seed, epidemics):
     return world
 
 
-def loses_a_race(world):
-    for _ in range(MINUTES * 6):
+def fewest(world):
+    """The smallest that any race gets, counted every ten seconds."""
+    counts = []
+    while len(counts) < MINUTES * 6 and all(counts):
         world.step(600)
-        if not all(world.survivors()):
-            return True
-    return False
+        counts.append(min(world.survivors()))
+    return min(counts)
 
 
 def test_epidemics_keep_races_alive(table):
     wasteland = load_scene("wasteland")
     checked, unchecked = (
-        sum(loses_a_race(one_arena(wasteland, seed, epidemics)) for seed in range(SEEDS)) for epidemics in (True, False)
+        [fewest(one_arena(wasteland, seed, epidemics)) for seed in range(SEEDS)] for epidemics in (True, False)
     )
     table.add(
         f"a race dies out in {MINUTES} minutes",
-        f"{checked} of {SEEDS} seeds",
-        f"without epidemics, {unchecked} of {SEEDS}",
+        f"{checked.count(0)} of {SEEDS} seeds",
+        f"without epidemics, {unchecked.count(0)} of {SEEDS}",
         target="rare: at most 2",
-        met=checked <= 2,
+        met=checked.count(0) <= 2,
+    )
+    table.add(
+        "the smallest race at its lowest",
+        f"median {median(checked):g}, least {min(checked)}",
+        f"without epidemics, median {median(unchecked):g}, least {min(unchecked)}",
     )
