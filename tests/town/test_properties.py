@@ -8,7 +8,7 @@ from rulebots import InputError
 from rulebots.town.catalogue import DESIGNS, KINDS, RUIN, rings
 from rulebots.town.columns import STANDING
 from rulebots.town.rules import Consume, Devolve, Evolve, Expand, Merge
-from tests.town.towns import WET, check_books, check_ground, diary, found, pass_days, shapes
+from tests.town.towns import WET, check_books, check_ground, diary, found, ladder, pass_days, shapes
 
 PLAN = """
 FFF.SS.hhhhh
@@ -36,6 +36,7 @@ deeds = st.one_of(
     st.tuples(st.just("demolish"), points, points),
     st.tuples(st.just("raid"), points),
     st.tuples(st.just("drought")),
+    st.tuples(st.just("edit"), st.lists(st.integers(1, 4), max_size=5).map(sorted)),
 )
 
 
@@ -54,6 +55,8 @@ def do(world, town, verb, *arguments):
     elif verb == "drought":
         for well in [(0, 3), (-1, -2), (1, -5)]:
             town.demolish(well)
+    elif verb == "edit":
+        world.revise("town", {"levels": ladder(*(WET | {"size": size} for size in arguments[0])), "drill": 1})
     else:
         with suppress(InputError):
             getattr(town, verb)(*arguments)
