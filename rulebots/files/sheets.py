@@ -51,7 +51,7 @@ class Row:
         """An int if it is whole. The decimal mark may be a point or a comma."""
         cell = self.cells.get(column, "")
         if isinstance(cell, str):
-            if not cell:
+            if not (cell := cell.replace("\N{MINUS SIGN}", "-")):
                 return None
             if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", cell):
                 cause = f"{cell} could be thousands or a fraction. Write {re.sub('[.,]', '', cell)} or {cell}0"
@@ -100,7 +100,8 @@ def read_rows(path: Path, required: Sequence[str], optional: Sequence[str] = ())
                 break
     if len(found) != 1:
         cause = "several sheets have a header row" if found else "there is no header row"
-        raise InputError(f"{cause} with the columns {' and '.join(required)}. Exactly one must")
+        names = " and ".join(filter(None, [", ".join(required[:-1]), required[-1]]))
+        raise InputError(f"{cause} with the columns {names}. Exactly one must")
     grid, top, header = found[0]
     known = [*required, *optional]
     _check_header(header, known, top + 1)

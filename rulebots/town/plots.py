@@ -65,7 +65,8 @@ class Plots:
         return [(*self.corner(*built.min(axis=0)), *self.corner(*built.max(axis=0) + 1))] if len(built) else []
 
     def _built(self) -> Array:
-        return (self._table.grid("owner") != NOBODY) | (self._table.grid("road") != 0)
+        built: Array = (self._table.grid("owner") != NOBODY) | (self._table.grid("road") != 0)
+        return built
 
     def check_ground(self, ground: Array) -> None:
         table = self._table

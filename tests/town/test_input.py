@@ -44,6 +44,7 @@ def as_workbook(text):
             f"My levels\n\n{TABLE.replace(';', ' +').replace(',', ';')}\n".replace("\n", "\r\n").encode("utf-8-sig"),
         ),
         ("top first.csv", "\n".join([TABLE.splitlines()[0], *TABLE.splitlines()[:0:-1]])),
+        ("typeset.csv", TABLE.replace("-", "\N{MINUS SIGN}")),
         ("columns.txt", A_COLUMN_A_NEED),
         ("book.xlsx", as_workbook(TABLE)),
     ],
@@ -71,7 +72,7 @@ def test_a_table_reads_the_same_however_it_was_saved(write, name, contents):
         ("1,,,", "1,,,water", "row 2, level: the first level is where any house starts"),
         (",30,", ",,", "row 4, capacity: is empty"),
         (",30,", ",lots,", 'row 4, capacity: must be a number, not "lots"'),
-        ("capacity", "people", "there is no header row with the columns level and name and capacity"),
+        ("capacity", "people", "there is no header row with the columns level, name and capacity"),
     ],
 )
 def test_a_bad_table_is_refused_with_its_row_and_cause(write, old, new, message):
