@@ -82,5 +82,5 @@ def test_a_live_edit_changes_whom_the_town_raises(scene):
 def test_the_lab_finds_that_a_town_whose_houses_never_rise_loses(scene):
     edit(scene, '"Expand", "Evolve", ', "")
     with open_executor(workers=1) as executor:
-        result = compare("kingdom", scene, battles=1, executor=executor)
-    assert [record.wins.value for record in result.records] == [1, 0]
+        result = compare(scene, battles=1, seed=1, executor=executor)
+    assert result.records[0].losses.value == 1
