@@ -224,9 +224,13 @@ class Handle:
         return self._table.present[self._slot] != 0
 
 
-@functools.cache
 def layout_of(handle_class: type[Handle]) -> type[Table]:
     """The table class that has every column that these handles read."""
-    declared = [vars(cls).get("__annotations__", {}).get("_table") for cls in reversed(handle_class.__mro__)]
+    return _layout_of(handle_class.__mro__)
+
+
+@functools.cache  # each rule of each region asks
+def _layout_of(classes: tuple[type, ...]) -> type[Table]:
+    declared = [vars(cls).get("__annotations__", {}).get("_table") for cls in reversed(classes)]
     layout: type[Table] = compose(*filter(None, declared))
     return layout
