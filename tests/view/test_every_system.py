@@ -52,7 +52,8 @@ def test_the_docs_name_just_the_keys_that_there_are(bindings):
     letter = r"[A-Z]|F\d+"
     bound = {key for listed in bindings.values() for it in listed for key in it.keys if re.fullmatch(letter, key)}
     pages = "".join(page.read_text(encoding="utf-8") for page in DOCS.glob("*.md"))
-    cells = re.findall(r"^\| ([^|]+) \|", pages, re.M)
+    tables = "".join(re.findall(r"^\| (?:Input|Key) \|.*\n(?:\|.*\n)+", pages, re.M))
+    cells = re.findall(r"^\| ([^|]+) \|", tables, re.M)
     inputs = [cell for cell in cells if re.search(rf"`({letter})`|^({letter})$", cell)]
     assert {key for cell in inputs for key in re.findall(rf"\b(?:{letter})\b", cell)} == bound
 
