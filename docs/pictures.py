@@ -158,7 +158,10 @@ def main(names):
                 thumbnail(name, *moments[name])
             else:
                 with closing(WINDOWS[name]()) as window:
-                    photograph(window, frames=30).save(DOCS / "images" / f"{name}.png", optimize=True)
+                    picture = photograph(window, frames=30)
+                    while window.controls.battle.compiling:  # or the picture would say so
+                        picture = photograph(window, frames=30)
+                    picture.save(DOCS / "images" / f"{name}.png", optimize=True)
 
 
 if __name__ == "__main__":
