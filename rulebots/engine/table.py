@@ -138,6 +138,12 @@ class Table(Storage):
         handle = self._lent[slot] = self.handle_class(self, slot)
         return handle
 
+    def recast_handles(self, handle_class: type) -> None:
+        """Give every handle this subclass, those that are already held too."""
+        self.handle_class = handle_class
+        for handle in (*self.handles.values(), *self._lent.values()):
+            handle.__class__ = handle_class
+
     def slot_of(self, id: object) -> int:
         if not isinstance(id, int | np.integer) or not 0 <= id < self.next_id:
             return NOBODY

@@ -20,8 +20,7 @@ def enforce(world: World, first_account: int) -> None:
     """Ban the privileged commands, and charge each entrant's rules to the account `first_account + team`."""
     table, runner, cell = world.table, world.runner, meter()
     names = sorted({name for cls in table.handle_class.__mro__ for name in vars(cls).get("_privileged", ())})
-    table.handle_class = compose(table.handle_class, _without(_JOINT.join(names)))
-    table.handles.clear()
+    table.recast_handles(compose(table.handle_class, _without(_JOINT.join(names))))
     compile_all(world)  # compiling is on nobody's account
     accounts = {team: first_account + team for team in ENTRANTS}
     sweep, stop = runner.sweep, runner.stop

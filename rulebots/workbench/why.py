@@ -122,7 +122,7 @@ def _name_state(verdict: Verdict) -> None:
     """A combinator's state goes by names that tell a reader nothing. Its parts' answers show all but the timer."""
     for path in [path for path in verdict.reads if path.startswith("rule_state[")]:
         value = verdict.reads.pop(path)
-        if path.endswith(' timer"]') and isinstance(value, float) and 0 < value < math.inf:
+        if path.endswith('_until"]') and isinstance(value, float) and 0 < value < math.inf:
             verdict.reads["until tick"] = math.ceil(value)
 
 
