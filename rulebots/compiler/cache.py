@@ -6,6 +6,7 @@ stale code, and another process can compile it from the file alone.
 
 import atexit
 import functools
+import gc
 import hashlib
 import importlib.util
 import os
@@ -111,7 +112,13 @@ def build(path: Path) -> Any:
 
 
 def _compile(module: Any, cache: bool) -> Any:
-    module.dispatcher = numba.njit(module.SIGNATURE, _nrt=False, no_cfunc_wrapper=True, cache=cache)(module.run)
+    collecting = gc.isenabled()
+    gc.disable()  # Numba keeps most of what it makes, and searching that for garbage takes a tenth of the time
+    try:
+        module.dispatcher = numba.njit(module.SIGNATURE, _nrt=False, no_cfunc_wrapper=True, cache=cache)(module.run)
+    finally:
+        if collecting:
+            gc.enable()
     (result,) = module.dispatcher.overloads.values()
     return result
 
