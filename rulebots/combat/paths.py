@@ -9,7 +9,7 @@ import math
 from rulebots.combat.grid import SLOWEST, WALL, Grid, cell_at, centre_of, first_obstacle
 from rulebots.compiler.native import inlined
 from rulebots.engine.fields import NOBODY, scratch, value
-from rulebots.engine.kernel import kernel, service
+from rulebots.engine.kernel import service
 
 _NEAR = 48.0  # cells of walking
 _FINEST, _BLOCKS_AWAY = 4, 12
@@ -53,27 +53,15 @@ class Paths(Grid, asleep="terrain"):
         self.resize({name: times * cells for name, times in lengths.items()})
         self.array("costs")[:cells] = self.touched_count = 0
         self.array("field_goal")[:] = NOBODY
-        label_regions(self)
+        self._label_regions()
 
+    def _label_regions(self) -> None:
+        """Not a kernel, or a first run would wait for the compiler before it could open the window."""
+        from scipy.ndimage import label  # slow to import, and only maps need it
 
-@kernel
-def label_regions(table: Paths) -> None:
-    side, region, stack = table.grid_side, table.region, table.heap_cells
-    for cell in range(side * side):
-        region[cell] = 0
-    for seed in range(side * side):
-        if region[seed] or table.ground[seed] == WALL:
-            continue
-        region[seed], stack[0], depth = seed + 1, seed, 1
-        while depth:
-            depth -= 1
-            cell = stack[depth]
-            row, column = divmod(cell, side)
-            for turn in range(4):
-                other, _ = _neighbour(table, row, column, turn)
-                if other != NOBODY and not region[other]:
-                    region[other], stack[depth] = seed + 1, other
-                    depth += 1
+        side = self.grid_side
+        regions, _ = label(self.array("ground")[: side**2].reshape(side, side) != WALL)
+        self.array("region")[: side**2] = regions.ravel()
 
 
 @inlined

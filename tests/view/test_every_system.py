@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from rulebots import load_scene
+from rulebots.compiler.cache import Unit
 from rulebots.view import panels, systems
 from rulebots.view.keys import bindings_of
 from rulebots.view.marks import is_card
@@ -31,6 +32,14 @@ def bindings(controls_for, world_of):
 def test_these_scenes_have_every_system(world_of):
     drawn = {module.name for module in pkgutil.iter_modules(systems.__path__)}
     assert drawn - {name for scene in SCENES for name in world_of(scene).systems} == set()
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_the_window_can_open_without_waiting_for_the_compiler(monkeypatch, scene):
+    awaited = []
+    monkeypatch.setattr(Unit, "load", lambda unit: awaited.append(unit.source))
+    load_scene(scene)
+    assert awaited == []
 
 
 def test_no_key_shadows_another_in_a_scene(bindings):
