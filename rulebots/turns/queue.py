@@ -7,8 +7,11 @@ from collections.abc import Callable, Iterator, Sequence
 
 from rulebots.turns.action import Action, ActionList
 
-_Lane = deque[tuple[Action, int]]
-"""Each action, with how many led to it since the queue last waited."""
+
+class _Lane(deque[Action]):
+    def __init__(self) -> None:
+        self.depths: deque[int] = deque()
+        """How many led to each action. Pairs would have the garbage collector search a long queue again and again."""
 
 
 class QueueError(RuntimeError):
@@ -29,8 +32,7 @@ class ActionProcessor:
         self.current: Action | None = None
         """The action that is running, or that has run and was last seen waiting for its `done`."""
         self.running = False
-        self._urgent: _Lane = deque()
-        self._usual: _Lane = deque()
+        self._urgent, self._usual = _Lane(), _Lane()
         self._depth = 0
         self._waits = 0
         self._held_since = 0.0
@@ -39,7 +41,7 @@ class ActionProcessor:
         return len(self._urgent) + len(self._usual)
 
     def __iter__(self) -> Iterator[Action]:
-        return (action for action, _ in itertools.chain(self._urgent, self._usual))
+        return itertools.chain(self._urgent, self._usual)
 
     @property
     def waiting(self) -> bool:
@@ -48,16 +50,19 @@ class ActionProcessor:
         return held is not None and held.done is not None and not held.done.fired
 
     def add(self, *actions: Action) -> None:
-        self._usual.extend(self._entries(actions))
+        self._usual.depths.extend(self._depths(actions))
+        self._usual.extend(actions)
 
     def urgent(self, *actions: Action) -> None:
         """Queue actions ahead of all but earlier urgent ones. They do not interrupt one that holds the queue."""
-        self._urgent.extend(self._entries(actions))
+        self._urgent.depths.extend(self._depths(actions))
+        self._urgent.extend(actions)
 
     def clear(self) -> None:
         """Drop every action, and stop waiting."""
-        self._urgent.clear()
-        self._usual.clear()
+        for lane in (self._urgent, self._usual):
+            lane.clear()
+            lane.depths.clear()
         self.current = None
 
     def step(self) -> Action | None:
@@ -67,7 +72,7 @@ class ActionProcessor:
         if self.current is not None and self._is_held(self.current):
             return None
         while lane := self._urgent or self._usual:
-            action, depth = lane.popleft()
+            action, depth = lane.popleft(), lane.depths.popleft()
             if action.stale is None or not action.stale.fired:
                 self._run(action, depth, lane)
                 return action
@@ -99,7 +104,8 @@ class ActionProcessor:
         try:
             result = action.function(*action.args)
             if isinstance(result, ActionList):
-                lane.extendleft(reversed(self._entries(result)))
+                lane.depths.extendleft(self._depths(result))
+                lane.extendleft(reversed(result))
         except BaseException:
             self.current = None
             raise
@@ -110,9 +116,9 @@ class ActionProcessor:
         else:
             self.current = None
 
-    def _entries(self, actions: Sequence[Action]) -> list[tuple[Action, int]]:
+    def _depths(self, actions: Sequence[Action]) -> list[int]:
         for action in actions:
             if not isinstance(action, Action):
                 source = f", from {self.current!r}" if self.running else ""
                 raise TypeError(f"a queue holds only Actions, not {action!r}{source}")
-        return [(action, self._depth) for action in actions]
+        return [self._depth] * len(actions)
