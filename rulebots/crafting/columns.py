@@ -3,6 +3,8 @@
 import math
 from typing import Any, NoReturn
 
+import numpy as np
+
 from rulebots.combat.alliances import side_of
 from rulebots.combat.grid import WALL, cell_at
 from rulebots.combat.spawning import SpawnColumns
@@ -10,11 +12,12 @@ from rulebots.compiler.native import inlined
 from rulebots.core.errors import InputError, RuleError, suggest
 from rulebots.crafting.inventory import MAX_PIECES
 from rulebots.crafting.schema import MAX_ITEMS
+from rulebots.engine.columns import Array
 from rulebots.engine.fields import NOBODY, column, family, mark, reference, scratch, stored, value
 from rulebots.engine.handle import Handle
 from rulebots.engine.kernel import kernel
 from rulebots.engine.orders import command
-from rulebots.engine.space import first_cursor, next_cursor
+from rulebots.engine.space import Found, first_cursor, next_cursor
 
 AIM, DROP = command("set_target"), command("drop")
 PICK_UP, CRAFT, EQUIP, TRADE = 1, 2, 3, 4
@@ -34,6 +37,9 @@ class CraftColumns(SpawnColumns):
     item_codes = scratch(int, lambda rows: MAX_ITEMS)
     pile_count = value(int, saved=True)
     piles = stored(float, lambda table: PILE * table.pile_count)
+    """Those that were scattered, from left to right so that a search can stop early, and then those dropped."""
+    scattered = scratch(int, lambda rows: MAX_ITEMS)
+    """How many of each item are among the former."""
 
     carried = family(int)
     stance = family(int)
@@ -75,7 +81,7 @@ class CraftColumns(SpawnColumns):
         super().restored()
         if not self.item_count:  # the copy that a departed fighter keeps, on which nothing runs
             return
-        items, piles = self.item_count, self.array("piles")[: PILE * self.pile_count].reshape(-1, PILE)
+        items, piles = self.item_count, self.pile_rows()
         names = {self.text(code) for code in self.array("item_codes")[:items]}
         limits = dict.fromkeys(("chosen_target", "target", "next_craft", "next_gear"), items)
         limits |= dict.fromkeys(("resource", "loot"), self.pile_count)
@@ -85,6 +91,14 @@ class CraftColumns(SpawnColumns):
         in_range = all(((low <= cells) & (cells <= high)).all() for cells, low, high in spans)
         if not (in_range and names == set(self.carried) == set(self.stance)):
             raise InputError("its crafting state is damaged")
+        self.count_scattered()
+
+    def pile_rows(self) -> Array:
+        return self.array("piles")[: PILE * self.pile_count].reshape(-1, PILE)
+
+    def count_scattered(self) -> None:
+        items = (piles := self.pile_rows())[piles[:, REGROW] != DROPPED, ITEM]
+        self.array("scattered")[:] = np.bincount(items.astype(int), minlength=MAX_ITEMS)
 
 
 @inlined
@@ -101,19 +115,47 @@ def _tempts(table: CraftColumns, me: int, pile: int) -> bool:
 
 
 @inlined
-def _find_piles(table: CraftColumns, me: int) -> None:
-    piles, x, y = table.piles, table.next_x[me], table.next_y[me]
-    resource = loot = NOBODY
-    to_resource = to_loot = math.inf
-    for pile in range(table.pile_count if table.stances[me] & WANTED else 0):
+def _wants_any_scattered(table: CraftColumns, me: int) -> bool:
+    for item in range(table.item_count):  # noqa: SIM110 - generators do not compile
+        if table.scattered[item] and _stance(table, me, item) & WANTED:
+            return True
+    return False
+
+
+@inlined
+def _scattered_left_of(table: CraftColumns, x: float) -> int:
+    low, high = 0, table.pile_count
+    while low < high:
+        middle = (low + high) >> 1
+        if table.piles[PILE * middle + REGROW] != DROPPED and table.piles[PILE * middle + X] < x:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+@inlined
+def _nearer(table: CraftColumns, me: int, first: int, end: int, found: Found) -> Found:
+    """Improve on `found` with the pieces from `first` up or down to `end`."""
+    piles, x, y, (least, best) = table.piles, table.next_x[me], table.next_y[me], found
+    for pile in range(first, end, 1 if first < end else -1):
         dx, dy = piles[PILE * pile + X] - x, piles[PILE * pile + Y] - y
-        squared = dx * dx + dy * dy
-        if piles[PILE * pile + REGROW] == DROPPED:
-            if squared < to_loot and _tempts(table, me, pile):
-                loot, to_loot = pile, squared
-        elif squared < to_resource and _tempts(table, me, pile):
-            resource, to_resource = pile, squared
-    table.resource[me], table.loot[me] = resource, loot
+        if dx * dx >= least and piles[PILE * pile + REGROW] != DROPPED:
+            break
+        if dx * dx + dy * dy < least and _tempts(table, me, pile):
+            least, best = dx * dx + dy * dy, pile
+    return least, best
+
+
+@inlined
+def _find_piles(table: CraftColumns, me: int) -> None:
+    resource = loot = math.inf, NOBODY
+    if table.stances[me] & WANTED:
+        here, scattered = _scattered_left_of(table, table.next_x[me]), _scattered_left_of(table, math.inf)
+        if _wants_any_scattered(table, me):
+            resource = _nearer(table, me, here - 1, -1, _nearer(table, me, here, scattered, resource))
+        loot = _nearer(table, me, scattered, table.pile_count, loot)
+    table.resource[me], table.loot[me] = resource[1], loot[1]
 
 
 @inlined

@@ -27,7 +27,7 @@ class Floor:
 
     @property
     def rows(self) -> Array:
-        return self._table.array("piles")[: PILE * self._table.pile_count].reshape(-1, PILE)
+        return self._table.pile_rows()
 
     def lying(self) -> Array:
         rows: Array = self.rows[self.rows[:, BACK_AT] <= self._table.tick]
@@ -46,6 +46,8 @@ class Floor:
             rows[:, Y] = y0 + (y1 - y0) * chance(table.seed, ids, 1, _SCATTER)
             rows[:, REGROW] = _NEVER if entry.regrow is None else round(entry.regrow * TICKS_PER_SECOND)
             self._append(rows)
+        self.rows[:] = self.rows[np.argsort(self.rows[:, X], kind="stable")]
+        table.count_scattered()
 
     def drop(self, names: Sequence[str], x: float, y: float) -> None:
         """Lay pieces round a point, so that each can be seen."""

@@ -20,6 +20,7 @@ from rulebots.crafting.plan import Plan
 from rulebots.crafting.planner import fetch
 from rulebots.crafting.section import Settings
 from rulebots.engine.chance import CLAIM, chance
+from rulebots.engine.columns import Array
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.handle import TICKS_PER_SECOND, slot_in
 from rulebots.world.kinds import inside
@@ -80,7 +81,7 @@ class Workshop:
         # Pieces are claimed before any is dropped, or a number might have come to mean another piece.
         jobs = {columns.PICK_UP: self._pick_up, columns.CRAFT: self._craft, columns.EQUIP: self._equip}
         dropped: list[tuple[int, list[str]]] = []
-        for slot in sorted(np.flatnonzero(busy).tolist(), key=self._claim):
+        for slot in self._by_lot(np.flatnonzero(busy)):
             dropped.append((slot, jobs.get(table.doing[slot], self._trade)(slot) or []))
         dropped += self._obey_orders()
         for slot in np.flatnonzero(present & ~alive & (planned != columns.EMPTIED)).tolist():
@@ -92,9 +93,13 @@ class Workshop:
                 self.floor.drop(names, table.next_x[slot], table.next_y[slot])
         look_around(table)
 
-    def _claim(self, slot: int) -> float:
-        claim: float = chance(self._table.seed, self._table.id[slot], self._table.tick, CLAIM)
-        return claim
+    def _by_lot(self, slots: Array) -> list[int]:
+        if len(slots) > 1:
+            table = self._table
+            lots = chance(table.seed, table.array("id")[slots].astype(np.uint64), table.tick, CLAIM)
+            slots = slots[np.argsort(lots, kind="stable")]
+        ordered: list[int] = slots.tolist()
+        return ordered
 
     def _slot(self, fighter: Character) -> int:
         if (slot := slot_in(self._table, fighter)) == NOBODY:

@@ -7,6 +7,7 @@ import pytest
 import rulebots
 from rulebots import World, load_scene
 from rulebots.core.errors import InputError, RuleError
+from rulebots.crafting.columns import ITEM, X, Y
 from rulebots.crafting.rules import Craft, Equip, Gather, Loot, Trade
 from rulebots.rules import Die
 from tests.tools import once
@@ -41,6 +42,21 @@ def test_a_smith_gathers_crafts_and_equips():
     assert list(dict.fromkeys(damage)) == [1, 1.5, 3]
     assert workshop.inventory(smith) == {"flint": 1, "stone": 1, "metal mace": 1}
     assert (smith.target, smith.wears("metal mace"), len(workshop.floor.lying())) == ("", True, 12)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_each_makes_for_the_nearest_piece_that_it_wants(seed):
+    world, workshop = camp(seed, scatter=[{"count": 40}, {"item": "stone", "count": 9}], smith=["metal mace"])
+    smiths = [join(world, "smith", x, rules=[]) for x in (-4, -1, 0.5, 4)]
+    for x in (3, -3):
+        workshop.place("wooden stick", (x, seed / 2))
+    world.step()
+    names, rows = list(workshop.book.items), workshop.floor.rows
+    for slot, smith in enumerate(smiths):
+        wanted = [pile for pile, row in enumerate(rows) if names[int(row[ITEM])] in workshop.plan(smith).wanted]
+        wanted.sort(key=lambda pile: smith.distance_to(tuple(rows[pile, [X, Y]])))
+        assert world.table.resource[slot] == next(pile for pile in wanted if pile < 49)
+        assert world.table.loot[slot] == next(pile for pile in wanted if pile >= 49)
 
 
 def test_of_two_who_reach_for_a_piece_the_seed_picks_one():
