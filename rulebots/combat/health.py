@@ -135,9 +135,7 @@ class Living(HasStats):
 def _note_blow(table: HealthColumns, slot: int, order: int, now: int) -> None:
     """The tick's hardest blow, which comes first, names the attacker. Of equals, the lowest id does."""
     source, amount = table.order_source[order], table.order_amount[order]
-    if table.hurt_at[slot] != now:
-        table.hurt_at[slot], table.hardest[slot] = now, 0.0
-    first = table.hardest[slot] == 0
+    table.hurt_at[slot], first = now, table.hardest[slot] == 0
     if source != slot and (first or (amount == table.hardest[slot] and source < table.attacker[slot])):
         table.attacker[slot], table.hardest[slot] = source, amount
 
@@ -159,7 +157,7 @@ def change_health(table: HealthColumns) -> None:
     for order in range(table.orders):
         slot = table.order_target[order]
         settle(table, slot, table.health[slot] + change[slot], now)
-        change[slot] = 0.0
+        change[slot] = table.hardest[slot] = 0.0
     for order in range(table.orders):
         if table.order_what[order] == LEAVE:
             slot = table.order_target[order]

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from rulebots import InputError, Rule, World, load_scene, save, why
@@ -110,8 +110,17 @@ def test_rules_finish_the_turn_of_a_piece_that_is_given_back():
     assert (turns.advance(), row(world), turns.round_is_over) == (None, "...A....x", True)
 
 
+def test_the_last_blow_of_a_round_names_the_attacker():
+    world, turns, pieces = staged("AxB", [])
+    for name, harm in (("A", 2), ("B", 1)):
+        pieces[name].hurt(pieces["x"], harm)
+        turns.step()
+        assert (world.tick, pieces["x"].last_attacker) == (0, pieces[name])
+
+
 @settings(max_examples=5)
 @given(st.integers(0, 999), st.integers(1, 300))
+@example(seed=0, actions=24)  # a rock is hurt before the snapshot and again after it
 def test_waiting_and_snapshots_between_any_two_actions_change_nothing(seed, actions):
     plain, shown, resumed = melee(seed, 2), melee(seed, 2), melee(seed, 2)
     turns, triggers = shown.systems["turns"], []
