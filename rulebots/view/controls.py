@@ -120,4 +120,8 @@ class Controls:
         self.battle.tell(f"Will {'' if pauses.on_switch else 'not '}pause when the selected fighter changes rule")
 
     def quit(self) -> None:
-        self.quitting = not self.dismiss()
+        self.quitting = True
+
+    def back_out(self) -> None:
+        if not self.dismiss():
+            self.quit()

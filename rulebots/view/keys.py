@@ -91,7 +91,7 @@ BINDINGS = (
     Binding("L", "Fit the arena", {"L": 0, "HOME": 0}, lambda c, _: c.camera.fit()),
     Binding("H", "Show or hide keys", {"H": 0, "F1": 0}, lambda c, _: c.toggle_guide()),
     Binding("F2", "Choose a scene", {"F2": 0}, lambda c, _: c.menu.toggle()),
-    Binding("Esc", "Quit", {"ESCAPE": 0}, lambda c, _: c.quit()),
+    Binding("Esc", "Quit", {"ESCAPE": 0}, lambda c, _: c.back_out()),
 )
 MENU_BINDINGS = (
     Binding("Arrows", "Another scene", _ROWS, lambda c, press: c.menu.move(press.value), Hold.REPEATS),

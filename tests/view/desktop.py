@@ -15,8 +15,8 @@ import json, pathlib
 from rulebots import cli, view
 from rulebots.view.marks import Text
 
-def play(world):
-    window = view.open_window(world)
+def open_window(world, plain=view.open_window):
+    window = plain(world)
     from rulebots.view.hud import Hud
     refresh = Hud.refresh
 
@@ -30,9 +30,9 @@ def play(world):
         draft.replace("shown.json")
 
     Hud.refresh = narrate
-    window.run()
+    return window
 
-view.play = play
+view.open_window = open_window
 cli.main()
 """
 

@@ -317,3 +317,12 @@ def test_a_road_is_dragged_in_a_real_window(desktop):
     desktop.until_it_says("Pick one, then click or drag on the map")
     desktop.until(is_road, "the road")
     assert desktop.quit() == ""
+
+
+def test_a_window_closes_when_terminated_with_a_tool_in_hand(desktop):
+    desktop.start_narrated("play", "village", "--no-compile")
+    desktop.until_it_says("Treasury|2,500")
+    desktop.do("key Delete")
+    desktop.until_it_says("Clears buildings, ruins and roads")
+    desktop.program.terminate()
+    assert desktop.program.wait(timeout=20) == 0
