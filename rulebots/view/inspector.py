@@ -7,7 +7,7 @@ from rulebots.combat.character import Character
 from rulebots.view import plots
 from rulebots.view.controls import Controls, Page
 from rulebots.view.facts import facts
-from rulebots.view.marks import GAP, Box, Button, Mark, Plot, Text
+from rulebots.view.marks import GAP, Box, Button, Mark, Plot, Text, close_button
 from rulebots.view.palette import ALARM, FAINT, INK, WELL, team_colour
 from rulebots.view.rule_rows import ACROSS, Row, rule_rows
 from rulebots.view.scoreboard import team_name
@@ -62,8 +62,7 @@ def _header(controls: Controls, me: Character | None, left: int) -> Iterator[Mar
         yield Box(left, GAP + 55, round(ACROSS * min(me.health / me.max_health, 1)), 4, team_colour(me.team), 0, 2)
     yield Text(title, left, GAP + 23, size=14, bold=True, room=ACROSS - 24)
     yield Text(remark, left, GAP + 44, FAINT, 10, room=ACROSS if me is None else ACROSS - 104)
-    yield Text("\N{MULTIPLICATION SIGN}", left + ACROSS - 4, GAP + 21, FAINT, 15, "center")
-    yield Button(left + ACROSS - 18, GAP + 6, 28, 28, partial(controls.select, None))
+    yield from close_button(left + ACROSS - 18, GAP + 6, partial(controls.select, None))
 
 
 def _rows(controls: Controls, me: Character, explanation: Explanation) -> Iterator[Row]:

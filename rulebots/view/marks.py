@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple, TypeGuard
 
 from rulebots.view.controls import Controls
-from rulebots.view.palette import CARD, INK, Colour
+from rulebots.view.palette import CARD, FAINT, INK, Colour
 
 GAP, PAD, WIDTH = 16, 16, 248  # around a card, inside it, and across one in the left column
 
@@ -63,6 +63,14 @@ Panel = Callable[[Controls], Iterable[Mark]]
 
 def is_card(mark: Mark) -> TypeGuard[Box]:
     return isinstance(mark, Box) and mark.level == 0
+
+
+def covers(area: Box | Button, x: float, down: float) -> bool:
+    return 0 <= x - area.left < area.width and 0 <= down - area.top < area.height
+
+
+def close_button(left: int, top: int, close: Callable[[], object]) -> tuple[Text, Button]:
+    return Text("\N{MULTIPLICATION SIGN}", left + 14, top + 15, FAINT, 15, "center"), Button(left, top, 28, 28, close)
 
 
 def one_line(text: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from rulebots.view.controls import Controls
-from rulebots.view.marks import GAP, PAD, Box, Button, Mark, Text
+from rulebots.view.marks import GAP, PAD, Box, Button, Mark, Text, close_button
 from rulebots.view.menu import Menu
 from rulebots.view.messages import abridged
 from rulebots.view.palette import ACCENT, ALARM, FAINT, INK, LIT, NOTICE
@@ -38,8 +38,7 @@ def menu_card(controls: Controls) -> Iterator[Mark]:
     yield card
     yield Button(*card[:4], scroll=menu.move)
     yield Text("Scenes", left, card.top + 26, size=14, bold=True)
-    yield Text("\N{MULTIPLICATION SIGN}", right - 6, card.top + 24, FAINT, 15, "center")
-    yield Button(right - 20, card.top + 10, 28, 28, menu.toggle)
+    yield from close_button(right - 20, card.top + 10, menu.toggle)
     for row in range(menu.first, menu.first + rows):
         yield from _row(menu, row, left, top + _ROW * (row - menu.first), right - left)
     if rows < len(menu.offers):

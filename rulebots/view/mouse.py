@@ -7,7 +7,7 @@ from rulebots.combat.grid import OPEN
 from rulebots.core.vec import Vec
 from rulebots.view.brush import BRUSHES, Paint
 from rulebots.view.controls import Controls
-from rulebots.view.marks import Box, Button, Mark, is_card
+from rulebots.view.marks import Box, Button, Mark, covers, is_card
 from rulebots.view.systems import SystemView
 
 _CLICK_SLACK = 5  # pixels that the mouse may move in a click
@@ -96,11 +96,7 @@ class Mouse:
         """From the front, as far as the first card."""
         down = self._controls.camera.height - y
         for mark in reversed(self.shown):
-            if (
-                isinstance(mark, Box | Button)
-                and 0 <= x - mark.left < mark.width
-                and 0 <= down - mark.top < mark.height
-            ):
+            if isinstance(mark, Box | Button) and covers(mark, x, down):
                 yield mark
                 if is_card(mark):
                     return

@@ -12,7 +12,7 @@ from rulebots.town.catalogue import DESIGNS, KINDS
 from rulebots.town.columns import DISEASE, GOODS, HOUSE, RISKS, SERVICES, STANDING
 from rulebots.view.controls import Controls, Page
 from rulebots.view.inspector import heading_row, scrolling, value_rows
-from rulebots.view.marks import Box, Button, Mark, Plot, Text
+from rulebots.view.marks import Box, Mark, Plot, Text, close_button
 from rulebots.view.palette import ACCENT, ALARM, CARD, FAINT, INK, NOTICE, Colour
 from rulebots.view.rule_rows import ACROSS, Row, rule_rows
 from rulebots.view.systems.town.icons import icon
@@ -46,8 +46,7 @@ def building_card(controls: Controls, slot: int, page: Page, room: Box, close: C
     yield Plot(left, top + 12, _PORTRAIT, _PORTRAIT, icon(sprite, _PORTRAIT, CARD))
     yield Text(title, left + _PORTRAIT + 10, top + 25, size=14, bold=True, room=ACROSS - _PORTRAIT - 30)
     yield Text(remark, left + _PORTRAIT + 10, top + 46, FAINT, 10)
-    yield Text("\N{MULTIPLICATION SIGN}", left + ACROSS - 4, top + 21, FAINT, 15, "center")
-    yield Button(left + ACROSS - 18, top + 6, 28, 28, close)
+    yield from close_button(left + ACROSS - 18, top + 6, close)
 
 
 def _outlook(town: Town, house: House) -> Iterator[Row]:

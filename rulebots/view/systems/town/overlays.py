@@ -93,14 +93,10 @@ def _spread(table: Buildings, tints: Array, bare: int | Array = DIMMED) -> Array
     return np.where(owner == NOBODY, bare, np.append(tints, 0).astype(np.uint8)[owner]).astype(np.uint8)
 
 
-def _column(table: Buildings, name: str) -> Array:
-    return table.array(name)[: table.count]
-
-
 def _are(table: Buildings, kinds: Iterable[str]) -> Array:
     """Whether each is of one of these kinds, and stands."""
     wanted = np.isin(KINDS, list(kinds))
-    return np.asarray(wanted.take(_column(table, "kind"), mode="clip") & (_column(table, "state") == STANDING))
+    return np.asarray(wanted.take(table.array("kind"), mode="clip") & (table.array("state") == STANDING))
 
 
 def _sources(need: int) -> list[str]:
@@ -113,7 +109,7 @@ def _sources(need: int) -> list[str]:
 
 
 def _need(need: int, table: Buildings, readings: Readings) -> Array:
-    has, level, wants = readings.supplies(need), _column(table, "level"), table.level_rows()[:, need]
+    has, level, wants = readings.supplies(need), table.array("level"), table.level_rows()[:, need]
     cases = [
         (_are(table, _sources(need)), PLAIN),
         (~_are(table, [KINDS[HOUSE]]), DIMMED),
@@ -138,19 +134,19 @@ def _need_legend(need: int) -> Legend:
 def _risk(risk: int, table: Buildings, readings: Readings) -> Array:
     """Disease and crime are for those who have people."""
     kinds = [kind for kind, design in DESIGNS.items() if design.burns] if risk < DISEASE else [KINDS[HOUSE]]
-    tints = np.where(_are(table, kinds), _RISK.of(_column(table, f"risk.{RISKS[risk]}")), DIMMED)
+    tints = np.where(_are(table, kinds), _RISK.of(table.array(f"risk.{RISKS[risk]}")), DIMMED)
     return _spread(table, np.where(_are(table, [SERVICES[GUARDS[risk]]]), PLAIN, tints))
 
 
 def _tax(table: Buildings, readings: Readings) -> Array:
-    tax = _column(table, "people") * table.level_rows()[:, TAX].take(_column(table, "level"), mode="clip")
+    tax = table.array("people") * table.level_rows()[:, TAX].take(table.array("level"), mode="clip")
     return _spread(table, np.where(_are(table, [KINDS[HOUSE]]), _TAX.of(tax), DIMMED))
 
 
 def _problems(table: Buildings, readings: Readings) -> Array:
     bits = readings.problems()
     ruin, roadless = (bits >> PROBLEMS.index(name) & 1 != 0 for name in ("ruin", "a road"))
-    cases = [ruin, _column(table, "bad_days") > 0, roadless, bits != 0, _are(table, [KINDS[HOUSE]])]
+    cases = [ruin, table.array("bad_days") > 0, roadless, bits != 0, _are(table, [KINDS[HOUSE]])]
     return _spread(table, np.select(cases, [tint for tint, _ in _PROBLEMS], DIMMED))
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from rulebots.town import Town
 from rulebots.view.inspector import heading_row
-from rulebots.view.marks import PAD, WIDTH, Box, Button, Mark, Text
+from rulebots.view.marks import PAD, WIDTH, Box, Button, Mark, Text, close_button
 from rulebots.view.palette import ACCENT, ALARM, FAINT, INK, LIT, NOTICE, WELL
 from rulebots.view.rule_rows import Row
 from rulebots.view.systems.town.overlays import OVERLAYS, Overlay
@@ -58,8 +58,7 @@ def legend_card(overlay: Overlay, room: Box, close: Callable[[], object]) -> tup
     card = room._replace(top=room.top + room.height - height, height=height)
     left, right = card.left + 14, card.left + card.width
     marks: list[Mark] = [Text(overlay.name.capitalize(), left, card.top + 19, bold=True)]
-    marks += [Text("\N{MULTIPLICATION SIGN}", right - 18, card.top + 18, FAINT, 15, "center")]
-    marks += [Button(right - 32, card.top + 4, 28, 28, close)]
+    marks += close_button(right - 32, card.top + 4, close)
     for row, (tint, meaning) in enumerate(overlay.legend):
         top = card.top + 36 + 16 * row
         marks += [Box(left, top, 18, 12, colour_of(tint), 3, 1), Text(meaning, left + 26, top + 6, INK, 9)]

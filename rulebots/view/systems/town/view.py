@@ -14,7 +14,7 @@ from rulebots.view.controls import Controls, Page
 from rulebots.view.inspector import scrolling
 from rulebots.view.keys import Binding, Press
 from rulebots.view.layer import Decal, Layer
-from rulebots.view.marks import PAD, Box, Button, Mark, is_card
+from rulebots.view.marks import PAD, Box, Button, Mark, covers, is_card
 from rulebots.view.palette import INK, NIGHT
 from rulebots.view.places import PlacesDecal
 from rulebots.view.strokes import strokes
@@ -155,7 +155,7 @@ class View(SystemView):
 
     def _is_pointed_at(self, area: Box | Button) -> bool:
         x, y = self.controls.pointer or (-1, -1)
-        return 0 <= x - area.left < area.width and 0 <= self.controls.camera.height - y - area.top < area.height
+        return covers(area, x, self.controls.camera.height - y)
 
     def _marks(self) -> Iterator[Mark]:
         controls, town = self.controls, town_of(self.controls)
