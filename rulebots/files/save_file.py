@@ -12,8 +12,8 @@ import numpy as np
 from rulebots.core.atomic import replacing
 from rulebots.core.errors import InputError
 from rulebots.engine.columns import Array
+from rulebots.files.migrations import VERSION, migrate
 
-VERSION = 1
 SUFFIX = ".save"
 MAX_BYTES = 4 * 2**30
 MAX_JSON_BYTES = 16 * 2**20
@@ -50,6 +50,7 @@ def write_save(path: Path, document: dict[str, Any], arrays: dict[str, Array]) -
 
 
 def read_save(path: Path) -> tuple[dict[str, Any], dict[str, Array]]:
+    """In the current format, whichever it was written in."""
     try:
         file = path.open("rb")
     except OSError as error:
@@ -60,11 +61,13 @@ def read_save(path: Path) -> tuple[dict[str, Any], dict[str, Array]]:
             if size > MAX_BYTES or archive.getinfo(_DOCUMENT).file_size > MAX_JSON_BYTES:
                 raise InputError(_TOO_LARGE)
             document = json.loads(archive.read(_DOCUMENT))
-            _check_version(document.pop("version"))
+            _check_version(version := document.pop("version"))
             if sum(member.file_size for member in members) > size:  # so loading takes no more memory than this
                 raise Damaged("it has been compressed")
             names = [member.filename for member in members if member.filename != _DOCUMENT]
-            return document, {unquote(name.removesuffix(".npy")): _array(archive, name) for name in names}
+            arrays = {unquote(name.removesuffix(".npy")): _array(archive, name) for name in names}
+        migrate(version, document, arrays)
+        return document, arrays
     except InputError:
         raise
     except Exception as error:  # zipfile, json and NumPy raise a dozen types between them
@@ -72,6 +75,8 @@ def read_save(path: Path) -> tuple[dict[str, Any], dict[str, Array]]:
 
 
 def _check_version(version: int) -> None:
+    if type(version) is not int or version < 1:
+        raise Damaged("it has no version")
     if version > VERSION:
         raise InputError(f"this save is version {version}, and this rulebots reads up to {VERSION}. Upgrade rulebots")
 
