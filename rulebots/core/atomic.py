@@ -1,22 +1,29 @@
 """Files that are either whole or as they were."""
 
+import itertools
 import os
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file to write that takes the place of `path` only once it is complete."""
+def replacing(path: Path, put: Callable[[Path, Path], object] = Path.replace) -> Iterator[BinaryIO]:
+    """A file to write. Only once it is complete does `put(draft, path)` move it into place."""
     draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.part")
     try:
         with draft.open("xb") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        put(draft, path)  # after closing, since Windows moves no open file
     finally:
         draft.unlink(missing_ok=True)
+
+
+def free_name(path: Path) -> Path:
+    """This path, or else the first of NAME-2, NAME-3 and so on that nothing has."""
+    copies = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
+    return next(name for name in itertools.chain([path], copies) if not os.path.lexists(name))

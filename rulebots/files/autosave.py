@@ -4,13 +4,17 @@ import glob
 import hashlib
 import os
 import time
+from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
+from rulebots.core.atomic import free_name
 from rulebots.core.errors import InputError
+from rulebots.engine.columns import Array
 from rulebots.files.problems import in_file
 from rulebots.files.save import contents, resume
 from rulebots.files.save_file import is_save, write_save
@@ -20,6 +24,7 @@ from rulebots.world.composite import Composite
 from rulebots.world.world import World
 
 _STALE = 3600  # seconds after which a half-written save is surely nobody's
+_PATIENCE = 60  # seconds to wait while another window saves
 
 
 def carry_on(scene: str, *, seed: int | None = None, compile: bool = True, fresh: bool = False) -> World:
@@ -28,14 +33,15 @@ def carry_on(scene: str, *, seed: int | None = None, compile: bool = True, fresh
     if not (isinstance(world, Composite) and world.autosave):
         return world
     path = _place_for(world.scene or given, seed)
-    if os.path.isfile(path) and not fresh and (not is_save(given) or path.samefile(given)):  # noqa: PTH113
+    stamp = _stamp(path)  # before reading, so that a save made meanwhile is not taken for this one
+    if stamp and not fresh and (not is_save(given) or path.samefile(given)):
         try:
             resumed = resume(path, compile=compile)
         except InputError as refusal:
             raise InputError(f"{refusal}\nThat is where this scene saved itself. --fresh starts it anew") from None
         if isinstance(resumed, Composite):
             resumed.autosave, world = world.autosave, resumed
-            world.is_resumed = True
+            world.resumed_from = stamp
     world.autosave_to = path
     return world
 
@@ -49,18 +55,38 @@ def _place_for(scene: Path, seed: int | None) -> Path:
     return Path(folder, f"{name}{'' if seed is None else f'-seed-{seed}'}.save").absolute()
 
 
-def keep(world: World) -> "Autosave | None":
+def keep(world: World) -> "GameAutosave | None":
     """What saves a world from `carry_on`. The save of another game is first set aside, as NAME.previous.save."""
     if not (isinstance(world, Composite) and (path := world.autosave_to)):
         return None
-    with in_file(path):
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            if path.is_file() and not world.is_resumed:
-                path.replace(path.with_suffix(".previous.save"))
-        except OSError as error:
-            raise InputError(f"cannot be written: {error.strerror}. Set RULEBOTS_SAVES to another folder") from None
-    return Autosave(world, path, world.autosave)
+    with in_file(path), _alone_in(path.parent):
+        if path.is_file() and not world.resumed_from:
+            if (previous := path.with_suffix(".previous.save")).exists():
+                previous.rename(free_name(previous))
+            path.rename(previous)
+    return GameAutosave(world, path)
+
+
+def _stamp(path: Path) -> tuple[int, ...] | None:
+    """Differs each time that a file is replaced."""
+    with suppress(OSError):
+        status = path.stat()
+        return status.st_ino, status.st_size, status.st_mtime_ns
+    return None
+
+
+@contextmanager
+def _alone_in(folder: Path) -> Iterator[None]:
+    """Two windows may save at the same moment, as they do at a shutdown."""
+    from filelock import FileLock  # slow to import, and only an open world needs it
+
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / ".lock", timeout=_PATIENCE):
+            yield
+    except OSError as error:
+        cause = error.strerror or "another window is still saving"
+        raise InputError(f"cannot be written: {cause}. Set RULEBOTS_SAVES to another folder") from None
 
 
 class Autosave:
@@ -96,10 +122,34 @@ class Autosave:
     def _begin(self) -> None:
         self._due = time.monotonic() + self._seconds
         with in_file(self.path):
-            self._writing = self._thread.submit(write_save, self.path, *contents(self._world, self.path))
+            self._writing = self._thread.submit(self._write, *contents(self._world, self.path))
+
+    def _write(self, document: dict[str, Any], arrays: dict[str, Array]) -> None:
+        write_save(self.path, document, arrays)
 
     def _finish(self) -> None:
         writing, self._writing = self._writing, None
         if writing:
             with in_file(self.path):
                 writing.result()
+
+
+class GameAutosave(Autosave):
+    """Replaces only the save that it came from or last wrote. If another window saved there, it takes a new name."""
+
+    def __init__(self, world: Composite, path: Path) -> None:
+        super().__init__(world, path, world.autosave)
+        self._usual, self._own = path, world.resumed_from
+
+    @property
+    def whereabouts(self) -> str:
+        if self.path == self._usual:
+            return f"Saved as {self.path}. The scene will resume from there."
+        return f"Another window has saved this scene, so this game is saved as {self.path}. Open that file to go on."
+
+    def _write(self, document: dict[str, Any], arrays: dict[str, Array]) -> None:
+        with _alone_in(self.path.parent):
+            if _stamp(self.path) not in (self._own, None):
+                self.path = free_name(self._usual)
+            super()._write(document, arrays)
+            self._own = _stamp(self.path)

@@ -1,6 +1,5 @@
 """A workbench played against the clock. Nothing here needs a window."""
 
-import itertools
 import sys
 import time
 from collections.abc import Iterator
@@ -9,9 +8,10 @@ from pathlib import Path
 from typing import Protocol
 
 from rulebots.compiler.background import Background
+from rulebots.core.atomic import free_name
 from rulebots.core.errors import InputError, blamed_rule, describe
 from rulebots.engine.handle import TICKS_PER_SECOND
-from rulebots.files.autosave import Autosave, keep
+from rulebots.files.autosave import GameAutosave, keep
 from rulebots.files.save import save
 from rulebots.view.figures import Fallen
 from rulebots.workbench.bench import Workbench
@@ -72,8 +72,8 @@ class Battle:
         self._prepared = False
         self._fallen, self._fallen_in = Fallen(), world.table
         self._is_whole = True  # unless Ctrl-C has cut a tick short
-        self._autosave: Autosave | None = None
-        if isinstance(world, Composite) and world.is_resumed:
+        self._autosave: GameAutosave | None = None
+        if isinstance(world, Composite) and world.resumed_from:
             self.tell("Resumed where you left off. Start with --fresh for a new world")
         try:
             self._autosave = keep(world) if live else None
@@ -194,20 +194,19 @@ class Battle:
     def save(self) -> None:
         """Into the current folder, under a name that is free."""
         stem = f"{self.world.scene.stem if self.world.scene else 'battle'}-{self.world.tick}"
-        names = (Path(f"{stem}{f'-{copy}' * (copy > 1)}.save") for copy in itertools.count(1))
         try:
             if self.world.tick == self.bench.end:
                 self._commit()
-            save(self.world, path := next(name for name in names if not name.exists()))
+            save(self.world, path := free_name(Path(f"{stem}.save")))
             self.tell(f"Saved as {path}")
         except (InputError, OSError) as refusal:
             self.tell(str(refusal))
 
-    def close(self) -> None:
+    def close(self, *, is_saved: bool = False) -> None:
         if autosave := self._autosave:
             with closing(autosave):
-                if self.save_progress():
-                    print(f"Saved as {autosave.path}. The scene will resume from there.", file=sys.stderr)
+                if is_saved or self.save_progress():
+                    print(autosave.whereabouts, file=sys.stderr)
                 self._autosave = None
         self.bench.close()
         if self._background:

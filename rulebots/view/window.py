@@ -64,14 +64,14 @@ class BattleWindow(arcade.Window):
 
     def _switch_to(self, scene: Path) -> None:
         try:
-            self.controls.battle.save_progress()  # first, since the same world may be the one that is resumed
+            is_saved = self.controls.battle.save_progress()  # first, since this world may be the one that is resumed
             controls = self._controls_for(carry_on(str(scene), compile=self._compiles))
         except Exception as error:
             self._menu.finish(str(error) if isinstance(error, InputError) else describe(error))
             print(self._menu.error, file=sys.stderr)
             return
         self._menu.finish()
-        self.controls.battle.close()
+        self.controls.battle.close(is_saved=is_saved)
         self._take(controls)
         self.set_caption(_caption(controls.battle.world))
         gc.unfreeze()

@@ -34,8 +34,8 @@ class Composite(World):
     """Seconds between the saves that it asks for, or 0."""
     autosave_to: Path | None = None
     """Where a window writes them."""
-    is_resumed = False
-    """Whether it came from there."""
+    resumed_from: tuple[int, ...] | None = None
+    """If it came from there, what tells that save from any later one."""
 
     def __init__(self, parts: Sequence[World], options: dict[str, Any]) -> None:
         self.parts, self.options, self.focus = tuple(parts), options, 0

@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -82,10 +83,37 @@ def test_a_scene_goes_on_where_it_was_left_and_each_seed_has_its_own_save(path):
     assert play(path, 15).digest() == unbroken.digest()
 
 
-def test_a_fresh_start_sets_the_old_save_aside(path):
+def games_in(folder):
+    return {file.name.split("-", 1)[1][8:]: load_scene(file, compile=False).tick for file in folder.glob("*.save")}
+
+
+def test_every_fresh_start_sets_the_old_game_aside(path):
     saved = play(path, 10).autosave_to
-    assert play(path, 3, fresh=True).tick == 3
-    assert [load_scene(file).tick for file in (saved, saved.with_suffix(".previous.save"))] == [3, 10]
+    assert [play(path, ticks, fresh=True).tick for ticks in (3, 2, 1)] == [3, 2, 1]
+    assert games_in(saved.parent) == {".save": 1, ".previous.save": 2, ".previous-3.save": 3, ".previous-2.save": 10}
+
+
+@pytest.mark.parametrize("before", [0, 10], ids=["new", "resumed"])
+def test_two_windows_on_one_scene_keep_a_game_each(path, before):
+    if before:
+        play(path, before)
+    worlds = [carry_on(str(path), compile=False) for _ in range(2)]
+    first, second = map(keep, worlds)
+    for _ in range(2):
+        for world, autosave, ticks in zip(worlds, (first, second), (1, 3), strict=True):
+            world.step(ticks)
+            autosave.flush()
+    assert games_in(first.path.parent) == {".save": before + 2, "-2.save": before + 6}
+    assert ("will resume" in first.whereabouts, "Another window" in second.whereabouts) == (True, True)
+
+
+def test_windows_that_save_at_one_moment_lose_no_game(path):
+    worlds = [carry_on(str(path), compile=False) for _ in range(4)]
+    for ticks, world in enumerate(worlds):
+        world.step(ticks)
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(Autosave.flush, [keep(world) for world in worlds]))
+    assert sorted(games_in(worlds[0].autosave_to.parent).values()) == [0, 1, 2, 3]
 
 
 def test_a_damaged_save_is_kept_and_the_way_out_is_named(path):
