@@ -9,6 +9,7 @@ import typer
 
 from rulebots.cli import ablate, check, compare, craft, new, play, run, scenes, tournament, tune
 from rulebots.cli.exits import with_exit_codes
+from rulebots.cli.options import StrictCommand
 from rulebots.core.errors import closest
 
 COMMANDS: dict[str, Callable[..., None]] = {
@@ -31,7 +32,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for _name, _command in COMMANDS.items():
-    app.command(_name)(with_exit_codes(_command))
+    app.command(_name, cls=StrictCommand)(with_exit_codes(_command))
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

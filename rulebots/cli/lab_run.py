@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import typer
 
@@ -16,6 +16,8 @@ from rulebots.cli.output import complain, prints_aside, progress_bar
 if TYPE_CHECKING:
     from rulebots.lab.experiment import Options
     from rulebots.lab.plots import Result
+
+R = TypeVar("R", bound="Result")
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class LabRun:
     plot: Path | None
     scenes: Path | None
 
-    def __call__(self, experiment: "Callable[[Options], Result]") -> None:
+    def __call__(self, experiment: "Callable[[Options], R]") -> R:
         from rulebots.cli.lab_report import print_result, printable
         from rulebots.lab import BattleFailed
         from rulebots.workbench.tables import writing_csv
@@ -56,8 +58,9 @@ class LabRun:
             print_result(result)
         if self.plot:
             plots.plot(result, self.plot)
+        return result
 
-    def _watch(self, experiment: "Callable[[Options], Result]") -> "Result":
+    def _watch(self, experiment: "Callable[[Options], R]") -> R:
         from rulebots.jobs import open_executor
 
         bar = progress_bar()
@@ -98,7 +101,7 @@ def _rows(result: "Result") -> Iterator[list[Any]]:
         "digest",
         "note",
     ]
-    for scene, seed, outcome, winners, ticks, alive, digest, note, _ in result.battles:
+    for scene, seed, outcome, winners, ticks, alive, digest, note, *_ in result.battles:
         winner = min(winners, default=None)
         yield [
             scene,

@@ -12,7 +12,7 @@ from rulebots.cli.output import say
 from rulebots.core.errors import InputError
 
 _VARY = "A stat or a setting and its range, as in speed=2:4 or Flee.below=0:5. A third number is a step. Repeatable."
-_OUT = "Where to write the tuned scene. Without it, NAME-tuned.toml in the current folder."
+_OUT = "Where to write the tuned scene, if it is an improvement. Without it, NAME-tuned.toml in the current folder."
 
 
 def tune(
@@ -41,7 +41,7 @@ def tune(
 
     ranges, out = _ranges(vary or []), out or Path(f"{Path(scene).stem}-tuned.toml")
     run = LabRun(seed, max_ticks, workers, cluster, as_json, csv, plot, scenes)
-    run(
+    result = run(
         lambda options: tune(
             scene,
             kind,
@@ -58,7 +58,7 @@ def tune(
         )
     )
     if not as_json:
-        say(f"Wrote {out}")
+        say(f"Wrote {out}" if result.improved else f"Did not write {out}: the battles do not support a change.")
 
 
 def _ranges(given: list[str]) -> dict[str, list[float]]:

@@ -4,7 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from rulebots.core.errors import InputError, blamed_rule, describe
+from rulebots.core.limits import MAX_TEAMS
 from rulebots.files.modules import RuleModules, without_private_names
 from rulebots.files.scene import build_world
 from rulebots.files.schema import Scene
@@ -12,6 +15,8 @@ from rulebots.jobs import Bundle
 from rulebots.jobs.child import meter
 from rulebots.lab import fair_play
 from rulebots.lab.sources import compile_all
+from rulebots.lab.statistics import Table
+from rulebots.world.composite import parts_of
 from rulebots.world.world import World
 
 Outcome = Literal["win", "draw", "stalemate", "forfeit"]
@@ -32,6 +37,8 @@ class Battle(NamedTuple):
     """Why it was forfeited."""
     seconds: float = 0.0
     """Its length. A round of a turn-based battle counts as one."""
+    health: tuple[float, ...] = ()
+    """What each team has left, as a share of what it began with."""
 
     @property
     def winner(self) -> int | None:
@@ -62,32 +69,28 @@ _modules: dict[str, RuleModules] = {}
 def play(task: Task) -> list[Battle]:
     path, key = task.bundle.unpack() / task.file, task.bundle.digest
     battles = []
-    for index, seed in enumerate(task.seeds):
+    for seed in task.seeds:
         modules = _modules.pop(key, None) or RuleModules()
         _modules.clear()
         try:
             world = build_world(task.scene, path, seed=seed, modules=modules)
         except InputError as error:
             raise InputError(task.bundle.at_home(str(error))) from None
-        battles.append(_fight(world, task, first_account=1 + 2 * index))
+        battles.append(_fight(world, task))
         # Python can leave something in a global for the next battle to find. Compiled rules cannot.
         if world.rule_files and world.victory is None and compile_all(world):
             _modules[key] = modules
     return battles
 
 
-def culprit(account: int) -> int:
-    """The team that an account belongs to."""
-    return (account - 1) % 2
-
-
 def forfeit(scene: str, seed: int, winner: int | None, note: str) -> Battle:
     return Battle(scene, seed, "forfeit", () if winner is None else (winner,), 0, (), "", note)
 
 
-def _fight(world: World, task: Task, first_account: int) -> Battle:
+def _fight(world: World, task: Task) -> Battle:
     if task.contest:
-        fair_play.enforce(world, first_account)
+        fair_play.enforce(world)
+    began_with = _health(world)
     try:
         winner = world.run(task.max_ticks)
     except BaseException as error:  # sys.exit() in a rule too
@@ -95,7 +98,7 @@ def _fight(world: World, task: Task, first_account: int) -> Battle:
         if account:
             cause = without_private_names(f"{type(error).__name__}: {error}")
             note = " ".join([f"{cause.rstrip('.')}.", *getattr(error, "__notes__", [])])
-            return forfeit(task.name, world.seed, 1 - culprit(account), task.bundle.at_home(note))
+            return forfeit(task.name, world.seed, 1 - fair_play.team_of(account), task.bundle.at_home(note))
         if blamed_rule(error) or isinstance(error, SystemExit):
             story = task.bundle.at_home(without_private_names(describe(error)))
             raise BattleFailed(f"{story}\nIn {task.name}, on seed {world.seed}.") from None
@@ -103,4 +106,16 @@ def _fight(world: World, task: Task, first_account: int) -> Battle:
     outcome: Outcome = "win" if winner is not None else "draw" if world.decided else "stalemate"
     winners, survivors = tuple(world.winners), tuple(world.survivors())
     seconds = world.tick / world.table.ticks_a_second
-    return Battle(task.name, world.seed, outcome, winners, world.tick, survivors, world.digest(), seconds=seconds)
+    # A team that comes only in waves began with nothing, so it is measured against everybody.
+    shares = _health(world) / np.where(began_with > 0, began_with, began_with.sum() or 1)
+    health = tuple(shares[: len(survivors)].round(6).tolist())
+    return Battle(task.name, world.seed, outcome, winners, world.tick, survivors, world.digest(), "", seconds, health)
+
+
+def _health(world: World) -> Table:
+    """Each team's total."""
+    totals = np.zeros(MAX_TEAMS)
+    for column in (part.table.array for part in parts_of(world)):
+        counted = (column("present") != 0) & (column("team") >= 0)
+        totals += np.bincount(column("team")[counted], column("health")[counted], MAX_TEAMS)
+    return totals

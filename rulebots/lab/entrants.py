@@ -117,7 +117,7 @@ def try_out(task: tuple[Entrant, Variant]) -> Papers:
     finally:
         meter()[0] = 0
     papers = Papers(frozenset(files), tuple(sources.installed_code(world)))
-    fair_play.enforce(world, first_account=1)
+    fair_play.enforce(world)
     try:
         world.run(_TRIAL_TICKS)
     except BaseException:  # an error is cheap, so it costs only the battles in which it is raised

@@ -15,8 +15,8 @@ from rulebots.core.limits import MAX_SEED
 from rulebots.jobs import Bundle, Lost
 from rulebots.jobs.executor import Executor, LocalExecutor
 from rulebots.jobs.version import code_version
-from rulebots.lab import sources
-from rulebots.lab.battles import Battle, BattleFailed, Task, culprit, forfeit, play
+from rulebots.lab import fair_play, sources
+from rulebots.lab.battles import Battle, BattleFailed, Task, forfeit, play
 from rulebots.lab.journal import Journal
 from rulebots.lab.variant import Variant
 from rulebots.world.kinds import whole
@@ -25,7 +25,6 @@ MAX_BATTLES = 10_000_000
 MAX_TICKS = 10_800
 """Three minutes of battle."""
 _TASK_SECONDS = 0.25  # long enough to hide the cost of sending it, short enough for Ctrl-C to lose little
-_ROUND = 10  # seeds that an entrant forfeits together when it hangs; fixed, so that no result depends on timing
 
 
 class Options(TypedDict, total=False):
@@ -124,7 +123,7 @@ class Experiment:
         tasks, began, played = self._tasks(bundle, lanes, seeds, allowance is not None), time.perf_counter(), 0
         with closing(self._executor.run(play, tasks, allowance=allowance or math.inf)) as results:
             for task, result in results:
-                battles = _forfeits(task, result) if isinstance(result, Lost) else result
+                battles = [_forfeit(task, result)] if isinstance(result, Lost) else result
                 journal.add(lanes[task.name].key, battles)
                 lanes[task.name].battles.update((battle.seed, battle._replace(scene=task.name)) for battle in battles)
                 played += len(battles)
@@ -145,17 +144,18 @@ class Experiment:
             wanted, start = [seed for seed in seeds if seed not in lane.battles], 0
             while start < len(wanted):
                 share = math.ceil(left / (2 * self._executor.workers))  # the last tasks are short, so all end together
-                some = wanted[start : start + (_ROUND if contest else min(self._seeds_a_task, share))]
+                size = 1 if contest else min(self._seeds_a_task, share)  # a hang takes its whole task with it
+                some = wanted[start : start + size]
                 start, left = start + len(some), left - len(some)
                 yield Task(bundle, file, name, scene, some, self.max_ticks, contest)
 
 
-def _forfeits(task: Task, lost: Lost) -> list[Battle]:
+def _forfeit(task: Task, lost: Lost) -> Battle:
     if not lost.account:
         seeds = f"seed {task.seeds[0]}" if len(task.seeds) == 1 else f"a seed from {task.seeds[0]} to {task.seeds[-1]}"
         raise BattleFailed(f"A battle {lost.cause}.\nIn {task.name}, on {seeds}.")
-    note = f"Its rules {lost.cause} on seed {task.seeds[(lost.account - 1) // 2]}."
-    return [forfeit(task.name, seed, 1 - culprit(lost.account), note) for seed in task.seeds]
+    (seed,) = task.seeds
+    return forfeit(task.name, seed, 1 - fair_play.team_of(lost.account), f"Its rules {lost.cause}.")
 
 
 def _hash(*things: object) -> str:

@@ -16,13 +16,13 @@ ENTRANTS = (0, 1)
 _PREFIX, _JOINT = "Without_", "__"
 
 
-def enforce(world: World, first_account: int) -> None:
-    """Ban the privileged commands, and charge each entrant's rules to the account `first_account + team`."""
+def enforce(world: World) -> None:
+    """Ban the privileged commands, and charge each entrant's rules to an account of its own."""
     table, runner, cell = world.table, world.runner, meter()
     names = sorted({name for cls in table.handle_class.__mro__ for name in vars(cls).get("_privileged", ())})
     table.recast_handles(compose(table.handle_class, _without(_JOINT.join(names))))
     compile_all(world)  # compiling is on nobody's account
-    accounts = {team: first_account + team for team in ENTRANTS}
+    accounts = {team: 1 + team for team in ENTRANTS}
     sweep, stop = runner.sweep, runner.stop
 
     # An error leaves the account in the meter, which is how its owner is known.
@@ -39,6 +39,10 @@ def enforce(world: World, first_account: int) -> None:
 
     runner.sweep = charged_sweep
     runner.stop = charged_stop  # type: ignore[method-assign]
+
+
+def team_of(account: int) -> int:
+    return account - 1
 
 
 class _Banned:

@@ -18,6 +18,20 @@ def scores(played: Played, team: int) -> Table:
     return np.array([[0.5 if b.winner is None else float(team in b.winners) for b in side] for side in played])
 
 
+def stalled(played: Played) -> Table:
+    return np.array([[battle.outcome == "stalemate" for battle in side] for side in played], float)
+
+
+def margins(played: Played, team: int) -> Table:
+    """The share of its health that the team kept, less that of its healthiest rival. It tells losses apart."""
+
+    def margin(battle: Battle) -> float:
+        health, side = dict(enumerate(battle.health)), battle.winners if team in battle.winners else (team,)
+        return health.get(team, 0) - max((left for other, left in health.items() if other not in side), default=0)
+
+    return np.array([[margin(battle) for battle in side] for side in played])
+
+
 @dataclass(frozen=True)
 class Record:
     """The first five are shares of the battles, from 0 to 1."""
@@ -39,15 +53,15 @@ class Record:
     @classmethod
     def of(cls, name: str, played: Played, team: int) -> Self:
         score, battles = scores(played, team), [battle for side in played for battle in side]
-        stalemates = np.array([[battle.outcome == "stalemate" for battle in side] for side in played])
+        stalemates = stalled(played) > 0
         alive = np.zeros(max(len(battle.survivors) for battle in battles))
         for battle in battles:
             alive[: len(battle.survivors)] += battle.survivors
         parts = score == 1, (score == 0.5) & ~stalemates, stalemates, score == 0, score
-        wins, draws, stalled, losses, total = (share(part.astype(float)) for part in parts)
+        wins, draws, stalls, losses, total = (share(part.astype(float)) for part in parts)
         ticks, survivors = float(np.median([battle.ticks for battle in battles])), alive / len(battles)
         seconds = float(np.median([battle.seconds for battle in battles]))
-        return cls(wins, draws, stalled, losses, total, name, len(battles), tuple(survivors.tolist()), ticks, seconds)
+        return cls(wins, draws, stalls, losses, total, name, len(battles), tuple(survivors.tolist()), ticks, seconds)
 
 
 @dataclass(frozen=True)

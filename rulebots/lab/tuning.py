@@ -7,7 +7,7 @@ reported each have seeds of their own.
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from rulebots.files.scene import build_world
 from rulebots.lab.battles import Battle
 from rulebots.lab.dials import Dial, labels
 from rulebots.lab.experiment import Experiment, Options
+from rulebots.lab.goals import Goal, Result, about_the_ranges, really_closer, verdict
 from rulebots.lab.record import Effect, Played, Record, flat, scores
 from rulebots.lab.sides import singled_out, with_sides
 from rulebots.lab.sources import compile_all
@@ -23,7 +24,6 @@ from rulebots.lab.statistics import Table
 from rulebots.lab.variant import SceneName, Variant
 from rulebots.world.kinds import whole
 
-Goal = Literal["wins", "even"]
 _FINALISTS, _SMALLEST_GENERATION = 4, 8
 
 
@@ -38,7 +38,8 @@ class Trial:
     values: dict[str, float]
     order: tuple[str, ...]
     score: float
-    """On the search's own seeds."""
+    margin: float
+    """The share of its health that the team kept, less its rival's. Both are from the search's own seeds."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,8 @@ class Tuning:
     after: Record
     """These two, the effect and the battles are from seeds that the search never saw."""
     effect: Effect
+    improved: bool
+    """Whether the best is really nearer the goal than the scene as written. Only then is it written out."""
     verdict: str
     trials: tuple[Trial, ...] = field(repr=False)
     battles: tuple[Battle, ...] = field(repr=False)
@@ -75,7 +78,8 @@ def tune(
 ) -> Tuning:
     """`ranges` is such as `{"speed": (2, 4), "Flee.below": (0, 5, 1)}`, where a third number is a step.
 
-    Up to `trials` candidates play `battles` seeds. The winner is measured on `check` more, and written to `out`.
+    Up to `trials` candidates play `battles` seeds. The winner is measured on `check` more, and written to `out`
+    if they show that it is an improvement.
     """
     base, ours = singled_out(Variant.read(scene), kind, team)
     dials = [Dial.of(name, span, base.kind(kind)) for name, span in ranges.items()]
@@ -109,52 +113,50 @@ def tune(
         rows = experiment.play(sides, seeds, publish=publish)
         return [rows[start : start + 1 + swap] for start in range(0, len(rows), 1 + swap)]
 
-    def measure(candidates: list[Candidate], seeds: range) -> dict[Candidate, Table]:
-        """Each one's score, and its share of stalemates."""
+    def measure(candidates: list[Candidate], seeds: range) -> dict[Candidate, Result]:
         played = play([build(candidate) for candidate in candidates], seeds)
-        records = (Record.of("", rows, ours) for rows in played)
-        return {one: np.array([r.score.value, r.stalemates.value]) for one, r in zip(candidates, records, strict=True)}
-
-    def cost(measured: Table) -> float:
-        score, stalemates = measured  # a match in which nobody fights scores a half, but is not the even one wanted
-        return float(-score if goal == "wins" else abs(score - 0.5) + stalemates / 2)
+        return {one: Result.of(goal, rows, ours) for one, rows in zip(candidates, played, strict=True)}
 
     def costs(generation: Table) -> list[float]:
         candidates = [decode(turns) for turns in generation.tolist()]
         new = [candidate for candidate in dict.fromkeys(candidates) if candidate not in found]
         found.update(measure(new, range(first, first + battles)))
         experiment.advance((len(candidates) - len(new)) * battles * (1 + swap))
-        return [cost(found[candidate]) for candidate in candidates]
+        return [found[candidate].cost for candidate in candidates]
 
-    found: dict[Candidate, Table] = {}
+    found: dict[Candidate, Result] = {}
     with Experiment(planned * (1 + swap), **options) as experiment:
         experiment.admit(base)
         for turn in (0.0, 0.37, 1.0):  # a bad range is reported now, and a setting of a new type compiled just once
             _rehearse(build(decode([turn] * dimensions)))
         first = experiment.seed
         _evolve(costs, dimensions, size, tried // size, first)
-        finalists = sorted(found, key=lambda candidate: cost(found[candidate]))[:_FINALISTS]
+        finalists = sorted(found, key=lambda candidate: found[candidate].cost)[:_FINALISTS]
         final = measure(finalists, range(first + battles, first + 5 * battles))
         experiment.advance((_FINALISTS - len(finalists)) * 4 * battles * (1 + swap))
-        best = min(finalists, key=lambda candidate: cost((found[candidate] + 4 * final[candidate]) / 5))
-        tuned = build(best, "tuned" if out is None else str(out))
+        best = min(finalists, key=lambda candidate: found[candidate].cost + 4 * final[candidate].cost)
+        tuned = build(best, "tuned")
         unseen = range(first + 5 * battles, first + 5 * battles + check)
         before, after = play([base.copy("as written"), tuned], unseen, publish=True)
-        if out is not None:
+        improved = really_closer(goal, before, after, ours)
+        if out is not None and improved:
             tuned.write(Path(out))
+            if "scenes" not in options:  # rows name the file that replays them
+                after = [[battle._replace(scene=str(out)) for battle in side] for side in after[:1]] + [*after[1:]]
 
     def trial(candidate: Candidate) -> Trial:
         values = dict(zip(ranges, candidate.values, strict=True))
-        return Trial(values, tuple(names[place] for place in candidate.order), float(found[candidate][0]))
+        result = found[candidate]
+        return Trial(values, tuple(names[place] for place in candidate.order), result.score.value, result.margin)
 
     records = Record.of("as written", before, ours), Record.of("tuned", after, ours)
-    effect, was = (
-        Effect.of(scores(after, ours) - scores(before, ours)),
-        {d.name: d.read(base.kind(kind)) for d in dials},
-    )
-    verdict, history = _verdict(goal, records[1], effect), tuple(map(trial, found))
+    effect = Effect.of(scores(after, ours) - scores(before, ours))
+    was = {dial.name: dial.read(base.kind(kind)) for dial in dials}
+    by_values = {candidate.values: result for candidate, result in found.items()}
+    advice = about_the_ranges(goal, dials, by_values, best.values, records[1].score)
+    words, history = f"{verdict(goal, *records, effect, improved)} {advice}".strip(), tuple(map(trial, found))
     return Tuning(
-        base.teams[ours], kind, goal, trial(best), was, *records, effect, verdict, history, flat(before, after)
+        base.teams[ours], kind, goal, trial(best), was, *records, effect, improved, words, history, flat(before, after)
     )
 
 
@@ -164,12 +166,13 @@ def _evolve(costs: Callable[[Table], list[float]], dimensions: int, size: int, g
     from scipy.stats.qmc import LatinHypercube
 
     rng = np.random.default_rng(seed)
+    spread = LatinHypercube(dimensions, rng=rng).random(size)
     objective: Any = lambda turns: np.array(costs(turns.T))  # noqa: E731
     try:
         differential_evolution(
             objective,
             Bounds(np.zeros(dimensions), np.ones(dimensions)),
-            init=LatinHypercube(dimensions, rng=rng).random(size),
+            init=(spread - spread.min(axis=0)) / np.ptp(spread, axis=0),  # so that both ends of each range are tried
             maxiter=generations - 1,
             tol=0,
             atol=-1,  # a generation of equal scores is a plateau, not the answer
@@ -195,14 +198,3 @@ def _check_destination(out: Path, base: Variant) -> None:
         raise InputError(f"{out}: the tuned scene needs a name that ends in .toml, in a folder that exists")
     if out.resolve() == base.path.resolve():
         raise InputError(f"{out}: this would overwrite the scene that is being tuned. Choose another name")
-
-
-def _verdict(goal: Goal, after: Record, effect: Effect) -> str:
-    score = after.score
-    if goal == "even":
-        finding = "cannot be told from even" if score.low <= 0.5 <= score.high else "is still uneven"
-        figures = f"score {score.value:.1%}, 95% interval {score.low:.1%} to {score.high:.1%}"
-        return f"On seeds that the search never saw, the tuned match {finding} ({figures})."
-    finding = "really better" if effect.change.value > 0 else "worse"
-    finding = finding if effect.real else "not clearly better"
-    return f"On seeds that the search never saw, the tuned scene is {finding} ({effect.in_words()})."

@@ -3,8 +3,9 @@ from pathlib import Path
 import pytest
 
 from rulebots import InputError, load_scene
-from rulebots.lab import ablate, tune
+from rulebots.lab import Battle, ablate, tune
 from rulebots.lab.dials import Dial
+from rulebots.lab.goals import really_closer
 from rulebots.lab.variant import Variant
 from rulebots.rules.kinds import STOCK_KINDS
 
@@ -43,7 +44,7 @@ def test_tuning_for_wins_writes_the_scene_that_it_measured(scene, executor):
     assert result.after.wins.value > 0.9 and "really better" in result.verdict
     assert result.was == {"damage": 1, "Flee.below": 9}
     assert min(battle.seed for battle in result.battles) == 30  # the search had 6 seeds, and its final 24
-    world = load_scene("out/best.toml", seed=result.battles[-1].seed)
+    world = load_scene(result.battles[-1].scene, seed=result.battles[-1].seed)
     world.run(300)
     assert world.digest() == result.battles[-1].digest
 
@@ -51,7 +52,59 @@ def test_tuning_for_wins_writes_the_scene_that_it_measured(scene, executor):
 def test_tuning_for_an_even_match(scene, executor):
     name = scene("max_health = 50")
     result = tune(name, "hero", {"max_health": (1, 9, 4)}, goal="even", executor=executor, **QUICK)
-    assert (result.before.wins.value, result.best.values) == (1, {"max_health": 5})
+    assert (result.before.wins.value, result.best.values, result.improved) == (1, {"max_health": 5}, True)
+
+
+def test_a_hopeless_match_is_searched_by_margin_and_nothing_is_written(scene, executor):
+    name = scene("max_health = 4\ndamage = 0.1")
+    for goal in ("even", "wins"):
+        result = tune(name, "hero", {"max_health": (1, 8, 1)}, goal=goal, out="out.toml", executor=executor, **QUICK)
+        assert {trial.score for trial in result.trials} == {0}
+        assert (result.best.values, result.improved) == ({"max_health": 8}, False)
+        assert "The range is too narrow" in result.verdict and "Try max_health above 8." in result.verdict
+        assert not Path("out.toml").exists()
+
+
+def test_the_margin_leads_to_a_small_winning_corner(scene, executor):
+    ranges = {"max_health": (1, 8), "damage": (0.1, 0.8)}
+    result = tune(scene("damage = 0.1"), "hero", ranges, executor=executor, **QUICK | {"trials": 40, "battles": 2})
+    assert result.improved and result.after.score.value > 0.5
+
+
+@pytest.mark.parametrize(
+    ("hero", "ranges", "goal", "words"),
+    [
+        ("damage = 9", {"damage": (5, 20)}, "wins", "already wins every battle"),
+        ("damage = 9", {"damage": (5, 20)}, "even", "too narrow"),
+        ("max_health = 1", {"max_health": (1, 41, 40)}, "even", "both sides of even"),
+        ("max_health = 1\nstats = { luck = 1 }", {"luck": (0, 9)}, "wins", "exactly as well as the next"),
+    ],
+)
+def test_a_search_that_finds_no_improvement_says_why(scene, executor, hero, ranges, goal, words):
+    result = tune(scene(hero), "hero", ranges, goal=goal, out="out.toml", executor=executor, **QUICK | {"trials": 8})
+    assert words in result.verdict
+    assert not result.improved and not Path("out.toml").exists()
+
+
+def battles(wins=0, losses=0, stalemates=0):
+    endings = [("win", (0,))] * wins + [("win", (1,))] * losses + [("stalemate", ())] * stalemates
+    return [[Battle("", seed, *ending, 1, (1, 1), "") for seed, ending in enumerate(endings)]]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "closer"),
+    [
+        (battles(0, 100), battles(50, 50), True),
+        (battles(100, 0), battles(80, 20), True),
+        (battles(stalemates=100), battles(50, 50), True),
+        (battles(0, 100), battles(3, 97), False),
+        (battles(20, 80), battles(78, 22), False),
+        (battles(0, 100), battles(stalemates=100), False),
+        (battles(50, 50), battles(50, 50), False),
+    ],
+)
+def test_closer_to_even_is_neither_luck_nor_overshoot_nor_a_stalemate(before, after, closer):
+    assert really_closer("even", before, after, 0) == closer
 
 
 def test_a_dial_stays_on_its_steps_and_reaches_both_ends():

@@ -13,18 +13,15 @@ ENTRANTS = {
     "helpers": "LIMIT = 3",
     "broken": "import no_such_module",
     "raises": "rules = [Rule.of(lambda me: {}[0], print)]",
-    # It behaves in its trial, where it is team 0.
-    "hangs": "def spin(me):\n    while me.team: pass\nrules = [Rule.of(spin, print), *default_rules()]",
 }
 
 
-def test_those_who_raise_or_hang_forfeit_and_the_rest_are_rated(scene, executor):
+def test_those_who_raise_forfeit_and_the_rest_are_rated(scene, executor):
     Path("entrants").mkdir()
     for name, source in ENTRANTS.items():
         Path("entrants", f"{name}.py").write_text(HEAD + source)
-    names = [name for name in ENTRANTS if name != "hangs"]
     options = {"arenas": [scene()], "battles": 2, "executor": executor}
-    result = tournament("entrants", names, scenes=Path("out"), **options)
+    result = tournament("entrants", scenes=Path("out"), **options)
     table = [(s.name, s.wins, s.losses, s.forfeits) for s in result.standings]
     assert table == [("plain", 12, 0, 0), ("idle", 8, 4, 0), ("raises", 4, 0, 8), ("broken", 0, 0, 12)]
     assert (result.matrix[0], result.skipped) == ((None, 1, 1, 1), ("helpers.py",))
@@ -33,8 +30,15 @@ def test_those_who_raise_or_hang_forfeit_and_the_rest_are_rated(scene, executor)
     world = load_scene(battle.scene, seed=battle.seed)
     assert (world.run(10_800), world.digest()) == (battle.winner, battle.digest)
 
-    result = tournament("entrants", ["hangs", "idle"], timeout=1, **options)
-    assert {s.name: (s.wins, s.forfeits) for s in result.standings} == {"hangs": (2, 2), "idle": (2, 0)}
+
+def test_a_hung_battle_forfeits_its_own_seed_alone(scene, executor):
+    Path("entrants").mkdir()
+    spin = "def spin(me):\n    while me.team == 1 and me._table.seed == 1: pass\n"
+    Path("entrants/hangs.py").write_text(HEAD + spin + "rules = [Rule.of(spin, print), *default_rules()]")
+    Path("entrants/idle.py").write_text(HEAD + ENTRANTS["idle"])
+    result = tournament("entrants", arenas=[scene()], battles=4, timeout=1, executor=executor)
+    assert {s.name: (s.wins, s.forfeits) for s in result.standings} == {"hangs": (7, 1), "idle": (1, 0)}
+    assert [battle.seed for battle in result.battles if battle.outcome == "forfeit"] == [1]
 
 
 def test_kinds_lose_their_own_stats_and_may_look_for_a_kind_that_did_not_enter(scene, executor):
@@ -60,7 +64,7 @@ def test_the_ban_holds_for_entrants_only(compile):
     def step(team):
         world = World(compile=compile)
         me = world.factory.create(team, rules=[Smite()])
-        enforce(world, 1)
+        enforce(world)
         world.step()
         return world.characters[me.id].health
 
@@ -73,14 +77,14 @@ def test_the_ban_holds_for_entrants_only(compile):
 def test_every_privileged_command_is_banned(command):
     world = World(compile=False)
     world.factory.create(0, rules=[Rule.of(lambda me: True, lambda me: getattr(me, command))])
-    enforce(world, 1)
+    enforce(world)
     with pytest.raises(RuleError, match=f"{command} is not allowed"):
         world.step()
 
 
 def test_fair_rules_still_compile():
     world = load_scene("duel")
-    enforce(world, 1)
+    enforce(world)
     assert [row.status for row in world.profile().rows()] == ["compiled"] * 4
 
 
