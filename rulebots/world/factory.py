@@ -3,14 +3,12 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-import numpy as np
-
 from rulebots.combat.character import Character
 from rulebots.combat.spawning import SpawnColumns
 from rulebots.combat.stats import DEFAULTS
 from rulebots.combat.teams import BODY, NEUTRAL, living_badge, team_bit
 from rulebots.core.errors import InputError, suggest
-from rulebots.core.limits import MAX_STATS, MAX_TEAMS
+from rulebots.core.limits import MAX_FIGHTERS, MAX_STATS, MAX_TEAMS
 from rulebots.core.rule import IRule, checked
 from rulebots.engine.chance import SPAWN, chance
 from rulebots.engine.runner import Runner
@@ -109,11 +107,9 @@ class CharacterFactory:
         corners = self._corners(None if area is None else inside(self._table.half, "area", area, 4))
         self._terrain.check_open(corners)
         row: list[float] = [first, max(gap, 1), times, whole("team", team, NEUTRAL, MAX_TEAMS - 1)]
-        table.check_room(whole("count", count, 0))
+        whole("count", count, 0, MAX_FIGHTERS)
         row += [self._admit(name, self.kind(name)), count, *corners]
-        table.wake("spawning")
-        table.load("waves", np.append(table.wave_rows(), row))
-        table.wave_count += 1
+        table.set_waves([*table.wave_rows().tolist(), row])
         table.fielded |= team_bit(team)
 
     def reinforce(self, team: int, count: int, area: list[float], kind: str) -> None:
