@@ -10,7 +10,7 @@ class RaiseDead(Rule[Character]):
         self.rest = rest  # seconds
 
     def can_execute(self, me: Character) -> bool:
-        rested = me.is_alive and me.tick >= me.memory["rested_at"]
+        rested = me.is_alive and me.age >= me.memory["rested_at"]
         return rested and any(body.team == me.team for body in me.bodies_within(self.radius))
 
     def execute(self, me: Character) -> None:
@@ -18,4 +18,4 @@ class RaiseDead(Rule[Character]):
             if body.team == me.team:
                 me.revive(body, self.health)
                 break
-        me.memory["rested_at"] = me.tick + round(self.rest / me.dt)
+        me.memory["rested_at"] = me.age + round(self.rest / me.dt)

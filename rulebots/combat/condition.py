@@ -9,7 +9,7 @@ from rulebots.combat.projectiles import ProjectileColumns, Shooting
 from rulebots.combat.teams import team_bit
 from rulebots.compiler.native import compiled_as, fail, inlined
 from rulebots.core.errors import RuleError, suggest
-from rulebots.engine.fields import NOBODY, Cells, column, stat, value
+from rulebots.engine.fields import NOBODY, Cells, column, moment, stat, value
 from rulebots.engine.handle import DT, TICKS_PER_SECOND, Handle, real, slot_in
 from rulebots.engine.kernel import kernel
 from rulebots.engine.orders import command, push
@@ -34,10 +34,10 @@ class ConditionColumns(ProjectileColumns, asleep="condition"):
     experience = column(float)
     level = column(int)
     # The first tick on which each effect no longer holds.
-    poison_until = column(int)
-    slow_until = column(int)
-    stun_until = column(int)
-    haste_until = column(int)
+    poison_until = moment()
+    slow_until = moment()
+    stun_until = moment()
+    haste_until = moment()
     first_effect = value(int)
 
     def __init__(self, handle_class: type[Handle]) -> None:

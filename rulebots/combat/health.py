@@ -10,7 +10,7 @@ from rulebots.combat.stats import HasStats, StatColumns
 from rulebots.combat.teams import BODY, TEAMS, living_badge
 from rulebots.compiler.native import fail, inlined
 from rulebots.engine.columns import Array
-from rulebots.engine.fields import NOBODY, column, reference, scratch, value
+from rulebots.engine.fields import NOBODY, column, moment, reference, scratch, value
 from rulebots.engine.handle import TICKS_PER_SECOND, real, slot_in
 from rulebots.engine.kernel import kernel
 from rulebots.engine.orders import CANCELLED, LEAVE, command, push
@@ -28,9 +28,9 @@ class HealthColumns(StatColumns, Space):
     """The bit of every team that has had a fighter."""
     health = column(float)
     # Each is the first tick on which it could be seen.
-    hurt_at = column(int, NEVER)
-    died_at = column(int, NEVER)
-    revived_at = column(int, NEVER)
+    hurt_at = moment(NEVER)
+    died_at = moment(NEVER)
+    revived_at = moment(NEVER)
     attacker = reference()
     change = scratch(float)
     hardest = scratch(float)

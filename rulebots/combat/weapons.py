@@ -7,7 +7,7 @@ from rulebots.combat.health import HEAL, HURT, NEVER
 from rulebots.combat.movement import MovementColumns
 from rulebots.combat.senses import Sensing
 from rulebots.compiler.native import fail, inlined
-from rulebots.engine.fields import NOBODY, column, draft, mark, reference
+from rulebots.engine.fields import NOBODY, draft, mark, moment, reference
 from rulebots.engine.handle import TICKS_PER_SECOND, keep, slot_in
 from rulebots.engine.kernel import kernel
 from rulebots.engine.orders import push
@@ -21,8 +21,8 @@ _LONGEST_WAIT = 1e15
 class WeaponColumns(MovementColumns):
     enemy = reference()
     next_enemy = draft("enemy", int)
-    ready_at = column(int)
-    struck_at = column(int, NEVER)
+    ready_at = moment()
+    struck_at = moment(NEVER)
     striking = mark()
 
 

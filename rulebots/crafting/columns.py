@@ -13,7 +13,7 @@ from rulebots.core.errors import InputError, RuleError, suggest
 from rulebots.crafting.inventory import MAX_PIECES
 from rulebots.crafting.schema import MAX_ITEMS
 from rulebots.engine.columns import Array
-from rulebots.engine.fields import NOBODY, column, family, mark, reference, scratch, stored, value
+from rulebots.engine.fields import NOBODY, column, family, mark, moment, reference, scratch, stored, value
 from rulebots.engine.handle import Handle
 from rulebots.engine.kernel import kernel
 from rulebots.engine.orders import command
@@ -57,7 +57,7 @@ class CraftColumns(SpawnColumns):
     resource = column(int, NOBODY, local=True)
     loot = column(int, NOBODY, local=True)
     partner = reference()
-    trade_at = column(int)
+    trade_at = moment()
     doing = mark()
     reaching = mark(NOBODY)
 

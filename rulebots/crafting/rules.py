@@ -12,12 +12,12 @@ _MARGIN = 1.5
 
 def _is_at_ease(me: Crafter, safe: float) -> bool:
     """Starting work takes more room than going on with it, or a fighter would dither at the edge of `safe`."""
-    is_working = me.rule_state["working_until"] >= me.tick
+    is_working = me.rule_state["working_until"] >= me.age
     return me.nearest_enemy(within=safe if is_working or safe == 0 else safe + _MARGIN) is None
 
 
 def _settle_in(me: Crafter) -> None:
-    me.rule_state["working_until"] = me.tick + 1
+    me.rule_state["working_until"] = me.age + 1
 
 
 class Gather(Rule[Crafter]):

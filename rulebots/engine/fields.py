@@ -46,11 +46,18 @@ class Field:
     """The sleeping system that it belongs to."""
     local: bool = False
     """Whether it means something only in this table, so that a row which moves to another leaves it behind."""
+    holds_tick: bool = False
+    """Whether its cells are ticks of this table's clock, so that a row which moves to another has them converted."""
 
 
 def column(kind: type[N], blank: float = 0, *, hashed: bool = True, local: bool = False) -> Cells[N]:
-    """State with a cell for each row. Name one that holds a tick `..._at` or `..._until`, and it follows the clock."""
+    """State with a cell for each row."""
     return _declare(Shape.ROWS, kind, blank, saved=True, hashed=hashed, local=local)  # type: ignore[no-any-return]
+
+
+def moment(blank: int = 0) -> Cells[int]:
+    """A column that holds a tick, or else `blank`."""
+    return _declare(Shape.ROWS, int, blank, saved=True, holds_tick=True)  # type: ignore[no-any-return]
 
 
 def stat(default: float = 0) -> Cells[float]:

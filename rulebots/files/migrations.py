@@ -1,5 +1,6 @@
 """The one place that turns an older save into one of today. Everything else knows only the current format."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -11,7 +12,28 @@ Document = dict[str, Any]
 Step = Callable[[Document, dict[str, Array]], None]
 """Changes a save's document and its dict of arrays in place. The arrays themselves are read-only: replace them."""
 
-_STEPS: dict[int, list[Step]] = {1: []}
+_COMBINATORS_TIMER = re.compile(r"rule_state\.\w+ [0-9a-f]{8}[.0-9]* waits_until")
+_TIMERS = {
+    "rulebots.crafting.rules": "rule_state.working_until",
+    "rulebots.town.rules": "memory.raiding_until",
+    "rulebots.scenes.necromancer": "memory.rested_at",
+}
+"""By the module whose rules keep them. In a save without those rules, the name is the user's own."""
+
+
+def _count_ages(document: Document, arrays: dict[str, Array]) -> None:
+    """The product's own timers held ticks."""
+    classes = [entry["class"] for entry in document["rules"] if "class" in entry]
+    modules = {"rulebots.scenes." * (path["folder"] == "shipped") + path["module"] for path in classes}
+    timers = {name for module, name in _TIMERS.items() if module in modules}
+    for name, cells in arrays.items():
+        table, column = re.findall(r"^(\d+:|\w+/|)(.*)", name)[0]
+        is_crossing = table.endswith(":") and column == "rule_state.came_at"
+        if is_crossing or column in timers or _COMBINATORS_TIMER.fullmatch(column):
+            arrays[name] = cells - (cells != 0) * arrays[f"{table}born"]
+
+
+_STEPS: dict[int, list[Step]] = {1: [_count_ages]}
 """By version, what takes a save to the next. A part that a version only added needs no step, but a default."""
 
 

@@ -15,7 +15,7 @@ from rulebots.world.world import World
 NO_RETURN = 3 * TICKS_PER_SECOND
 """For so many ticks, the edge that someone came in by is a wall to them."""
 CAME_BY, CAME_AT = "came by edge", "came_at"
-"""Names in `rule_state`. Edges count from 1 there."""
+"""Names in `rule_state`: the edge, counted from 1, and the age at which it was crossed."""
 _INSET = 0.05
 _TRAIL = 2.0  # how far beyond the edge a pursuer takes its quarry to be
 _WAYS = np.array(STEPS, float)
@@ -51,7 +51,7 @@ def _depart(
     world = regions[sender]
     column, half = world.table.array, world.table.half
     x, y = column("x")[slots], column("y")[slots]
-    is_recent = world.tick - column(f"rule_state.{CAME_AT}")[slots] < no_return
+    is_recent = world.tick - column("born")[slots] - column(f"rule_state.{CAME_AT}")[slots] < no_return
     barred = np.where(is_recent, column(f"rule_state.{CAME_BY}")[slots] - 1, -1)
     edges = np.full(len(slots), -1)
     for edge, reach in ((SOUTH, -y), (NORTH, y), (WEST, -x), (EAST, x)):
@@ -68,7 +68,8 @@ def _depart(
     _leave_trails(world, slots, edges)
     party = pack(world, slots)
     party["x"][:], party["y"][:] = x[going], y[going]
-    party[f"rule_state.{CAME_BY}"][:], party[f"rule_state.{CAME_AT}"][:] = (edges + 2) % 4 + 1, world.tick or 1
+    party[f"rule_state.{CAME_BY}"][:] = (edges + 2) % 4 + 1
+    party[f"rule_state.{CAME_AT}"][:] = world.tick - party["born"]
     _carry_trails(party, shift[:, going], half)
     world.table.dismiss(slots)
     for edge in sorted(set(edges.tolist())):

@@ -12,8 +12,6 @@ from rulebots.engine.fields import NOBODY, Field, Shape
 from rulebots.engine.table import Table
 from rulebots.world.world import World
 
-_MOMENTS = ("_at", "_until")
-
 
 class Manifest:
     """The columns of a table that travel."""
@@ -22,7 +20,7 @@ class Manifest:
         self.fields = {name: f for name, f in declared.items() if f.saved and f.shape is Shape.ROWS and not f.local}
         self.places = {name: place for place, name in enumerate(self.fields)}
         self.references = [name for name, field in self.fields.items() if field.refers]
-        self.moments = [name for name in self.fields if name.endswith(_MOMENTS) and name not in self.references]
+        self.moments = [name for name, field in self.fields.items() if field.holds_tick]
 
 
 _manifests: dict[tuple[object, ...], Manifest] = {}
@@ -79,7 +77,7 @@ def settle(world: World, parties: Sequence[Party]) -> None:
 def _translate(party: Party, world: World) -> None:
     source, table = party.source, world.table
     if lead := table.tick - source.tick:
-        party["born"][:] += lead
+        party["born"][:] += lead  # it has no blank: 0 is a tick like any other
         for name in party.manifest.moments:
             cells = party[name]
             np.add(cells, lead, out=cells, where=cells != party.manifest.fields[name].blank)

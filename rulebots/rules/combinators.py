@@ -1,4 +1,7 @@
-"""Rules made of rules. Each compiles when its parts do, and keeps its state per fighter in `me.rule_state`."""
+"""Rules made of rules. Each compiles when its parts do, and keeps its state per fighter in `me.rule_state`.
+
+Timers count `me.age`, which runs on when a fighter crosses to a region with another clock.
+"""
 
 import copy
 import hashlib
@@ -127,11 +130,11 @@ class Cooldown(_Around):
         super().__init__(part)
 
     def can_execute(self, me: Character) -> bool:
-        return (me.tick >= me.rule_state[self._timer] or self.is_busy(me)) and self.parts[0].can_execute(me)
+        return (me.age >= me.rule_state[self._timer] or self.is_busy(me)) and self.parts[0].can_execute(me)
 
     def execute(self, me: Character) -> None:
         self.parts[0].execute(me)
-        me.rule_state[self._timer] = me.tick + _ticks(me, self.seconds)
+        me.rule_state[self._timer] = me.age + _ticks(me, self.seconds)
 
 
 class Commit(_Around):
@@ -144,13 +147,13 @@ class Commit(_Around):
         super().__init__(part)
 
     def can_execute(self, me: Character) -> bool:
-        return (me.is_alive and me.tick < me.rule_state[self._timer]) or bool(self.parts[0].can_execute(me))
+        return (me.is_alive and me.age < me.rule_state[self._timer]) or bool(self.parts[0].can_execute(me))
 
     def is_busy(self, me: Character) -> bool:
-        return me.tick < me.rule_state[self._timer] or _is_busy(self.parts[0], me)
+        return me.age < me.rule_state[self._timer] or _is_busy(self.parts[0], me)
 
     def on_enter(self, me: Character) -> None:
-        me.rule_state[self._timer] = me.tick + _ticks(me, self.seconds)
+        me.rule_state[self._timer] = me.age + _ticks(me, self.seconds)
         _enter(self.parts[0], me)
 
     def on_exit(self, me: Character) -> None:
@@ -221,7 +224,7 @@ class Steps(_Choosing):
 
     def can_execute(self, me: Character) -> bool:
         now = me.rule_state[self._now]
-        has_time = me.tick < me.rule_state[self._timer]
+        has_time = me.age < me.rule_state[self._timer]
         for index, part in enumerate(self.parts):
             if (index == 0 if now == 0 else 2**index > now or (2**index == now and has_time)) and part.can_execute(me):
                 me.rule_state[self._next] = 2**index
@@ -230,7 +233,7 @@ class Steps(_Choosing):
 
     def execute(self, me: Character) -> None:
         if me.rule_state[self._next] != me.rule_state[self._now]:
-            me.rule_state[self._timer] = me.tick + _ticks(me, self.seconds)
+            me.rule_state[self._timer] = me.age + _ticks(me, self.seconds)
         super().execute(me)
 
     def is_busy(self, me: Character) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 from rulebots.compiler.native import inlined
 from rulebots.core.errors import InputError, RuleError, suggest
 from rulebots.engine.columns import Array
-from rulebots.engine.fields import NOBODY, Cells, column, family, scratch, stored, value
+from rulebots.engine.fields import NOBODY, Cells, column, family, moment, scratch, stored, value
 from rulebots.engine.handle import Handle, Minds
 from rulebots.engine.orders import command
 
@@ -103,12 +103,12 @@ class Buildings(Minds):
     shift = column(int)
     """The tick of each day on which it acts."""
     state = column(int)
-    changed_at = column(int)
+    changed_at = moment()
     """When its level or its state last did."""
     level = column(int)
     people = column(int)
     bad_days = column(int)
-    meal_at = column(int)
+    meal_at = moment()
     walker = column(int, NOBODY)
     came_from = column(int, NOBODY)
     steps_left = column(int)

@@ -80,11 +80,11 @@ class Raid(Rule[Raider]):
         self.safe = float(safe)
 
     def can_execute(self, me: Raider) -> bool:
-        margin = self.safe if me.tick < me.memory["raiding_until"] else 2 * self.safe
+        margin = self.safe if me.age < me.memory["raiding_until"] else 2 * self.safe
         return me.nearest_building is not None and me.nearest_enemy(within=margin) is None
 
     def execute(self, me: Raider) -> None:
-        me.memory["raiding_until"] = me.tick + 2
+        me.memory["raiding_until"] = me.age + 2
         if not me.set_fire() and (place := me.nearest_building):
             me.move_towards(place)
 

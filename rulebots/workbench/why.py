@@ -91,7 +91,7 @@ def _ask(rule: IRule[Any], verdict: Verdict, table: Table, slot: int) -> None:
     trace = Trace(me := table.handle(slot))
     trace.reads = verdict.reads
     try:
-        with _listening_to_parts(rule, verdict, trace):
+        with _listening_to_parts(rule, verdict, trace, me):
             verdict.outcome = "yes" if rule.can_execute(trace.me) else "no"
         trace.reads = {}  # the rule may have kept the stand-in
         if verdict.outcome == "yes" and is_passive(rule):
@@ -104,7 +104,7 @@ def _ask(rule: IRule[Any], verdict: Verdict, table: Table, slot: int) -> None:
 
 
 @contextmanager
-def _listening_to_parts(rule: IRule[Any], verdict: Verdict, trace: Trace) -> Iterator[None]:
+def _listening_to_parts(rule: IRule[Any], verdict: Verdict, trace: Trace, me: Handle) -> Iterator[None]:
     with ExitStack() as stack:
         for part, answer in zip(parts_of(rule), verdict.parts, strict=True):
             if not hasattr(part, "can_execute"):
@@ -112,18 +112,20 @@ def _listening_to_parts(rule: IRule[Any], verdict: Verdict, trace: Trace) -> Ite
             # Without a __dict__, what a part reads is put down to the rule around it.
             elif hasattr(part, "__dict__") and "can_execute" not in vars(part):
                 stack.enter_context(_listening_to(part, "can_execute", answer, trace))
-                stack.enter_context(_listening_to_parts(part, answer, trace))
+                stack.enter_context(_listening_to_parts(part, answer, trace, me))
         yield
     if isinstance(rule, Combinator):
-        _name_state(verdict)
+        _name_state(rule, verdict, me)
 
 
-def _name_state(verdict: Verdict) -> None:
+def _name_state(rule: Combinator, verdict: Verdict, me: Handle) -> None:
     """A combinator's state goes by names that tell a reader nothing. Its parts' answers show all but the timer."""
-    for path in [path for path in verdict.reads if path.startswith("rule_state[")]:
-        value = verdict.reads.pop(path)
-        if path.endswith('_until"]') and isinstance(value, float) and 0 < value < math.inf:
-            verdict.reads["until tick"] = math.ceil(value)
+    *_, timer = (verdict.reads.pop(f'rule_state["{name}"]', None) for name in (rule._now, rule._next, rule._timer))
+    if isinstance(timer, float):  # an age, which is shown as a tick of the world's clock
+        verdict.reads.pop("age", None)
+        verdict.reads["tick"] = me.tick
+        if 0 < timer < math.inf:
+            verdict.reads["until tick"] = math.ceil(timer) + me.tick - me.age
 
 
 @contextmanager

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rulebots import Rule
+from rulebots import Rule, why
 from rulebots.engine.fields import Shape
 from rulebots.regions.crossing import exchange
-from rulebots.rules import Cooldown, FindEnemy, FollowEnemy, Search, Wander
+from rulebots.rules import Commit, Cooldown, FindEnemy, FollowEnemy, Parallel, Search, Steps, Wander
 from tests.regions.worlds import CRAFTING, March, ids, open_world
 
 
@@ -55,11 +55,13 @@ def test_cooldowns_and_timers_last_as_long_in_a_region_whose_clock_is_behind(tmp
     world.step(200)
     shout = Cooldown(Rule.of(lambda me: True, lambda me: shouts.append(me.age)), seconds=1)
     me = world.factory.create(0, (4.9, 0), [shout, March()])
-    me.memory["fed_at"], world.table.ready_at[0] = me.tick, me.tick + 30
+    me.memory["flee_at"], me.rule_state["hold_until"], world.table.ready_at[0] = 2, 3, me.tick + 30
     world.follow(me.id)
     world.step(29)
     me = world.characters[me.id]
-    assert (world.focus, me.age, me.tick - me.memory["fed_at"], me.in_cooldown) == (1, 29, 29, True)
+    assert (world.focus, me.age, me.in_cooldown) == (1, 29, True)
+    assert (me.memory["flee_at"], me.rule_state["hold_until"]) == (2, 3)
+    assert why(world, me).rules[0].reads == {"tick": me.tick, "until tick": me.tick + 31}
     world.step(101)
     assert me.tick < 200 and shouts == [0, 60, 120] and not me.in_cooldown
 
@@ -133,3 +135,21 @@ def test_each_column_of_each_system_arrives_with_its_own_value(tmp_path):
     arrived = {name: abroad.array(name)[0] if name in abroad.declared else state[name].blank for name in given}
     assert arrived == {name: state[name].blank if state[name].local else given[name] for name in given}
     assert {"health", "ready_at", "poison_until", "hunger", "progress", "memory.fear", "stats.mana"} <= given.keys()
+
+
+@pytest.mark.parametrize("wait", [0, 7, 200])
+def test_steps_and_commitments_keep_their_length_over_a_border(tmp_path, wait):
+    def ages_of_choices(x):
+        world, seen = open_world(tmp_path), []
+        world.watch(0)
+        world.step(wait)
+        first, second = (Rule.of(lambda me: me.age < 45, lambda me, n=n: seen.append((n, me.age))) for n in (1, 2))
+        linger = Commit(Rule.of(lambda me: me.age == 0, lambda me: seen.append((3, me.age))), seconds=0.5)
+        me = world.factory.create(0, (x, 0), [Parallel(Steps(first, second, seconds=0.5), linger, March())])
+        world.follow(me.id)
+        world.step(60)
+        return world.focus, seen
+
+    (home, stayed), (abroad, crossed) = ages_of_choices(0), ages_of_choices(4.9)
+    assert (home, abroad, crossed) == (0, 1, stayed)
+    assert {(1, 29), (3, 29), (2, 30)} <= set(crossed) and (3, 30) not in crossed
