@@ -27,8 +27,10 @@ class Bundle:
     @classmethod
     def of(cls, paths: Iterable[Path]) -> Self:
         whole = sorted({Path(os.path.normpath(path.absolute())) for path in paths})
+        if len(drives := {path.drive.upper() for path in whole}) > 1:
+            raise InputError(f"the files to send to the workers are on {' and '.join(sorted(drives))}. Use one drive")
+        root = os.path.commonpath([path.parent for path in whole])
         try:
-            root = os.path.commonpath([path.parent for path in whole])
             if sum(path.stat().st_size for path in whole) > MAX_BYTES:
                 raise InputError(f"the files to send to the workers exceed the limit of {MAX_BYTES // 2**20} MiB")
             files = {path.relative_to(root).as_posix(): path.read_bytes() for path in whole}

@@ -57,7 +57,8 @@ class Child:
             env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            start_new_session=True,  # Ctrl-C is the parent's to handle
+            start_new_session=True,  # Ctrl-C is the parent's to handle. This tells POSIX, and the next line Windows
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         self.close = weakref.finalize(self, _stop, self._process, self._folder)
         self._replies: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()

@@ -10,6 +10,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import Self, TypeVar
 
 from rulebots.core.errors import InputError
+from rulebots.core.signals import interruptible
 from rulebots.jobs.child import Lost, pack, run_in_child, unpack
 
 T = TypeVar("T")
@@ -27,6 +28,7 @@ class Executor(ABC):
     def workers(self) -> int:
         """How many tasks can run at once."""
 
+    @interruptible
     def run(
         self, function: Callable[[T], R], tasks: Iterable[T], *, allowance: float = math.inf
     ) -> Generator[tuple[T, R | Lost], None, None]:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from rulebots.core.errors import InputError, RuleError
+from rulebots.core.signals import Postponed
 from rulebots.engine.columns import Array
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.snapshot import Snapshot
@@ -72,13 +73,15 @@ class OpenWorld(Composite):
         """If a rule raises, its region and those after it are a tick behind, which the next `step` makes up."""
         if any(region.table.deciding for region in self.parts):
             raise RuleError("a rule cannot step the world that it is running in")
-        for _ in range(whole("ticks", ticks, 0)):
-            for region in self._due():
-                if region >= self._played:
-                    self._played = region
-                    self.parts[region].step()
-            self._played = 0
-            self._end_ticks(1)
+        with Postponed() as signals:
+            for _ in range(whole("ticks", ticks, 0)):
+                for region in self._due():
+                    if region >= self._played:
+                        self._played = region
+                        self.parts[region].step()
+                self._played = 0
+                self._end_ticks(1)
+                signals.deliver()
 
     @contextmanager
     def spread(
@@ -92,8 +95,9 @@ class OpenWorld(Composite):
                 if play is None or self._played or not self._watches_all:
                     self.step()
                 else:
-                    play(stretch := min(left, self.stride - self._tick % self.stride))
-                    self._end_ticks(stretch)
+                    with Postponed():
+                        play(stretch := min(left, self.stride - self._tick % self.stride))
+                        self._end_ticks(stretch)
 
         with sharing_out(self, workers, cluster, ticks) as play:
             yield step

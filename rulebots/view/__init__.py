@@ -3,14 +3,14 @@
 import os
 import signal
 import sys
-import threading
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rulebots.core.atomic import replacing
 from rulebots.core.errors import InputError, blamed_rule
+from rulebots.core.signals import Stop
 
 if TYPE_CHECKING:
     from rulebots.view.window import BattleWindow
@@ -28,30 +28,12 @@ class NoDisplay(RuntimeError):
 
 
 def play(world: "World") -> None:
-    """Show the world in a window, and return when the window is closed."""
+    """Show the world in a window, and return when it is closed. Ctrl-C or a shutdown closes it in good order."""
     window = open_window(world)
-    with closing(window), _when_terminated(lambda: window.controls.quit()):
+    with Stop(lambda: window.controls.quit()) as stop, closing(window), suppress(KeyboardInterrupt):
         window.run()
-
-
-@contextmanager
-def _when_terminated(action: Callable[[], None]) -> Iterator[None]:
-    """So that a shutdown closes the window in good order, which saves an open world. A second SIGTERM kills."""
-
-    def once(*_: object) -> None:
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        action()
-
-    is_free = (
-        threading.current_thread() is threading.main_thread() and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
-    )
-    if is_free:
-        signal.signal(signal.SIGTERM, once)
-    try:
-        yield
-    finally:
-        if is_free:
-            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    if stop.received == signal.SIGINT:
+        raise KeyboardInterrupt
 
 
 def open_window(world: "World") -> "BattleWindow":

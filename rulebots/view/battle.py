@@ -71,7 +71,6 @@ class Battle:
         self._background: Background | None = None
         self._prepared = False
         self._fallen, self._fallen_in = Fallen(), world.table
-        self._is_whole = True  # unless Ctrl-C has cut a tick short
         self._autosave: GameAutosave | None = None
         if isinstance(world, Composite) and world.resumed_from:
             self.tell("Resumed where you left off. Start with --fresh for a new world")
@@ -115,9 +114,6 @@ class Battle:
                 self.tell(str(error))
             else:
                 self._fail(error)
-        except BaseException:
-            self._is_whole = False
-            raise
 
     def change(self, change: Change) -> None:
         with self.editing() as bench:
@@ -216,7 +212,7 @@ class Battle:
 
     def save_progress(self) -> bool:
         """Bring the save of a world that saves itself up to date. Returns whether it did."""
-        if not (self._autosave and self._is_whole):
+        if not self._autosave:
             return False
         try:
             self._commit()
@@ -272,9 +268,6 @@ class Battle:
         except Exception as error:
             self._fail(error)
             return
-        except BaseException:
-            self._is_whole = False
-            raise
         if pause:
             self.paused, self.reason = True, pause.reason
             if pause.id is not None:

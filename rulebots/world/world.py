@@ -15,6 +15,7 @@ from rulebots.core.actor import Actor
 from rulebots.core.errors import InputError, RuleError, blame
 from rulebots.core.limits import MAX_SEED, MAX_SIZE, MAX_TEAMS
 from rulebots.core.repository import Repository
+from rulebots.core.signals import Postponed, interruptible, uninterruptible
 from rulebots.engine import snapshot
 from rulebots.engine.annex import Annex
 from rulebots.engine.columns import compose
@@ -37,6 +38,13 @@ from rulebots.world.terrain import Terrain
 PHASES = ("route", "move", "collide", "walls", "fly", "wear", "rank", "strike", "stats", "health", "notice", "end")
 """The order in which systems carry out a tick's commands. Up to "rank", they may give orders of their own."""
 _ENGINE = System(Table, resolvers={"rank": rank_orders, "end": end_tick}, kernels=(group, pick_switchers))
+
+
+@uninterruptible
+def _resolve(resolvers: list[Callable[[], Any]]) -> Any:
+    """Returns what the last one does, which is whether to compact the table."""
+    *_, crowded = map(operator.call, resolvers)
+    return crowded
 
 
 class World:
@@ -108,39 +116,22 @@ class World:
         return 2 * self.table.half
 
     def step(self, ticks: int = 1) -> None:
-        """Play whole ticks. If a rule raises, the world is left at the last whole one."""
-        table = self.table
-        if table.deciding:
+        """Play whole ticks. If a rule raises, or on Ctrl-C, the world is left at the last whole one."""
+        if self.table.deciding:
             raise RuleError("a rule cannot step the world that it is running in")
-        for _ in range(ticks if type(ticks) is int and ticks >= 0 else whole("ticks", ticks, 0)):
-            if self._play:
-                crowded = self._play(self)
-                self._finish_tick(table.count, crowded)
-                continue
-            count, fielded = table.count, table.fielded
-            table.deciding = True
-            try:
-                self.runner.decide()
-                for annex in self.annexes.values():
-                    annex.decide()
-                resolvers = table.resolvers or self._bind()  # after, since a rule may have woken a system
-            except BaseException:
-                self._forget_tick()
-                self._turn_away(count, fielded)
-                raise
-            finally:
-                table.deciding = False
-            # No Python code runs between compiled resolvers, so Ctrl-C cannot come between them.
-            *_, crowded = map(operator.call, resolvers)
-            if crowded or table.listeners or table.awake or table.count != count or self._always_arriving:
-                self._finish_tick(count, crowded)
+        with Postponed() as signals:
+            for _ in range(ticks if type(ticks) is int and ticks >= 0 else whole("ticks", ticks, 0)):
+                self._play_tick()
+                signals.deliver()
 
     def run(self, max_ticks: int) -> int | None:
         """Play until the battle is decided, or for `max_ticks` at most. Returns the winner."""
-        for _ in range(whole("max_ticks", max_ticks, 0)):
-            if self.decided:
-                break
-            self.step()
+        with Postponed() as signals:
+            for _ in range(whole("max_ticks", max_ticks, 0)):
+                if self.decided:
+                    break
+                self.step()
+                signals.deliver()
         return self.winner
 
     def survivors(self) -> list[int]:
@@ -254,6 +245,7 @@ class World:
                 runner.table.orders = count_given
             self._turn_away(count, fielded)
 
+    @interruptible
     def prepare(self) -> None:
         """Compile now what the battle would otherwise compile as it goes."""
         self._bind()
@@ -266,6 +258,29 @@ class World:
             annex.catch_up()
         return Profile(self.runner, self.annexes.values())
 
+    def _play_tick(self) -> None:
+        table = self.table
+        if self._play:
+            crowded = self._play(self)
+            self._finish_tick(table.count, crowded)
+            return
+        count, fielded = table.count, table.fielded
+        table.deciding = True
+        try:
+            self.runner.decide()
+            for annex in self.annexes.values():
+                annex.decide()
+            resolvers = table.resolvers or self._bind()  # after, since a rule may have woken a system
+        except BaseException:
+            self._forget_tick()
+            self._turn_away(count, fielded)
+            raise
+        finally:
+            table.deciding = False
+        crowded = _resolve(resolvers)
+        if crowded or table.listeners or table.awake or table.count != count or self._always_arriving:
+            self._finish_tick(count, crowded)
+
     def _rules_of(self, kind: str) -> Rules:
         return self.factory.kind(kind).rules
 
@@ -276,11 +291,12 @@ class World:
     def _awake(self) -> list[System]:
         return [system for system in self._systems if system.columns.group in {None, *self.table.awake}]
 
+    @interruptible
     def _bind(self) -> list[Callable[[], Any]]:
         table, bound, final = self.table, [], True
         systems = [system for system in self._awake() if system.play is self._play]  # if one plays the tick, only it
         for function in (function for system in systems for function in system.kernels):
-            kernel_of(function).on(table)  # now, since Ctrl-C while a resolver waited for one would split the tick
+            kernel_of(function).on(table)  # now, since Ctrl-C has to wait while a resolver runs
         for resolver in (s.resolvers[phase] for phase in PHASES for s in systems if phase in s.resolvers):
             entry = kernel_of(resolver).on(table) if is_kernel(resolver) else None
             final &= entry is not None or not is_kernel(resolver)
