@@ -13,6 +13,7 @@ from rulebots.engine.snapshot import Rules, Snapshot
 from rulebots.files.save_file import Damaged
 from rulebots.files.saved_rules import RuleWriter
 from rulebots.files.schema import Section
+from rulebots.world.kinds import Kind
 from rulebots.world.world import World
 
 
@@ -48,7 +49,7 @@ def state_of(part: Part, arrays: dict[str, Array], rules: Sequence[IRule[Any]]) 
 
 def define_kinds(world: World, part: Part, rules: Sequence[IRule[Any]]) -> None:
     for name, kind in part.kinds.items():
-        world.factory.define(name, _rules(kind.rules, rules), kind.like, **kind.stats)
+        world.factory.install(name, Kind(_rules(kind.rules, rules), kind.stats, kind.like))
 
 
 def _rules(places: list[int], rules: Sequence[IRule[Any]]) -> Rules:

@@ -12,13 +12,27 @@ from rulebots.files.text import read_toml
 
 _TAKEN = ("team", "kind", "count", "area", "position", "health")
 """The factory's other keywords."""
+_STOCK_IN_VERSION_1 = ("soldier", "archer", "medic", "grenadier", "brute", "barrel", "rock", "trap")
 
 
 def read_scene(path: Path) -> Scene:
     scene = skim_scene(path)
     with in_file(path):
         _check_across_sections(scene)
-    return scene
+    return _with_bases(scene)
+
+
+def _with_bases(scene: Scene) -> Scene:
+    """Spell out what a kind with a stock name starts from, so that it can be copied under another."""
+    from rulebots.rules.kinds import STOCK_KINDS
+
+    bases = {name: name for name in scene.kinds if name in STOCK_KINDS}
+    if scene.version == 1:  # where a kind that lists its rules replaces the stock one
+        bases |= {name: DEFAULT_KIND for name in _STOCK_IN_VERSION_1 if scene.kinds.get(name, Kind()).rules is not None}
+    based = {
+        name: scene.kinds[name].model_copy(update={"like": scene.kinds[name].like or bases[name]}) for name in bases
+    }
+    return scene.model_copy(update={"kinds": scene.kinds | based}) if based else scene
 
 
 def skim_scene(path: Path) -> Scene:
@@ -40,19 +54,19 @@ def _check_version(version: object) -> None:
 
 
 def _check_across_sections(scene: Scene) -> None:
-    from rulebots.rules.kinds import STOCK_KINDS
+    from rulebots.world.kinds import BASES
 
     if (fighters := sum(spawn.count for team in scene.teams for spawn in team.spawn)) > MAX_FIGHTERS:
         raise Problem(f"has {fighters:,} fighters, and the limit is {MAX_FIGHTERS:,}", "teams")
     for name, kind in scene.kinds.items():
         if kind.like is not None:
-            check_name("stock kind", kind.like, list(STOCK_KINDS), "kinds", name, "like")
+            check_name("stock kind", kind.like, list(BASES), "kinds", name, "like")
         for stat in kind.stats:
             if stat in Kind.model_fields:
                 raise Problem(f"is built in. Set it directly under kinds.{name}", "kinds", name, "stats", stat)
             if stat in _TAKEN:
                 raise Problem("this name is taken. Give the stat another", "kinds", name, "stats", stat)
-    kinds = [DEFAULT_KIND, *STOCK_KINDS, *scene.kinds]
+    kinds = [*BASES, *scene.kinds]
     for number, team in enumerate(scene.teams):
         for index, spawn in enumerate(team.spawn):
             check_name("kind", spawn.kind, kinds, "teams", number, "spawn", index, "kind")

@@ -18,7 +18,7 @@ from rulebots.core.limits import (
 )
 from rulebots.world.optional import OPTIONAL
 
-VERSION = 1
+VERSION = 2
 DEFAULT_KIND = "fighter"
 DEFAULT_SIZE = 30.0
 

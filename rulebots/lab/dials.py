@@ -47,7 +47,7 @@ class Dial:
     def read(self, kind: Data) -> object:
         """What the scene says, or None if it leaves it to a default."""
         holder, key = self._place(kind)
-        defaults = DEFAULTS | (STOCK_KINDS[kind["like"]]()[1] if "like" in kind else {})
+        defaults = DEFAULTS | (STOCK_KINDS[kind["like"]]()[1] if kind.get("like") in STOCK_KINDS else {})
         return holder.get(key, defaults.get(key) if self.rule is None else None)
 
     def set(self, kind: Data, value: float) -> None:

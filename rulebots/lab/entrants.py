@@ -84,12 +84,13 @@ def meeting(arena: Variant, first: Entrant, second: Entrant) -> Variant:
     variant = arena.copy(f"{first.name} v {second.name} in {arena.name}")
     stats = variant.kind(arena.groups(0)[0].get("kind", DEFAULT_KIND))
     fielded = {group.get("kind") for team in range(len(arena.teams)) for group in arena.groups(team)}
+    plain = {"like": "fighter"}  # or one that has the name of a stock kind would get its stats
     for name in (*first.kinds, *second.kinds):
         if name not in fielded:
-            variant.data["kinds"].setdefault(name, {})
+            variant.data["kinds"].setdefault(name, dict(plain))
     for team, entrant in enumerate((first, second)):
         rules = {} if entrant.rules is None else {"rules": moved(entrant.rules, entrant.folder, arena.path.parent)}
-        variant.data["kinds"][entrant.name] = {key: stats[key] for key in stats if key != "rules"} | rules
+        variant.data["kinds"][entrant.name] = plain | {key: stats[key] for key in stats if key != "rules"} | rules
         variant.data["teams"][team]["name"] = entrant.name
         for group in variant.groups(team):
             group["kind"] = entrant.name

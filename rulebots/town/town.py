@@ -39,7 +39,7 @@ class Town:
         self.army = Army(self.table, fighters, self.plots, world.teams)
         self.clock = Clock(world, self.table, self.plots, self.army)
         self.revise(settings, levels)
-        world.factory.define(HOUSE_KIND, cast(Any, house_rules()))
+        world.factory.provide(HOUSE_KIND, house_rules(), House)
         world.terrain.guards.append(self.plots.check_ground)
         found(self.table, self.plots, settings)
         world.terrain.reserved += self.plots.bounds()

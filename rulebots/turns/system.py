@@ -73,8 +73,8 @@ def _start(settings: Settings, world: World) -> Turns:
         raise InputError(f"turns cannot be combined with {min(others)}, which works in real time")
     cast(TurnColumns, world.table).usual_points = settings.points
     for kind, stats in OBJECTS.items():
-        world.factory.define(kind, [], speed=0, damage=0, **stats)
-    world.factory.define("grenadier", like="grenadier", bombs=1)
+        world.factory.provide(kind, [], speed=0, damage=0, **stats)
+    world.factory.provide("grenadier", None, bombs=1)
     _set_up(world, settings.board)
     return Turns(world, settings.player)
 

@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Protocol
 
 import numpy as np
@@ -87,7 +87,7 @@ class Edit(Revision):
     def apply(self, world: World) -> None:
         table, runner, before = world.table, world.runner, world.factory.kind(self.kind)
         after, rules = self.definition or before, self.new if same(before.rules, self.old) else before.rules
-        world.factory.define(self.kind, rules, after.like, **after.stats)
+        world.factory.install(self.kind, replace(after, rules=rules))
         if annex := world.annexes.get(self.kind):
             annex.table.array("choice")[:] = NOBODY
             return

@@ -1,6 +1,7 @@
 """Bringing fighters into a world."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from rulebots.combat.character import Character
@@ -14,7 +15,8 @@ from rulebots.engine.chance import SPAWN, chance
 from rulebots.engine.runner import Runner
 from rulebots.rules import default_rules
 from rulebots.rules.kinds import STOCK_KINDS
-from rulebots.world.kinds import DEFAULT_KIND, Kind, checked_stats, finite, inside, whole
+from rulebots.world.fit import check_fit
+from rulebots.world.kinds import BASES, DEFAULT_KIND, Kind, checked_stats, finite, inside, whole
 from rulebots.world.terrain import Terrain
 
 RuleList = Iterable[IRule[Character]]
@@ -25,16 +27,34 @@ class CharacterFactory:
         self._table, self._runner, self._terrain = table, runner, terrain
         self._plain = Kind(tuple(default_rules()), {})
         self._stocked: dict[str, Kind] = {}
+        self._provided: dict[str, Kind] = {}
+        self._actors: dict[str, type] = {}
         self.kinds: dict[str, Kind] = {}
 
     def define(self, kind: str, /, rules: RuleList | None = None, like: str | None = None, **stats: float) -> None:
-        """Say what fighters of this kind start with from now on. `like` names a stock kind to start from."""
-        if like is not None and like not in STOCK_KINDS:
-            raise InputError(f'no stock kind named "{like}". {suggest(like, STOCK_KINDS)}')
-        base = self._plain if like is None else self._stock(like)
-        defined = Kind(base.rules if rules is None else checked(rules), {**base.stats, **checked_stats(stats)}, like)
-        self._admit(kind, defined)
-        self.kinds[kind] = defined
+        """Say what fighters of this kind start with from now on.
+
+        It starts from the stock kind of the same name, if there is one. `like` names another, or a plain "fighter".
+        """
+        if like is not None and like not in BASES:
+            raise InputError(f'no stock kind named "{like}". {suggest(like, BASES)}')
+        base = self._ready(kind) if like in (None, kind) else self._stock(like or DEFAULT_KIND)
+        defined = Kind(base.rules if rules is None else checked(rules), {**base.stats, **stats}, base.like)
+        check_fit(kind, defined.rules, self._actors.get(kind, self._table.handle_class))
+        self.install(kind, defined)
+
+    def install(self, name: str, kind: Kind) -> None:
+        """Like `define`, with nothing left to fill in."""
+        kind = replace(kind, stats=checked_stats(kind.stats))
+        self._admit(name, kind)
+        self.kinds[name] = kind
+
+    def provide(self, kind: str, rules: Iterable[IRule[Any]] | None, actor: type | None = None, **stats: float) -> None:
+        """Define a stock kind of a system's own. `actor` is what its rules are given, if not a fighter."""
+        if actor:
+            self._actors[kind] = actor
+        self.define(kind, rules, None, **stats)
+        self._provided[kind] = self.kinds[kind]
 
     def share_rules_of(self, other: "CharacterFactory") -> None:
         """Use the very same objects for the kinds that need no defining, as worlds must if they exchange fighters."""
@@ -42,13 +62,18 @@ class CharacterFactory:
 
     def kind(self, name: str) -> Kind:
         """What fighters of this kind start with, whether or not it has been defined."""
-        return self.kinds.get(name) or (self._stock(name) if name in STOCK_KINDS else self._plain)
+        return self.kinds.get(name) or self._ready(name)
 
     def shape_of(self, name: str) -> str | None:
         """The stock kind that this kind is drawn as."""
         return self.kind(name).like or (name if name in STOCK_KINDS else None)
 
+    def _ready(self, name: str) -> Kind:
+        return self._provided.get(name) or self._stock(name)
+
     def _stock(self, name: str) -> Kind:
+        if name not in STOCK_KINDS:
+            return self._plain
         if name not in self._stocked:
             rules, stats = STOCK_KINDS[name]()
             self._stocked[name] = Kind(tuple(rules), stats, name)
@@ -108,6 +133,7 @@ class CharacterFactory:
         self._terrain.check_open(corners)
         row: list[float] = [first, max(gap, 1), times, whole("team", team, NEUTRAL, MAX_TEAMS - 1)]
         whole("count", count, 0, MAX_FIGHTERS)
+        check_fit(name, self.kind(name).rules, table.handle_class)
         row += [self._admit(name, self.kind(name)), count, *corners]
         table.set_waves([*table.wave_rows().tolist(), row])
         table.fielded |= team_bit(team)
@@ -149,6 +175,8 @@ class CharacterFactory:
         self._terrain.check_open(corners := self._corners(area))
         base = self.kind(name)
         kind = Kind(base.rules if rules is None else checked(rules), {**DEFAULTS, **base.stats, **checked_stats(own)})
+        if rules is not None or name in self._actors:
+            check_fit(name, kind.rules, table.handle_class)
         stats = dict(kind.stats)
         health = stats.pop("health", stats["max_health"])
         if health > stats["max_health"]:

@@ -70,7 +70,7 @@ MISTAKES = {
     "[kinds.a]\nlike = 'archr'": 'kinds.a.like: no stock kind named "archr". Did you mean "archer"?',
     "[kinds.a]\nview_angle = 400": "kinds.a.view_angle: must be at most 360",
     "victory = 'win.py'": 'victory: must name a function in a file, as in "file.py:function"',
-    "version = 2\nweather = 'rain'": "version: this scene is version 2, and this rulebots reads up to 1",
+    "version = 3\nweather = 'rain'": "version: this scene is version 3, and this rulebots reads up to 2",
     "seed = 1\nsize = ": "is not valid TOML: Invalid value",
     "a = " + "[" * 5000: "nested too deeply",
     "seed = 0x" + "f" * 5000: "not a number that long",
