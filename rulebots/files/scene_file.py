@@ -29,9 +29,8 @@ def _with_bases(scene: Scene) -> Scene:
     bases = {name: name for name in scene.kinds if name in STOCK_KINDS}
     if scene.version == 1:  # where a kind that lists its rules replaces the stock one
         bases |= {name: DEFAULT_KIND for name in _STOCK_IN_VERSION_1 if scene.kinds.get(name, Kind()).rules is not None}
-    based = {
-        name: scene.kinds[name].model_copy(update={"like": scene.kinds[name].like or bases[name]}) for name in bases
-    }
+    unsaid = {name: kind for name, kind in scene.kinds.items() if name in bases and kind.like is None}
+    based = {name: kind.model_copy(update={"like": bases[name]}) for name, kind in unsaid.items()}
     return scene.model_copy(update={"kinds": scene.kinds | based}) if based else scene
 
 

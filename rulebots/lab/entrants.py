@@ -84,7 +84,7 @@ def meeting(arena: Variant, first: Entrant, second: Entrant) -> Variant:
     variant = arena.copy(f"{first.name} v {second.name} in {arena.name}")
     stats = variant.kind(arena.groups(0)[0].get("kind", DEFAULT_KIND))
     fielded = {group.get("kind") for team in range(len(arena.teams)) for group in arena.groups(team)}
-    plain = {"like": "fighter"}  # or one that has the name of a stock kind would get its stats
+    plain = {"like": DEFAULT_KIND}  # or one that has the name of a stock kind would get its stats
     for name in (*first.kinds, *second.kinds):
         if name not in fielded:
             variant.data["kinds"].setdefault(name, dict(plain))

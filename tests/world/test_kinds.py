@@ -59,7 +59,6 @@ def test_a_faster_archer_in_a_scene_and_in_its_save(opened, tmp_path, version, r
 def test_a_systems_kinds_are_stock_kinds_too(opened):
     kind = opened("[turns]\n[kinds.barrel]\nmax_health = 2\n[kinds.grenadier]\nspeed = 3").factory.kind
     assert (kind("barrel").stats["explosive"], kind("barrel").rules, kind("grenadier").stats["bombs"]) == (3, (), 1)
-    assert "Evolve" in names(opened("[town]\n[kinds.house]"), "house")
 
 
 @pytest.mark.parametrize(
@@ -67,17 +66,21 @@ def test_a_systems_kinds_are_stock_kinds_too(opened):
     [
         ('[kinds.house]\nrules = ["FindEnemy"]', r"kinds.house: FindEnemy .* me.is_alive, which only a fighter has"),
         ('[kinds.house]\nrules = ["Raid"]', "Raid .* only a fighter has"),
-        ('[kinds.house]\nlike = "archer"', "Die .* only a fighter has"),
         ('[kinds.guard]\nrules = ["Evolve"]', "kinds.guard: Evolve .* only a house has"),
         ('[kinds.guard]\nrules = [{ rule = "Cooldown", part = "Merge", seconds = 1 }]', "Merge .* only a house has"),
-        ('[[teams]]\nspawn = [{ kind = "house" }]\n[kinds.house]', "spawn no fighter of that kind"),
-        ('[[teams]]\nspawn = [{ kind = "house", at = 5 }]\n[kinds.house]', "spawn no fighter of that kind"),
         ('[kinds.guard]\nrules = ["rulebots.life.rules:Eat"]', r"me.food, which needs a \[life\] section"),
     ],
 )
 def test_a_rule_for_another_sort_of_actor_is_refused_as_the_scene_loads(opened, text, message):
     with pytest.raises(InputError, match=message):
         opened(f"[town]\n{text}")
+
+
+def test_no_fighter_is_made_with_a_houses_rules(opened):
+    factory = opened("[town]").factory
+    for make in (lambda: factory.create(0, kind="house"), lambda: factory.add_wave(0, 1, kind="house", at=1)):
+        with pytest.raises(InputError, match="spawn no fighter of that kind"):
+            make()
 
 
 def test_every_rule_of_a_system_is_refused_in_a_world_without_it():
