@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING
 from unittest.mock import patch
 
 from rulebots import World, load_scene
+from rulebots.frame.camera import Camera
+from rulebots.frame.palette import TEAM_COLOURS
 from rulebots.view import open_window
 from rulebots.view.battle import Battle
-from rulebots.view.camera import Camera
 from rulebots.view.controls import Controls
-from rulebots.view.palette import TEAM_COLOURS
 from rulebots.view.panels import PANELS
 from rulebots.view.timeline import timeline
 

@@ -49,6 +49,8 @@ class System:
     """Called with all the settings when one of those changes. To refuse, it raises before changing anything."""
     report: Callable[[], Mapping[str, Any]] | None = None
     """What `rulebots run` prints of it, as JSON can hold it."""
+    looks: Callable[[Any, str], Any] | None = None
+    """How it is seen and played: a subclass of `rulebots.frame.Looks`."""
     census: Callable[[Any], Array] | None = None
     """Where a world is one region of many, what counts something in its table, to be summed over them all."""
     hear_census: Callable[[Any, Array], object] | None = None

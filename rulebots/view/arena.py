@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from arcade import ArcadeContext
 
-from rulebots.view.camera import WITH_WALL
+from rulebots.frame.camera import WITH_WALL
+from rulebots.frame.palette import NIGHT
 from rulebots.view.controls import Controls
 from rulebots.view.layer import Decal, load_program
-from rulebots.view.palette import NIGHT
 from rulebots.view.picture import Picture
 from rulebots.view.systems import SystemView
 

@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
+from rulebots.frame.palette import ALARM, FAINT, INK, TEAM_COLOURS, rule_colour
 from rulebots.view import plots
 from rulebots.view.controls import Controls
 from rulebots.view.marks import GAP, PAD, WIDTH, Box, Button, Mark, Plot, Text
-from rulebots.view.palette import ALARM, FAINT, INK, TEAM_COLOURS, rule_colour
 
 _LEFT, _ACROSS = GAP + PAD, WIDTH - 2 * PAD
 _PLOT, _HEADING, _ROW = 56, 28, 19

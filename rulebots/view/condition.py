@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from rulebots.engine.columns import Array
+from rulebots.frame.palette import FLAME, FROST, INK, NIGHT, VENOM
 from rulebots.view.controls import Controls
 from rulebots.view.fighters import DOTS_BELOW
 from rulebots.view.figures import SHAPES, shapes_of
-from rulebots.view.palette import FLAME, FROST, INK, NIGHT, VENOM
 from rulebots.view.strokes import Pen, strokes
 from rulebots.world.world import World
 

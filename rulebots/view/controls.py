@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from rulebots.combat.character import Character
+from rulebots.frame.camera import Camera
 from rulebots.view.battle import Battle
 from rulebots.view.brush import BRUSHES
-from rulebots.view.camera import Camera
 from rulebots.view.menu import Menu
 from rulebots.view.systems import views_of
 from rulebots.workbench.changes import Place, Spawn

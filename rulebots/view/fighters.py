@@ -4,10 +4,10 @@ from arcade import ArcadeContext
 from arcade.gl import BufferDescription, Program
 from pyglet.gl import GL_PROGRAM_POINT_SIZE
 
+from rulebots.frame.palette import NEUTRAL, RULE_COLOURS, TEAM_COLOURS
 from rulebots.view.controls import Controls
 from rulebots.view.figures import shapes_of, visible
 from rulebots.view.layer import aimed, load_program, unit_square
-from rulebots.view.palette import NEUTRAL, RULE_COLOURS, TEAM_COLOURS
 
 # Pixels per unit below which the detail would be lost, and not worth its time.
 SKETCHES_BELOW = 13.0

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulebots.core.limits import MAX_TEAMS
-from rulebots.view.camera import Camera
-from rulebots.view.palette import RULE_COLOURS
+from rulebots.frame.camera import Camera
+from rulebots.frame.palette import RULE_COLOURS
 from rulebots.workbench.history import History
 from rulebots.world.world import World
 

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import GifImagePlugin, Image
 
 from rulebots.engine.columns import Array
-from rulebots.view.palette import Colour
+from rulebots.frame.palette import Colour
 
 _CLEAR = 255  # the index that leaves a pixel as it was
 # One way favours the floor's many close shades, and the other the small and bright.

@@ -3,9 +3,9 @@
 import numpy as np
 
 from rulebots.engine.columns import Array
+from rulebots.frame.palette import ACCENT, NIGHT
 from rulebots.view.controls import Controls
 from rulebots.view.fighters import DOTS_BELOW
-from rulebots.view.palette import ACCENT, NIGHT
 from rulebots.view.strokes import Pen, strokes
 from rulebots.world.world import World
 

@@ -8,10 +8,10 @@ from rulebots.combat.character import Character
 from rulebots.core.vec import Vec
 from rulebots.engine.columns import Array
 from rulebots.engine.handle import TICKS_PER_SECOND
+from rulebots.frame.palette import ACCENT, INK, NIGHT, NOTICE
 from rulebots.rules.hero import Input
 from rulebots.view.controls import Controls
 from rulebots.view.keys import Binding, Hold
-from rulebots.view.palette import ACCENT, INK, NIGHT, NOTICE
 from rulebots.view.strokes import strokes
 from rulebots.view.sway import sway, unsteadiness
 from rulebots.view.systems import SystemView

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from rulebots.combat.character import Character
+from rulebots.frame.palette import ALARM, FAINT, INK, NOTICE, VENOM, WELL
 from rulebots.rules.hero import RANGED, deeds_of
 from rulebots.view.controls import Controls
 from rulebots.view.hero import DEEDS
 from rulebots.view.inspector import inspector
 from rulebots.view.marks import GAP, PAD, WIDTH, Box, Mark, Text
-from rulebots.view.palette import ALARM, FAINT, INK, NOTICE, VENOM, WELL
 from rulebots.view.scoreboard import team_name
 from rulebots.view.sway import poisoned_for
 from rulebots.view.systems import Gauge

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 
 from rulebots.combat.character import Character
+from rulebots.frame.palette import ALARM, FAINT, INK, WELL, team_colour
 from rulebots.view import plots
 from rulebots.view.controls import Controls, Page
 from rulebots.view.facts import facts
 from rulebots.view.marks import GAP, Box, Button, Mark, Plot, Text, close_button
-from rulebots.view.palette import ALARM, FAINT, INK, WELL, team_colour
 from rulebots.view.rule_rows import ACROSS, Row, rule_rows
 from rulebots.view.scoreboard import team_name
 from rulebots.workbench.explanation import Explanation

@@ -9,7 +9,7 @@ from typing import Protocol
 from arcade import ArcadeContext
 from arcade.gl import BufferDescription, Program
 
-from rulebots.view.camera import Camera
+from rulebots.frame.camera import Camera
 from rulebots.view.controls import Controls
 
 

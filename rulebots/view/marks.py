@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple, TypeGuard
 
+from rulebots.frame.palette import CARD, FAINT, INK, Colour
 from rulebots.view.controls import Controls
-from rulebots.view.palette import CARD, FAINT, INK, Colour
 
 GAP, PAD, WIDTH = 16, 16, 248  # around a card, inside it, and across one in the left column
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from functools import partial
 
+from rulebots.frame.palette import ACCENT, ALARM, FAINT, INK, LIT, NOTICE
 from rulebots.view.controls import Controls
 from rulebots.view.marks import GAP, PAD, Box, Button, Mark, Text, close_button
 from rulebots.view.menu import Menu
 from rulebots.view.messages import abridged
-from rulebots.view.palette import ACCENT, ALARM, FAINT, INK, LIT, NOTICE
 
 BUTTON_WIDTH, _BUTTON_HEIGHT = 84, 30
 _WIDEST, _TITLES = 980, 190

@@ -3,9 +3,9 @@
 import textwrap
 from collections.abc import Iterator
 
+from rulebots.frame.palette import ALARM, FAINT, INK, NOTICE, TEAM_COLOURS
 from rulebots.view.controls import Controls
 from rulebots.view.marks import GAP, Box, Mark, Text
-from rulebots.view.palette import ALARM, FAINT, INK, NOTICE, TEAM_COLOURS
 from rulebots.view.scoreboard import team_name
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rulebots.frame.palette import FAINT, INK, WELL
 from rulebots.view.controls import Controls
 from rulebots.view.hero_panel import hero_or_inspector
 from rulebots.view.inspector import WIDTH as INSPECTOR_WIDTH
@@ -9,7 +10,6 @@ from rulebots.view.keys import bindings_of
 from rulebots.view.marks import GAP, WIDTH, Box, Mark, Panel, Text
 from rulebots.view.menu_panel import menu_button, menu_card
 from rulebots.view.messages import error, notes, verdict
-from rulebots.view.palette import FAINT, INK, WELL
 from rulebots.view.scoreboard import clock, scoreboard
 from rulebots.view.timeline import HEIGHT as TIMELINE_HEIGHT
 from rulebots.view.timeline import timeline

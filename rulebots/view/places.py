@@ -4,9 +4,9 @@ import numpy as np
 from pyglet.graphics import Batch
 from pyglet.text import Label
 
+from rulebots.frame.palette import INK, NIGHT, NOTICE, SIGHT
 from rulebots.view.controls import Controls
 from rulebots.view.marks import one_line
-from rulebots.view.palette import INK, NIGHT, NOTICE, SIGHT
 from rulebots.view.strokes import Pen, strokes
 
 _MOST_NAMES = 60  # more would slow down panning

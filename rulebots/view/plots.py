@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from rulebots.engine.columns import Array
-from rulebots.view.palette import PAPER, Colour, rule_colour
+from rulebots.frame.palette import PAPER, Colour, rule_colour
 
 
 def lines(series: Array, colours: Sequence[Colour], width: int, height: int) -> bytes:

@@ -7,8 +7,8 @@ import numpy as np
 
 from rulebots.combat.projectiles import AIM_X, ARROW, BLAST, BLAST_TICKS, FLOWN, RANGE, SORT, SPREAD, TEAM, WIDTH, X
 from rulebots.engine.columns import Array
+from rulebots.frame.palette import EMBER, FLAME, INK, NEUTRAL, NIGHT, TEAM_COLOURS
 from rulebots.view.controls import Controls
-from rulebots.view.palette import EMBER, FLAME, INK, NEUTRAL, NIGHT, TEAM_COLOURS
 from rulebots.view.strokes import Pen, strokes
 from rulebots.world.world import World
 

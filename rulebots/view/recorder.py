@@ -6,13 +6,13 @@ from typing import BinaryIO
 import arcade
 from PIL import Image
 
+from rulebots.frame.camera import Camera
+from rulebots.frame.palette import ACTION_COLOURS, INK, TEAM_COLOURS, rule_colour
 from rulebots.view.battle import Battle
-from rulebots.view.camera import Camera
 from rulebots.view.controls import Controls
 from rulebots.view.gif import GifWriter
 from rulebots.view.marks import GAP, WIDTH
 from rulebots.view.messages import verdict
-from rulebots.view.palette import ACTION_COLOURS, INK, TEAM_COLOURS, rule_colour
 from rulebots.view.scoreboard import scoreboard
 from rulebots.view.stage import Stage
 from rulebots.workbench.keyframes import LONGEST

@@ -6,9 +6,9 @@ from functools import partial
 from typing import NamedTuple
 
 from rulebots.engine.handle import Handle
+from rulebots.frame.palette import ACCENT, ALARM, CARD, DIM, FAINT, INK, LIT, NOTICE, WELL, Colour, rule_colour
 from rulebots.view.controls import Controls
 from rulebots.view.marks import Box, Button, Mark, Text
-from rulebots.view.palette import ACCENT, ALARM, CARD, DIM, FAINT, INK, LIT, NOTICE, WELL, Colour, rule_colour
 from rulebots.workbench.explanation import Explanation, Verdict
 from rulebots.workbench.tracing import shown
 

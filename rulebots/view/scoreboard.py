@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from rulebots.frame.palette import ALARM, CARD, FAINT, INK, TEAM_COLOURS, WELL
 from rulebots.view.charts import LEAST_HEIGHT, charts
 from rulebots.view.controls import Controls
 from rulebots.view.marks import GAP, PAD, WIDTH, Box, Mark, Text
-from rulebots.view.palette import ALARM, CARD, FAINT, INK, TEAM_COLOURS, WELL
 from rulebots.world.world import World
 
 _LEFT, _RIGHT = GAP + PAD, GAP + WIDTH - PAD

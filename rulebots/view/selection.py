@@ -1,7 +1,7 @@
 """A ring round the selected fighter, and a line to its enemy."""
 
+from rulebots.frame.palette import ALARM, INK, NIGHT
 from rulebots.view.controls import Controls
-from rulebots.view.palette import ALARM, INK, NIGHT
 from rulebots.view.strokes import Pen, strokes
 
 

@@ -4,10 +4,10 @@ import numpy as np
 from arcade import ArcadeContext
 from arcade.gl import BufferDescription
 
+from rulebots.frame.palette import NOTICE, SIGHT
 from rulebots.view.controls import Controls
 from rulebots.view.field_of_view import field_of_view
 from rulebots.view.layer import aimed, load_program
-from rulebots.view.palette import NOTICE, SIGHT
 from rulebots.view.strokes import Pen, strokes
 
 

@@ -8,7 +8,7 @@ from arcade.gl import BufferDescription
 from numpy.typing import ArrayLike
 
 from rulebots.engine.columns import Array
-from rulebots.view.camera import Camera
+from rulebots.frame.camera import Camera
 from rulebots.view.layer import aimed, load_program, unit_square
 
 

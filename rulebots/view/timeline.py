@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from rulebots.frame.palette import ACCENT, FAINT, INK, NOTICE, WELL
 from rulebots.view.controls import Controls
 from rulebots.view.marks import GAP, WIDTH, Box, Button, Mark, Text
 from rulebots.view.menu_panel import BUTTON_WIDTH
-from rulebots.view.palette import ACCENT, FAINT, INK, NOTICE, WELL
 from rulebots.workbench.changes import Edit
 
 HEIGHT = 30

@@ -13,8 +13,8 @@ from arcade import key
 
 from rulebots.core.errors import InputError, describe
 from rulebots.files.autosave import carry_on
+from rulebots.frame.camera import Camera
 from rulebots.view.battle import Battle
-from rulebots.view.camera import Camera
 from rulebots.view.controls import Controls
 from rulebots.view.keys import Keyboard
 from rulebots.view.marks import one_line

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rulebots.core.rule import name_of
 from rulebots.engine.columns import Array
 from rulebots.engine.fields import NOBODY
-from rulebots.engine.runner import Batch
+from rulebots.frame.rule_numbers import RuleNumbers
 from rulebots.world.world import World
 
 SAMPLE_EVERY = 6
@@ -40,9 +39,7 @@ class History:
 
     def __init__(self, world: World) -> None:
         self._world = world
-        self.names: list[str] = []
-        self._batches: tuple[list[Batch], int] = ([], 0)
-        self._numbers = np.zeros((1, 1), np.int32)
+        self.rule_numbers = RuleNumbers(world)
         self._choices: deque[_Choices] = deque()
         self._size = 0
         self._ticks: Array = np.zeros(0, np.int64)
@@ -51,14 +48,13 @@ class History:
         self._among: Array = np.zeros(0, np.int64)
         self._samples = 0
 
+    @property
+    def names(self) -> list[str]:
+        return self.rule_numbers.names
+
     def current(self) -> Array:
         """The current rule of each row of the table."""
-        column, batches = self._world.table.array, self._world.runner.batches
-        if batches is not self._batches[0] or len(batches) != self._batches[1]:
-            self._number(batches)
-        cells = column("rules") * self._numbers.shape[1] + column("choice") + 1
-        rules: Array = self._numbers.take(cells * column("present"))
-        return rules
+        return self.rule_numbers.current()
 
     def choices(self, id: int, ticks: int) -> list[int]:
         """One fighter's rule on each of the last `ticks` that are on record, oldest first."""
@@ -113,15 +109,6 @@ class History:
         self._survivors = _with_row(self._survivors, len(self._ticks), place, np.array(survivors))
         self._rules = _with_row(self._rules, len(self._ticks), place, rules)
         self._ticks[place], self._samples = tick, place + 1
-
-    def _number(self, batches: list[Batch]) -> None:
-        lists = [[name_of(rule) for rule in batch.rules] for batch in batches]
-        numbers = {name: n for n, name in enumerate(dict.fromkeys(self.names + [n for names in lists for n in names]))}
-        self.names = list(numbers)
-        self._numbers = np.full((len(lists) + 1, max(map(len, lists), default=0) + 1), NOBODY, np.int32)
-        for row, names in zip(self._numbers, lists, strict=False):
-            row[1 : len(names) + 1] = [numbers[name] for name in names]
-        self._batches = batches, len(batches)
 
 
 def _with_row(grid: Array, height: int, place: int, row: Array) -> Array:

@@ -34,8 +34,8 @@ def desktop(display, tmp_path):
 @pytest.fixture
 def controls_for():
     """Input and panels for a world, without a window."""
+    from rulebots.frame.camera import Camera
     from rulebots.view.battle import Battle
-    from rulebots.view.camera import Camera
     from rulebots.view.controls import Controls
     from rulebots.view.menu import Menu
     from rulebots.view.panels import MARGINS

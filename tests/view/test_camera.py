@@ -1,6 +1,6 @@
 import pytest
 
-from rulebots.view.camera import Camera
+from rulebots.frame.camera import Camera
 
 
 def test_the_whole_arena_fits_a_wide_window_and_a_tall_one():

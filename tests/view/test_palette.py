@@ -3,7 +3,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from rulebots.view.palette import COLOUR_BLIND_SAFE, TEAM_COLOURS
+from rulebots.frame.palette import COLOUR_BLIND_SAFE, TEAM_COLOURS
 
 # What each kind of dichromat sees, as matrices on linear RGB.
 EYES = {

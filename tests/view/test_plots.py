@@ -1,7 +1,7 @@
 import numpy as np
 
+from rulebots.frame.palette import PAPER, rule_colour
 from rulebots.view import plots
-from rulebots.view.palette import PAPER, rule_colour
 
 
 def pixels(rgb, width):

@@ -3,8 +3,8 @@ import itertools
 import pytest
 
 from rulebots.files.autosave import carry_on
+from rulebots.frame.palette import CARD
 from rulebots.view.marks import Text
-from rulebots.view.palette import CARD
 from tests.regions.worlds import ROVERS, March, open_world, scene
 from tests.view.hands import Hands
 

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 from rulebots import World, load_scene
+from rulebots.frame.camera import Camera
 from rulebots.town import Build, Demolish
 from rulebots.town.catalogue import KINDS
 from rulebots.town.columns import DAY, NEEDS, RISKS
 from rulebots.view.battle import Battle
-from rulebots.view.camera import Camera
 from rulebots.view.controls import Controls
 from rulebots.view.keys import Keyboard
 from rulebots.view.marks import Plot, is_card

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from rulebots import World
+from rulebots.frame.palette import FLAME, FROST, NOTICE
 from rulebots.view import NoDisplay, play
-from rulebots.view.palette import FLAME, FROST, NOTICE
 from tests.view.desktop import blue
 
 ARENA = np.s_[170:590, 330:950]  # clear of every panel

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rulebots.combat.character import Character
 from rulebots.engine.columns import Array
-from rulebots.view.palette import Colour
+from rulebots.frame.palette import Colour
 
 if TYPE_CHECKING:
     from arcade import ArcadeContext

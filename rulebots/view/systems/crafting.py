@@ -13,10 +13,10 @@ from rulebots.crafting.crafter import Crafter
 from rulebots.crafting.inventory import Pieces
 from rulebots.crafting.workshop import Workshop
 from rulebots.engine.columns import Array
+from rulebots.frame.palette import ACCENT, FAINT, NIGHT, NOTICE, Colour
 from rulebots.view.controls import Controls
 from rulebots.view.fighters import DOTS_BELOW
 from rulebots.view.marks import GAP, WIDTH, Box, Mark, Text
-from rulebots.view.palette import ACCENT, FAINT, NIGHT, NOTICE, Colour
 from rulebots.view.strokes import strokes
 from rulebots.view.systems import SystemView
 

@@ -7,12 +7,12 @@ import numpy as np
 
 from rulebots.combat.character import Character
 from rulebots.engine.columns import Array
+from rulebots.frame.palette import FAINT, NIGHT, NOTICE, VENOM, Colour, team_colour
 from rulebots.life.columns import BERRIES, BUSH, SICK_FOR, SORT, SPRING, STOCK, TAINTED, X, Y
 from rulebots.life.creature import Creature
 from rulebots.life.system import Life
 from rulebots.view.fighters import DOTS_BELOW
 from rulebots.view.marks import Box, Mark, Text
-from rulebots.view.palette import FAINT, NIGHT, NOTICE, VENOM, Colour, team_colour
 from rulebots.view.scoreboard import team_name
 from rulebots.view.strokes import strokes
 from rulebots.view.systems import Gauge, SystemView

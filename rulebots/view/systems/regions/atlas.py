@@ -8,9 +8,9 @@ import numpy as np
 
 from rulebots.core.vec import Vec
 from rulebots.engine.columns import Array
+from rulebots.frame.palette import ACCENT, CARD, FAINT, INK, NEUTRAL, NIGHT, TEAM_COLOURS, WELL
 from rulebots.view.controls import Controls
 from rulebots.view.marks import GAP, PAD, WIDTH, Box, Button, Mark, Plot, Text
-from rulebots.view.palette import ACCENT, CARD, FAINT, INK, NEUTRAL, NIGHT, TEAM_COLOURS, WELL
 from rulebots.view.systems.regions.land import rgb
 from rulebots.view.systems.regions.lookout import Lookout
 

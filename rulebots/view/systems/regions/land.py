@@ -7,9 +7,9 @@ import numpy as np
 from arcade import ArcadeContext
 from arcade.gl import Program, Texture2D
 
+from rulebots.frame.palette import Colour
 from rulebots.view.controls import Controls
 from rulebots.view.layer import Decal, aimed, load_program, unit_square
-from rulebots.view.palette import Colour
 from rulebots.view.systems.regions.lookout import Lookout, Tile
 from rulebots.view.terrain import TerrainDecal, cells_of
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from rulebots.frame.palette import ACCENT, ALARM, FAINT, INK, LIT, NOTICE, WELL
 from rulebots.town.catalogue import DESIGNS, ROAD, ROAD_COST
 from rulebots.view.marks import Box, Button, Mark, Plot, Text
-from rulebots.view.palette import ACCENT, ALARM, FAINT, INK, LIT, NOTICE, WELL
 from rulebots.view.rule_rows import ACROSS
 from rulebots.view.systems.town.builder import DEMOLISH, TOOLS, Builder
 from rulebots.view.systems.town.icons import icon

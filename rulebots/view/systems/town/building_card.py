@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from rulebots.frame.palette import ACCENT, ALARM, CARD, FAINT, INK, NOTICE, Colour
 from rulebots.town import House, Town
 from rulebots.town.advice import advice
 from rulebots.town.catalogue import DESIGNS, KINDS
@@ -13,7 +14,6 @@ from rulebots.town.columns import DISEASE, GOODS, HOUSE, RISKS, SERVICES, STANDI
 from rulebots.view.controls import Controls, Page
 from rulebots.view.inspector import heading_row, scrolling, value_rows
 from rulebots.view.marks import Box, Mark, Plot, Text, close_button
-from rulebots.view.palette import ACCENT, ALARM, CARD, FAINT, INK, NOTICE, Colour
 from rulebots.view.rule_rows import ACROSS, Row, rule_rows
 from rulebots.view.systems.town.icons import icon
 from rulebots.view.systems.town.readings import town_of

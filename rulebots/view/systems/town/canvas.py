@@ -10,7 +10,7 @@ from typing import Literal
 
 from PIL import Image, ImageDraw, ImageFilter
 
-from rulebots.view.palette import Colour
+from rulebots.frame.palette import Colour
 
 TILE = 96
 """Pixels across a tile."""

@@ -9,7 +9,7 @@ from arcade import ArcadeContext
 from arcade.gl import BufferDescription, Texture2D
 
 from rulebots.engine.columns import Array
-from rulebots.view.camera import Camera
+from rulebots.frame.camera import Camera
 from rulebots.view.controls import Controls
 from rulebots.view.layer import Decal, Layer, aimed, load_program, unit_square
 from rulebots.view.picture import Picture

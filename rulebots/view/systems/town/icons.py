@@ -4,8 +4,8 @@ import functools
 
 from PIL import Image, ImageDraw
 
+from rulebots.frame.palette import ALARM, Colour
 from rulebots.town.catalogue import ROAD
-from rulebots.view.palette import ALARM, Colour
 from rulebots.view.systems.town.canvas import LAWN, TILE
 from rulebots.view.systems.town.sprites import ROADS, picture, sprite_of
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from rulebots.view.palette import Colour
+from rulebots.frame.palette import Colour
 from rulebots.view.systems.town.canvas import (
     BRICK,
     DARK,

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import pairwise
 
+from rulebots.frame.palette import ACCENT, ALARM, FAINT, INK, LIT, NOTICE, WELL
 from rulebots.town import Town
 from rulebots.view.inspector import heading_row
 from rulebots.view.marks import PAD, WIDTH, Box, Button, Mark, Text, close_button
-from rulebots.view.palette import ACCENT, ALARM, FAINT, INK, LIT, NOTICE, WELL
 from rulebots.view.rule_rows import Row
 from rulebots.view.systems.town.overlays import OVERLAYS, Overlay
 from rulebots.view.systems.town.readings import Readings

@@ -1,6 +1,6 @@
 """The colours that tiles can be washed in. Good is blue and bad is red, which most kinds of colour blindness keep."""
 
-from rulebots.view.palette import Colour
+from rulebots.frame.palette import Colour
 
 TINTS: list[tuple[int, int, int, int]] = [(0, 0, 0, 0)]
 """Each has a colour and a strength."""

@@ -6,10 +6,10 @@ import numpy as np
 
 from rulebots.engine.columns import Array
 from rulebots.engine.fields import NOBODY
+from rulebots.frame.camera import Camera
+from rulebots.frame.palette import EMBER, FLAME, NIGHT
 from rulebots.town.catalogue import KINDS
 from rulebots.town.columns import BURNING, PACE, Buildings
-from rulebots.view.camera import Camera
-from rulebots.view.palette import EMBER, FLAME, NIGHT
 from rulebots.view.strokes import strokes
 from rulebots.view.systems.town.services import LIVERIES
 from rulebots.view.systems.town.sprites import luck_of

@@ -9,13 +9,13 @@ from arcade import ArcadeContext
 
 from rulebots.engine.columns import Array
 from rulebots.engine.fields import NOBODY
+from rulebots.frame.palette import INK, NIGHT
 from rulebots.town.plots import Tile
 from rulebots.view.controls import Controls, Page
 from rulebots.view.inspector import scrolling
 from rulebots.view.keys import Binding, Press
 from rulebots.view.layer import Decal, Layer
 from rulebots.view.marks import PAD, Box, Button, Mark, covers, is_card
-from rulebots.view.palette import INK, NIGHT
 from rulebots.view.places import PlacesDecal
 from rulebots.view.strokes import strokes
 from rulebots.view.systems import SystemView

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from rulebots.engine.columns import Array
+from rulebots.frame.palette import ACCENT, ALARM, INK, NIGHT, NOTICE, Colour
 from rulebots.turns.board import Cell
-from rulebots.view.palette import ACCENT, ALARM, INK, NIGHT, NOTICE, Colour
 from rulebots.view.strokes import strokes
 from rulebots.view.systems.turns.motion import Motion
 from rulebots.world.world import World

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from rulebots.engine.columns import Array
 from rulebots.engine.fields import NOBODY
+from rulebots.frame.palette import ACCENT, ALARM, INK, NOTICE
 from rulebots.turns import Ability, IllegalOrder
 from rulebots.turns.abilities import Bomb, Move, Push, Weapon
 from rulebots.turns.board import Cell, heading
@@ -11,7 +12,6 @@ from rulebots.turns.piece import Piece
 from rulebots.turns.routes import walks
 from rulebots.turns.turns import Turns
 from rulebots.view.controls import Controls
-from rulebots.view.palette import ACCENT, ALARM, INK, NOTICE
 from rulebots.view.systems.turns.drawing import spots, trail
 
 _FURTHEST_HINT = 12  # cells

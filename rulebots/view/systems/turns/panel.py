@@ -4,12 +4,12 @@ import itertools
 from collections.abc import Iterator
 from functools import partial
 
+from rulebots.frame.palette import ACCENT, ALARM, DIM, FAINT, INK, LIT, NOTICE, PAPER, WELL, Colour, team_colour
 from rulebots.turns import Action
 from rulebots.turns.piece import Piece
 from rulebots.turns.turns import Turns
 from rulebots.view.controls import Controls
 from rulebots.view.marks import GAP, PAD, WIDTH, Box, Button, Mark, Text
-from rulebots.view.palette import ACCENT, ALARM, DIM, FAINT, INK, LIT, NOTICE, PAPER, WELL, Colour, team_colour
 from rulebots.view.systems.turns.hand import Hand
 
 _LEFT, _ACROSS = GAP + PAD, WIDTH - 2 * PAD

@@ -8,6 +8,7 @@ import numpy as np
 from rulebots.combat.character import Character
 from rulebots.core.limits import MAX_TEAMS
 from rulebots.engine.columns import Array
+from rulebots.frame.palette import ACCENT, NOTICE, RULE_COLOURS
 from rulebots.turns import Action
 from rulebots.turns.piece import Piece
 from rulebots.turns.turns import Turns
@@ -15,7 +16,6 @@ from rulebots.view.controls import Controls
 from rulebots.view.figures import Field, Figures
 from rulebots.view.keys import Binding, Hold
 from rulebots.view.marks import Mark
-from rulebots.view.palette import ACCENT, NOTICE, RULE_COLOURS
 from rulebots.view.systems import SystemView
 from rulebots.view.systems.turns import drawing
 from rulebots.view.systems.turns.hand import Hand

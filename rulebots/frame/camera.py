@@ -1,7 +1,10 @@
-"""Which part of the arena the window shows."""
+"""Which part of the arena a viewer sees."""
 
-WITH_WALL = 1.13  # the arena with its wall and towers, as shaders/arena.frag draws them, against the floor alone
-_CLOSEST = 240.0  # pixels per unit
+import math
+from typing import Self
+
+WITH_WALL = 1.13  # the arena with its wall and towers, against the floor alone
+_CLOSEST, _DETAILED = 240.0, 40.0  # pixels per unit
 
 
 class Camera:
@@ -15,6 +18,13 @@ class Camera:
         self.leash = arena / 2  # how far from the arena's centre it may be panned
         self.resize(width, height)
         self.fit()
+
+    @classmethod
+    def close_on(cls, arena: float) -> Self:
+        """One that sees just the floor, however many pixels it takes to show every detail."""
+        camera = cls(arena, side := math.ceil(arena * _DETAILED), side)
+        camera.zoom = WITH_WALL * (1 + 1e-9)
+        return camera
 
     @property
     def scale(self) -> float:

@@ -1,0 +1,1 @@
+"""The looks that every world has: its ground and places, shots, effects, sight and the selected fighter."""

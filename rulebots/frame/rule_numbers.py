@@ -1,0 +1,39 @@
+"""A number for each rule, which gives it its colour."""
+
+from typing import Any
+
+import numpy as np
+
+from rulebots.core.rule import name_of
+from rulebots.engine.fields import NOBODY
+from rulebots.engine.runner import Batch, Runner
+from rulebots.frame.shapes import Array
+
+
+class RuleNumbers:
+    """A rule is known by its name's place in `names`, which stays the same through edits. No rule is -1."""
+
+    def __init__(self, world: Any) -> None:
+        self._world = world
+        self.names: list[str] = []
+        self._known: dict[Runner, tuple[list[Batch], int, Array]] = {}
+
+    def current(self) -> Array:
+        """The current rule of each row of the table."""
+        column, runner = self._world.table.array, self._world.runner
+        known = self._known.get(runner)
+        if known is None or known[0] is not runner.batches or known[1] != len(runner.batches):
+            known = self._known[runner] = runner.batches, len(runner.batches), self._number(runner.batches)
+        numbers = known[2]
+        rules: Array = numbers.take((column("rules") * numbers.shape[1] + column("choice") + 1) * column("present"))
+        return rules
+
+    def _number(self, batches: list[Batch]) -> Array:
+        """A row for each list of rules, which begins with the number for no choice."""
+        lists = [[name_of(rule) for rule in batch.rules] for batch in batches]
+        numbers = {name: n for n, name in enumerate(dict.fromkeys(self.names + [n for names in lists for n in names]))}
+        self.names = list(numbers)
+        grid = np.full((len(lists) + 1, max(map(len, lists), default=0) + 1), NOBODY, np.int32)
+        for row, names in zip(grid, lists, strict=False):
+            row[1 : len(names) + 1] = [numbers[name] for name in names]
+        return grid

@@ -1,0 +1,99 @@
+"""Whoever is looking at a world: what they see and point at, and what a system's looks may ask of them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from rulebots.combat.character import Character
+from rulebots.core.vec import Vec
+from rulebots.frame.camera import Camera
+from rulebots.frame.rule_numbers import RuleNumbers
+
+_PICK_UNITS, _PICK_PIXELS = 0.55, 7  # a click this near a fighter, by either measure, is a click on it
+
+
+class Viewer:
+    """This one sees the whole arena in full detail, and changes the world directly. A window has its own."""
+
+    def __init__(self, world: Any, camera: Camera | None = None) -> None:
+        self.world = world
+        self.camera = camera or Camera.close_on(world.size)
+        self.rule_numbers = RuleNumbers(world)
+        self.pointer: tuple[float, float] | None = None
+        """The mouse's pixel."""
+        self.shift = False
+        self._selected_id: int | None = None
+
+    @property
+    def pixel(self) -> float:
+        """In units, for what should be the same size at any zoom."""
+        return 1 / self.camera.scale
+
+    @property
+    def aim(self) -> Vec | None:
+        """The point of the arena under the mouse, unless a panel is in the way."""
+        return self.pointer and Vec(*self.camera.to_world(*self.pointer))
+
+    @property
+    def selected_id(self) -> int | None:
+        """It stays while its fighter is gone, since a rewind may bring it back."""
+        return self._selected_id
+
+    @property
+    def selected(self) -> Character | None:
+        me: Character | None = None if self.selected_id is None else self.world.characters.get(self.selected_id)
+        return me
+
+    @property
+    def paused(self) -> bool:
+        return False
+
+    @property
+    def is_starting(self) -> bool:
+        """Whether the first frame is still to come, which slow work would hold up."""
+        return False
+
+    @property
+    def mouse_is_taken(self) -> bool:
+        """Whether one of the viewer's own tools has it."""
+        return False
+
+    def select(self, id: int | None) -> None:
+        self._selected_id = id
+
+    def fighter_at(self, at: tuple[float, float]) -> int | None:
+        """The id of whoever is at a point of the arena, the living first."""
+        column = self.world.table.array
+        distance = np.hypot(column("x") - at[0], column("y") - at[1])
+        near = np.flatnonzero((column("present") != 0) & (distance < max(_PICK_UNITS, _PICK_PIXELS * self.pixel)))
+        row = min(near, key=lambda row: (column("health")[row] <= 0, distance[row]), default=None)
+        return None if row is None else int(column("id")[row])
+
+    def change(self, change: Any) -> None:
+        """Have `change.apply(world)` called. A window logs it for rewind, and shows a refusal as a notice."""
+        change.apply(self.world)
+
+    @contextmanager
+    def editing(self) -> Iterator[None]:
+        """For altering the world within a tick, which a rewind undoes whole. A window shows what goes wrong."""
+        yield
+
+    def play_tick(self) -> None:
+        """For looks that set the pace."""
+        self.world.step()
+
+    def tell(self, notice: str | None) -> None:
+        """Show a passing notice, or with None take it down."""
+
+    def fail(self, error: Exception) -> None:
+        """Called when looks raise. A window pauses and shows the error."""
+        raise error
+
+    def make_way(self) -> None:
+        """Close the viewer's own cards on the right, so that a system's can be seen there."""
+        self.select(None)
+
+    def free_mouse(self) -> None:
+        """Put down any tool of the viewer's own."""
