@@ -14,7 +14,7 @@ from rulebots.files.shipped import DEFAULT_SCENE
 if TYPE_CHECKING:
     from rulebots.workbench.check import Report
 
-_SEEDS = "Play this many battles, from the scene's seed up. Without it 3, or 1 for a huge scene."
+_SEEDS = "Play this many battles, from the scene's seed up. Without it 3, or 1 for a huge scene, and more if in doubt."
 _TICKS = "Cut each battle short after this many ticks."
 
 

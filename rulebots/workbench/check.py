@@ -1,8 +1,10 @@
 """Playing a scene on a few seeds, to find the classic mistakes in its rules."""
 
+import itertools
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +12,7 @@ import numpy as np
 
 from rulebots.core.limits import MAX_SEED
 from rulebots.core.rule import IRule, name_of
+from rulebots.engine.columns import Array
 from rulebots.engine.handle import TICKS_PER_SECOND
 from rulebots.files.scene import load_scene
 from rulebots.workbench import findings
@@ -18,11 +21,15 @@ from rulebots.workbench.habits import Habits, Observer
 from rulebots.workbench.keyframes import MINUTE
 from rulebots.workbench.parts import with_parts
 from rulebots.workbench.tap import tapped
+from rulebots.world.composite import parts_of
 from rulebots.world.world import World
 
 LONGEST = 10 * MINUTE
+LONGEST_IN_REGIONS = 2 * MINUTE
+"""An open world is not meant to end, and each of its regions says as much as a seed."""
 CROWD = 5_000
 """Above this many fighters, one seed says as much as several."""
+_MOST_SEEDS, _TICKS_FOR_DOUBTS = 60, 5 * MINUTE  # for playing on while an unused rule may be chance
 _SPOT_CHECK_EVERY = 13  # shares no factor with a cooldown of a round number of ticks
 _TURNS_IN_PYTHON = 300_000  # fighters times ticks: a second or two
 
@@ -48,35 +55,52 @@ def check(
     """With `ticks`, battles are cut short there, and one that is still going is no stalemate."""
     first = load_scene(scene, compile=compile)
     found = list(findings.left_in_python(first)) if compile else []
-    count = seeds or (1 if len(first.characters) > CROWD else 3)
-    played = [(first.seed + number) % (MAX_SEED + 1) for number in range(count)]
+    regions = len(parts_of(first))
+    fighters = sum(len(part.characters) for part in parts_of(first))
     habits: Habits = {}
-    lying, lengths = Counter[tuple[str, str]](), []
-    for seed in played:
+    lying, lengths = Counter[tuple[str, str]](), dict[int, int]()
+
+    def wants_another() -> bool:
+        if len(lengths) < (seeds or (1 if fighters > CROWD or regions > 1 else 3)):
+            return True
+        affordable = len(lengths) < _MOST_SEEDS and regions * sum(lengths.values()) < _TICKS_FOR_DOUBTS
+        return not seeds and affordable and first.contested and findings.in_doubt(habits)
+
+    while wants_another():
+        seed = (first.seed + len(lengths)) % (MAX_SEED + 1)
         world = load_scene(scene, seed=seed, compile=compile)
-        found += _play(world, habits, ticks, progress)
-        lengths.append(world.tick - first.tick)
+        found += _play(world, seed, habits, ticks, progress)
+        lengths[seed] = world.tick - first.tick
         lying += _bodies_that_stay(world)
     found += [*findings.from_habits(habits, fought=first.contested), *findings.from_bodies(lying)]
-    compared = min(lengths[0], max(_TURNS_IN_PYTHON // max(len(first.characters), 1), 3)) if compile else 0
+    compared = min(lengths[first.seed], max(_TURNS_IN_PYTHON // max(fighters, 1), 3)) if compile else 0
     found += _compare(first, load_scene(scene, compile=False), compared)
-    return Report(first.title, played, sum(lengths), compared, list(dict.fromkeys(found)))
+    return Report(first.title, list(lengths), sum(lengths.values()), compared, list(dict.fromkeys(found)))
 
 
-def _play(world: World, habits: Habits, ticks: int | None, progress: Callable[[World], object]) -> Iterator[Finding]:
-    observer, shared = Observer(world, habits), _shared_rules(world)
+def _play(
+    world: World, seed: int, habits: Habits, ticks: int | None, progress: Callable[[World], object]
+) -> Iterator[Finding]:
+    parts, shared = parts_of(world), _shared_rules(world)
+    observers = [Observer(part, seed, habits) for part in parts]
     settings = [_attributes(rule) for rule in shared]
     first = world.tick
+    if len(parts) > 1 and world.contested:
+        ticks = ticks or LONGEST_IN_REGIONS
     end = first + (ticks or (LONGEST if world.contested else MINUTE // 6))
     patience, health, quiet_since = _patience(world), 0.0, world.tick
-    with tapped(world.runner, observer.see):
+    in_turn = itertools.cycle(observers)
+    with ExitStack() as taps:
+        for part, observer in zip(parts, observers, strict=True):
+            taps.enter_context(tapped(part.runner, observer.see))
         while world.tick < end and not (world.contested and world.decided):
             if (world.tick - first) % _SPOT_CHECK_EVERY == 0:
                 progress(world)
-                observer.spot_check()
+                next(in_turn).spot_check()
                 yield from _state_on_self(shared, settings)
             world.step()
-            if health != (health := world.table.array("health").sum()) or world.table.teams_to_come():
+            waves_to_come = any(part.table.teams_to_come() for part in parts)
+            if health != (health := _everywhere(world, "health").sum()) or waves_to_come:
                 quiet_since = world.tick
             if world.contested and world.tick - quiet_since > patience:
                 yield findings.stalemate(world, f"and nobody has been hurt since tick {quiet_since:,}")
@@ -84,38 +108,51 @@ def _play(world: World, habits: Habits, ticks: int | None, progress: Callable[[W
         else:
             if not ticks and world.contested and not world.decided:
                 yield findings.stalemate(world, "after ten minutes")
+            for observer in observers:
+                observer.spot_check()
             world.step(2)  # the last to fall have their turn
     yield from _state_on_self(shared, settings)
+
+
+def _everywhere(world: World, column: str) -> Array:
+    return np.concatenate([part.table.array(column) for part in parts_of(world)])
 
 
 def _patience(world: World) -> float:
     """Ticks without a blow after which none is expected: long enough for the slowest to cross the arena."""
     if world.victory:  # it may be won without one
         return LONGEST
-    speeds = world.table.array("speed")
+    speeds = _everywhere(world, "speed")
     return MINUTE / 2 + 1.5 * TICKS_PER_SECOND * world.size / float(speeds.min(initial=np.inf, where=speeds > 0))
 
 
 def _bodies_that_stay(world: World) -> Counter[tuple[str, str]]:
     """How many are still there a minute on, by kind and current rule."""
-    column, ended = world.table.array, world.tick
+    ended, clocks = world.tick, {part: part.tick for part in parts_of(world)}
     while True:
-        ids = column("id")[(column("health") == 0) & (column("present") > 0) & (column("died_at") <= ended)]
-        if not len(ids) or world.tick - ended >= MINUTE:
-            actors = [world.actors[id] for id in ids.tolist()]
+        actors = [part.actors[id] for part, clock in clocks.items() for id in _dead_since(part, clock)]
+        if not actors or world.tick - ended >= MINUTE:
             return Counter((a.me.kind, "" if a.current is None else name_of(a.current)) for a in actors)
         world.step(10)
 
 
+def _dead_since(world: World, tick: int) -> list[int]:
+    column = world.table.array
+    lying = (column("health") == 0) & (column("present") > 0) & (column("died_at") <= tick)
+    ids: list[int] = column("id")[lying].tolist()
+    return ids
+
+
 def _shared_rules(world: World) -> list[IRule[Any]]:
     """Those that more than one fighter uses, with their parts."""
-    sizes = np.bincount(world.table.array("rules")[world.table.array("present") > 0])
     rules: dict[int, IRule[Any]] = {}
     users = Counter[int]()
-    for number, listed in world.runner.lists().items():
-        for rule in (part for whole in listed for part in with_parts(whole)):
-            rules[id(rule)] = rule
-            users[id(rule)] += sizes[number]
+    for region in parts_of(world):
+        sizes = Counter(region.table.array("rules")[region.table.array("present") > 0].tolist())
+        for number, listed in region.runner.lists().items():
+            for rule in (part for whole in listed for part in with_parts(whole)):
+                rules[id(rule)] = rule
+                users[id(rule)] += sizes[number]
     return [rule for key, rule in rules.items() if users[key] > 1]
 
 

@@ -5,8 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rulebots.core.rule import name_of
-from rulebots.workbench.habits import IDLE_TICKS, Habits
+from rulebots.workbench.habits import ENOUGH_FIGHTERS, IDLE_TICKS, Habit, Habits
+from rulebots.world.composite import parts_of
 from rulebots.world.world import World
+
+_ENOUGH_HIDDEN = 5
+"""If even half of those who want a rule got to use it, so many in a row would miss it less than 5% of the time."""
 
 
 @dataclass(frozen=True)
@@ -18,20 +22,18 @@ class Finding:
 
 def from_habits(habits: Habits, *, fought: bool) -> Iterator[Finding]:
     """Without a fight, it is no surprise that rules go unused."""
-    run = {habit.name for habit in habits.values() if habit.applied}
-    used = run | {habit.name for habit in habits.values() if habit.hidden_by}
-    for name in dict.fromkeys(habit.name for habit in habits.values() if fought and habit.name not in used):
+    for name, fighters in _unused(habits).items() if fought else ():
         kinds = ", ".join(dict.fromkeys(kind for (kind, _), habit in habits.items() if habit.name == name))
         advice = "See what it reads with: rulebots run SCENE --ticks N --why ID"
+        advice = advice if fighters >= ENOUGH_FIGHTERS else f"{_doubt(fighters)} {advice}"
         yield Finding("never applies", (name,), f"{name} ({kinds}) was chosen 0 times. {advice}")
+    for kind, habit in _shadowed(habits):
+        (above, times), fighters = habit.hidden_by.most_common(1)[0], len(habit.hidden_for)
+        cause = f"was never chosen. In {times:,} spot check{'s' * (times != 1)} it applied, but {above} came first"
+        advice = f"Move it above {above}." if fighters >= _ENOUGH_HIDDEN else _doubt(fighters)
+        yield Finding("shadowed", (habit.name, above), f"{habit.name} ({kind}) {cause}. {advice}")
     for (kind, _), habit in habits.items():
         name = habit.name
-        # A rule that works for other kinds, and is seldom even wanted by this one, is a fallback.
-        fallback = name in run and 10 * habit.hidden_by.total() < habit.spot_checks
-        if habit.hidden_by and not habit.applied and not fallback:
-            above, times = habit.hidden_by.most_common(1)[0]
-            cause = f"was never chosen. In {times:,} spot checks it applied, but {above} came first"
-            yield Finding("shadowed", (name, above), f"{name} ({kind}) {cause}. Move it above {above}.")
         for place, flips in habit.flips.items():
             above, advice = habits[kind, place].name, "Leave a gap between their conditions, or commit with memory."
             cause = f"took over from each other {flips:,} times in quick succession"
@@ -43,9 +45,38 @@ def from_habits(habits: Habits, *, fought: bool) -> Iterator[Finding]:
             yield Finding("no effect", (name,), f"{name} ({kind}) {cause}. {advice}")
 
 
+def in_doubt(habits: Habits) -> bool:
+    """Whether some finding rests on so few fighters that it may be chance."""
+    few_had_it = any(fighters < ENOUGH_FIGHTERS for fighters in _unused(habits).values())
+    return few_had_it or any(len(habit.hidden_for) < _ENOUGH_HIDDEN for _, habit in _shadowed(habits))
+
+
+def _doubt(fighters: int) -> str:
+    return f"That rests on {fighters} fighter{'s' * (fighters != 1)}, so it may be chance: play more --seeds."
+
+
+def _unused(habits: Habits) -> dict[str, int]:
+    """The rules that were never seen to apply, and how many fighters had each."""
+    used = {habit.name for habit in habits.values() if habit.applied or habit.hidden_by}
+    fighters: dict[str, set[tuple[int, int]]] = {}
+    for habit in habits.values():
+        fighters.setdefault(habit.name, set()).update(habit.fighters)
+    return {name: len(some) for name, some in fighters.items() if name not in used}
+
+
+def _shadowed(habits: Habits) -> Iterator[tuple[str, Habit]]:
+    run = {habit.name for habit in habits.values() if habit.applied}
+    for (kind, _), habit in habits.items():
+        # A rule that works for other kinds, and is seldom even wanted by this one, is a fallback.
+        fallback = habit.name in run and 10 * habit.hidden_by.total() < habit.spot_checks
+        if habit.hidden_by and not habit.applied and not fallback:
+            yield kind, habit
+
+
 def left_in_python(world: World) -> Iterator[Finding]:
     world.prepare()
-    for rule in dict.fromkeys(rule for each in world.runners for batch in each.batches for rule, _ in batch.steps):
+    batches = [batch for part in parts_of(world) for runner in part.runners for batch in runner.batches]
+    for rule in dict.fromkeys(rule for batch in batches for rule, _ in batch.steps):
         if rule.sweep is None and world.runner.compiles:
             name = name_of(rule.rule)
             yield Finding("in Python", (name,), f"{name} is not compiled, because {rule.reason}.")
@@ -59,7 +90,7 @@ def from_bodies(lying: Counter[tuple[str, str]]) -> Iterator[Finding]:
 
 
 def stalemate(world: World, cause: str) -> Finding:
-    living = [actor for actor in world.actors if actor.me.is_alive]
+    living = [actor for part in parts_of(world) for actor in part.actors if actor.me.is_alive]
     doing = Counter("no rule" if actor.current is None else name_of(actor.current) for actor in living).most_common(3)
     sides = " against ".join(f"{alive:,}" for alive in world.survivors() if alive)
     on = ", ".join(f"{count:,} on {name}" for name, count in doing)

@@ -16,7 +16,10 @@ from rulebots.world.world import World
 
 IDLE_TICKS = 2 * TICKS_PER_SECOND
 FLIPS = 10
+ENOUGH_FIGHTERS = 60
+"""If none of so many chose a rule, it is 95% sure that fewer than one in twenty would."""
 _BRIEF = 6  # ticks on a rule, at most, for leaving it to count as a flip
+_ASKING_FOR_BODIES = {"is_alive", "dead_for"}
 _BOOKKEEPING = ("next_choice", "switched", "draws", "routed")
 
 
@@ -28,9 +31,13 @@ class Habit:
     applied: int = 0
     idle: int = 0
     """Times that it was chosen and changed nothing, for a fighter with whom that had gone on for IDLE_TICKS."""
+    fighters: set[tuple[int, int]] = field(default_factory=set)
+    """The seeds and ids of those who had it, until there are ENOUGH_FIGHTERS."""
     spot_checks: int = 0
     hidden_by: Counter[str] = field(default_factory=Counter)
     """In spot checks, the rules that were chosen when it would have applied."""
+    hidden_for: set[tuple[int, int]] = field(default_factory=set)
+    """The seeds and ids of those to whom that happened."""
     flips: Counter[int] = field(default_factory=Counter)
     """By the place of a rule above, the changes between the two in runs of FLIPS or more."""
 
@@ -39,15 +46,14 @@ Habits = dict[tuple[str, int], Habit]
 
 
 class Observer:
-    """Adds one battle to `habits`. Tap its world with `see`, and call `spot_check` between some of its ticks."""
+    """Adds a battle, or a region of it, to `habits`. Tap the world with `see`, and `spot_check` between some ticks."""
 
-    def __init__(self, world: World, habits: Habits) -> None:
-        self._world, self._habits = world, habits
+    def __init__(self, world: World, seed: int, habits: Habits) -> None:
+        self._world, self._seed, self._habits = world, seed, habits
         self._by_id: defaultdict[str, Array] = defaultdict(lambda: np.zeros(0, np.int64))
         self._before: dict[str, Array] = {}
         """Drafts as passive rules left them this tick, so that their work is not put down to the chosen rule."""
         self._tick = -1
-        self._met = 0
 
     def see(self, turn: Turn) -> None:
         table = self._world.table
@@ -69,19 +75,22 @@ class Observer:
     def spot_check(self) -> None:
         """Ask the rules that have never had a turn whether they would have taken one."""
         table = self._world.table
-        self._meet_newcomers()
+        self._count_fighters()
         unused = {kind for (kind, _), habit in self._habits.items() if not habit.applied}
         for kind in sorted(unused & set(table.kind_names)):
             slots = np.flatnonzero((table.array("kind") == table.kind_names.index(kind)) & (table.array("present") > 0))
             # Rules differ most by health, so take the extremes, and a different one in between each time.
             slots = slots[np.argsort(table.array("health")[slots], kind="stable")]
             for slot in {slots[place % len(slots)] for place in (0, -1, table.tick // 7)} if len(slots) else ():
-                chosen = None
+                chosen, is_alive = None, table.health[slot] > 0
                 for place, verdict in enumerate(verdicts(self._world, int(slot), ask_all=True)):
                     habit = self._habit(kind, place, verdict.name)
                     habit.spot_checks += 1
-                    if chosen and verdict.outcome in ("yes", "passive"):
+                    # Many rules for the living would apply to a body too, and are listed below Die for that reason.
+                    wanted = is_alive or _ASKING_FOR_BODIES & verdict.reads.keys()
+                    if chosen and wanted and verdict.outcome in ("yes", "passive"):
                         habit.hidden_by[chosen] += 1
+                        habit.hidden_for.add((self._seed, table.id[slot]))
                     chosen = chosen or (verdict.name if verdict.outcome == "yes" else None)
 
     def _habit(self, kind: str, place: int, name: str) -> Habit:
@@ -93,14 +102,14 @@ class Observer:
         table = self._world.table
         ids, last = table.array("id")[slots], table.array("choice")[slots]
         stayed = last == turn.place
-        idle = self._cells("idle")
+        idle = self._cells("idle", ids)
         waits = any(getattr(part, "waits", False) for part in with_parts(turn.rule.rule))
         idle[ids] = runs = (idle[ids] + 1) * (stayed & ~self._had_effect(turn, slots)) * (not waits)
         habit.idle += int(np.count_nonzero(runs > IDLE_TICKS) + IDLE_TICKS * np.count_nonzero(runs == IDLE_TICKS))
         if stayed.all():
             return
         ids, last = ids[~stayed], last[~stayed]
-        left, since, flips = self._cells("left"), self._cells("since"), self._cells("flips")
+        left, since, flips = (self._cells(name, ids) for name in ("left", "since", "flips"))
         back = (left[ids] == turn.place) & (last != NOBODY) & (table.tick - since[ids] <= _BRIEF)
         flips[ids], left[ids], since[ids] = (flips[ids] + 1) * back, last, table.tick
         for other, run in zip(last[flips[ids] >= FLIPS].tolist(), flips[ids][flips[ids] >= FLIPS], strict=True):
@@ -128,18 +137,20 @@ class Observer:
             name for name, field in declared.items() if (field.lands_in or field.wiped) and name not in _BOOKKEEPING
         ]
 
-    def _cells(self, name: str) -> Array:
+    def _cells(self, name: str, ids: Array) -> Array:
         """A number for each id, since slots move."""
-        if (short := self._world.table.next_id - len(self._by_id[name])) > 0:
+        if (short := ids.max(initial=-1) + 1 - len(self._by_id[name])) > 0:
             self._by_id[name] = np.pad(self._by_id[name], (0, short))
         return self._by_id[name]
 
-    def _meet_newcomers(self) -> None:
-        """So that a rule is known even if it never has a turn."""
+    def _count_fighters(self) -> None:
+        """This also makes a rule known that never has a turn."""
         table = self._world.table
-        new, self._met = table.array("id") >= self._met, table.next_id
-        for kind, number in dict.fromkeys(
-            zip(table.array("kind")[new].tolist(), table.array("rules")[new].tolist(), strict=True)
-        ):
-            for place, rule in enumerate(self._world.runner.batches[number].rules):
-                self._habit(table.kind_names[kind], place, name_of(rule))
+        ids, kinds, lists = (table.array(name)[table.array("present") > 0] for name in ("id", "kind", "rules"))
+        for kind in np.unique(kinds).tolist():
+            for number in np.unique(lists[kinds == kind]).tolist():
+                some = ids[(kinds == kind) & (lists == number)][:ENOUGH_FIGHTERS].tolist()
+                for place, rule in enumerate(self._world.runner.batches[number].rules):
+                    habit = self._habit(table.kind_names[kind], place, name_of(rule))
+                    if len(habit.fighters) < ENOUGH_FIGHTERS:
+                        habit.fighters.update((self._seed, id) for id in some)

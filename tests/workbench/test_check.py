@@ -27,9 +27,9 @@ LAST = ["Die", "FindEnemy", "FollowEnemy", "AttackEnemy", "mine.py:Mine"]
 
 @pytest.fixture
 def findings(write):
-    def findings(rules, when="False", do="pass", foe="fighter", compile=False, **options):
+    def findings(rules, when="False", do="pass", foe="fighter", compile=False, seeds=1, **options):
         write("mine.py", RULE.format(when=when, do=do))
-        report = check(write("s.toml", SCENE.format(rules=rules, foe=foe)), seeds=1, compile=compile, **options)
+        report = check(write("s.toml", SCENE.format(rules=rules, foe=foe)), seeds=seeds, compile=compile, **options)
         return {(finding.mistake, *finding.rules): finding.message for finding in report.findings}
 
     return findings
@@ -47,6 +47,44 @@ def test_a_shadowed_rule(findings):
 
 def test_a_stock_rule_is_shadowed_even_though_it_works_for_others(findings):
     assert ("shadowed", "AttackEnemy", "Mine") in findings(FIRST, "me.has_enemy", "me.move_towards(me.enemy)")
+
+
+def test_a_rule_for_the_living_is_never_sent_above_die(findings):
+    rules = '["Die", "Retaliate", "FindEnemy", "FollowEnemy", "AttackEnemy"]\nmax_health = 1\nreach = 0.5'
+    assert not any(mistake == "shadowed" for mistake, *_ in findings(rules, seeds=20))
+
+
+def test_a_rule_for_bodies_is_sent_above_die(findings):
+    rules = '[{ rule = "Die", after = 9 }, "mine.py:Mine"]\nmax_health = 1'
+    assert ("shadowed", "Mine", "Die") in findings(rules, "not me.is_alive")
+
+
+def test_a_move_is_advised_only_when_enough_fighters_support_it(findings):
+    few, enough = (findings(LAST, "me.tick == 13", seeds=n)["shadowed", "Mine", "FollowEnemy"] for n in (1, None))
+    assert few.endswith("came first. That rests on 2 fighters, so it may be chance: play more --seeds.")
+    assert enough.endswith("came first. Move it above FollowEnemy.")
+
+
+def test_it_plays_on_until_an_unused_rule_is_no_chance(findings):
+    rare = "me.tick == 1 and me._table.seed == 7"
+    assert "may be chance" in findings(FIRST, rare, seeds=3, ticks=2)["never applies", "Mine"]
+    assert ("never applies", "Mine") not in findings(FIRST, rare, seeds=None, ticks=2)
+    assert "chance" not in findings(FIRST, seeds=None, ticks=2)["never applies", "Mine"]
+
+
+def test_every_region_is_checked(write):
+    write("mine.py", RULE.format(when="True", do="self.n = me.tick"))
+    scene = """
+        size = 20
+        teams = [{ name = "Wild" }]
+        kinds.mine.rules = ["mine.py:Mine", "Wander"]
+        [regions]
+        map = "calm haunted"
+        biomes.calm = {}
+        biomes.haunted.spawn = [{ team = "Wild", kind = "mine", count = 3 }]
+    """
+    found = {(f.mistake, *f.rules) for f in check(write("s.toml", scene), seeds=1, ticks=200, compile=False).findings}
+    assert found == {("no effect", "Mine"), ("shadowed", "Wander", "Mine"), ("state on self", "Mine")}
 
 
 def test_two_rules_that_flip_and_so_make_a_stalemate(findings):
