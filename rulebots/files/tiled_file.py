@@ -1,98 +1,211 @@
-"""Opening a Tiled map and the files that it names.
+"""Opening a Tiled map and the files that it names, of any version, as XML or JSON.
 
-pytiled_parser reads the layers and tilesets. It would unpack or open whatever a file told it to, so each is
-measured here first.
+Only what bears on ground and places is read, so nothing else in a map can make it fail.
 """
 
-import base64
 import json
-import zlib
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 from xml.etree import ElementTree
-from xml.etree.ElementTree import Element
-
-from pytiled_parser import Layer, Tileset
-from pytiled_parser.parsers.json import layer as json_layer
-from pytiled_parser.parsers.json import tileset as json_tileset
-from pytiled_parser.parsers.tmx import layer as xml_layer
-from pytiled_parser.parsers.tmx import tileset as xml_tileset
 
 from rulebots.core.errors import InputError
 from rulebots.core.limits import MAX_MAP_SIDE
 from rulebots.files.problems import in_file, shown
 from rulebots.files.text import read_text
+from rulebots.files.tiled_data import MAX_TILES, Chunk, Node, as_json, number, unpack, whole
+from rulebots.files.tiled_shapes import Shape
 
-MAX_TILES = 8 * MAX_MAP_SIDE**2
-"""In all layers together."""
 MAX_FILES = 256
-_LAYER_TAGS = ("layer", "objectgroup", "group")
+MAX_CORNERS = 2_000_000
+"""Of all objects. A template's count again for each use."""
+FLIPS = 0xF0000000
+"""The bits of a tile's number that say how it is turned."""
 
-Node = Any
-"""An XML element or a JSON object. Both have `get`, and Tiled gives them the same keys."""
+
+@dataclass(frozen=True)
+class Labels:
+    """What the author wrote on a layer, tileset, tile or object. Properties' names are in lower case."""
+
+    name: str = ""
+    class_: str = ""
+    properties: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Tile:
+    labels: Labels
+    tileset: Labels
+    size: complex
+    offset: complex
+    anchor: complex
+    """Where an object of this tile has its origin, from 0 at the top left to 1 + 1j."""
+    collisions: tuple["Object", ...] = ()
+
+    def collisions_as(self, flips: int) -> Iterator[tuple[Labels, Shape]]:
+        """Its collision shapes, turned as the tile is, in a square from 0 to 1 + 1j."""
+        for part in self.collisions:
+            x, y = part.shape.points.real / self.size.real, part.shape.points.imag / self.size.imag
+            x, y = (y, x) if flips >> 29 & 1 else (x, y)
+            x, y = 1 - x if flips >> 31 & 1 else x, 1 - y if flips >> 30 & 1 else y
+            yield part.labels, Shape(part.shape.kind, x + 1j * y)
+
+
+@dataclass(frozen=True)
+class Object:
+    labels: Labels
+    shape: Shape
+    """In pixels, down from the top."""
+    tile: Tile | None
+    flips: int
+
+
+@dataclass(frozen=True)
+class Layer:
+    labels: tuple[Labels, ...]
+    """Its own, and then those of each group that it is in."""
+    chunks: list[Chunk]
+    objects: list[Object]
+
+
+@dataclass(frozen=True)
+class _Tileset:
+    described: dict[int, Tile]
+    plain: Tile
+    count: float
 
 
 class TiledFile:
     def __init__(self, path: Path) -> None:
         self._documents: dict[Path, Node] = {}
+        self._tileset_files: dict[Path, _Tileset] = {}
+        self._unpacked = self._corners = 0
         with _reading(path):
             root = self._open(path)
-            self.width, self.height = _grid(root)
-            self.tile_width, self.tile_height = (_count(root, key) for key in ("tilewidth", "tileheight"))
-            self.tilesets = [self._tileset(entry, path.parent) for entry in _children(root, "tilesets", "tileset")]
-            self._measure(root, path.parent)
-            self.layers: list[Layer] = [
-                (xml_layer if isinstance(root, Element) else json_layer).parse(layer, "utf-8-sig", path.parent)
-                for layer in _children(root, "layers", *_LAYER_TAGS)
-            ]
+            _check_orientation(root)
+            self.is_infinite = root.get("infinite") in (True, "1", "true")
+            self.width, self.height = (whole(root, key, least=int(not self.is_infinite)) for key in ("width", "height"))
+            if not self.is_infinite:
+                check_size(self.width, self.height)
+            self.cell = complex(whole(root, "tilewidth"), whole(root, "tileheight"))
+            self._tilesets = self._tilesets_of(root, path.parent)
+            self.layers = list(self._layers(root, path.parent, (), 0j))
 
     @property
     def files(self) -> tuple[Path, ...]:
         return tuple(self._documents)
 
+    def tile(self, number: int) -> Tile:
+        return _find(number, self._tilesets)
+
     def _open(self, path: Path) -> Node:
-        if (whole := path.resolve()) not in self._documents:
+        if (key := path.resolve()) not in self._documents:
             if len(self._documents) >= MAX_FILES:
                 raise InputError(f"is one file too many: a map may use {MAX_FILES}")
-            text = read_text(path).lstrip()
+            if not (text := read_text(path).lstrip()):
+                raise InputError("is empty")
             if not text.startswith(("<", "{")):
                 raise InputError("is neither XML nor JSON. In Tiled, save a map as .tmx or .tmj")
             if text.startswith("<") and "<!ENTITY" in text:  # by these, a small file can fill the memory
                 raise InputError("declares XML entities, which Tiled never does. Remove its DOCTYPE")
-            self._documents[whole] = ElementTree.fromstring(text) if text.startswith("<") else json.loads(text)
-        return self._documents[whole]
+            self._documents[key] = as_json(ElementTree.fromstring(text)) if text[0] == "<" else json.loads(text)
+        return self._documents[key]
 
-    def _tileset(self, entry: Node, folder: Path) -> Tileset:
-        first = _count(entry, "firstgid")
-        if not (source := entry.get("source")):
-            return _parse_tileset(entry, first)
-        with _reading(folder / source):
-            return _parse_tileset(self._open(folder / source), first)
+    def _tilesets_of(self, node: Node, folder: Path) -> dict[int, _Tileset]:
+        """A map's or a template's, by the number of their first tile."""
+        entries = [node["tileset"]] if "tileset" in node else node.get("tilesets", [])
+        return {whole(entry, "firstgid"): self._tileset(entry, folder) for entry in entries}
 
-    def _measure(self, root: Node, folder: Path) -> None:
-        tiles = 0
-        for layer in (waiting := _children(root, "layers", *_LAYER_TAGS)):
-            waiting.extend(_children(layer, "layers", *_LAYER_TAGS))
-            if layer.get("chunks"):
-                _refuse("is in chunks, as an infinite map is", "untick Infinite")
-            if (data := layer.find("data") if isinstance(layer, Element) else layer.get("data")) is not None:
-                if (tiles := tiles + self.width * self.height) > MAX_TILES:
-                    raise InputError(f"has more than {MAX_TILES:,} tiles in all its layers, which is the limit")
-                with _reading(f"layer {shown(layer.get('name', ''))}"):
-                    _check_packing(layer, data, self.width * self.height)
-            for thing in _children(layer, "objects", "object"):
-                self._follow_template(thing, folder)
+    def _tileset(self, node: Node, folder: Path) -> _Tileset:
+        if not node.get("source"):
+            return self._described(node, folder)
+        with _reading(path := folder / node["source"]):
+            if (key := path.resolve()) not in self._tileset_files:
+                self._tileset_files[key] = self._described(self._open(path), path.parent)
+            return self._tileset_files[key]
 
-    def _follow_template(self, thing: Node, folder: Path) -> None:
-        if name := thing.get("template"):
-            with _reading(path := folder / name):
+    def _described(self, node: Node, folder: Path) -> _Tileset:
+        alignment = node.get("objectalignment", "unspecified").replace("unspecified", "bottomleft")
+        anchor = complex(
+            0 if "left" in alignment else 1 if "right" in alignment else 0.5,
+            0 if "top" in alignment else 1 if "bottom" in alignment else 0.5,
+        )
+        size = _size(node, "tile", self.cell)
+        plain = Tile(Labels(), _labels(node, "class"), size, _pair(node.get("tileoffset", {}), "x", "y"), anchor)
+        entries = node.get("tiles", [])
+        if isinstance(entries, dict) or "tileproperties" in node:  # JSON before Tiled 1.2
+            rest, properties = dict(entries), node.get("tileproperties", {})
+            entries = [rest.get(id, {}) | {"id": id, "properties": properties.get(id, {})} for id in rest | properties]
+        described = {}
+        for entry in entries:
+            parts = [self._object(part, folder, 0j, {}) for part in entry.get("objectgroup", {}).get("objects", [])]
+            own_size = _size(entry, "", _size(entry, "image", size))
+            if node.get("tilerendersize") == "grid":
+                parts = [replace(part, shape=part.shape.per(own_size).times(self.cell)) for part in parts]
+                own_size = self.cell
+            described[whole(entry, "id", least=0)] = replace(
+                plain,
+                labels=_labels(entry, "type", "class"),
+                size=own_size,
+                collisions=tuple(part for part in parts if part.shape.kind != "mark"),
+            )
+        return _Tileset(described, plain, number(node, "tilecount") or math.inf)
+
+    def _layers(self, group: Node, folder: Path, outer: tuple[Labels, ...], origin: complex) -> Iterator[Layer]:
+        """From the lowest up, with their offsets applied."""
+        for node in group.get("layers", []):
+            labels = (_labels(node, "class"), *outer)
+            with _reading(f"layer {shown(labels[0].name)}"):
+                x, y = number(node, "x") * self.cell.real, number(node, "y") * self.cell.imag  # before Tiled 0.14
+                offset = origin + _pair(node, "offsetx", "offsety") + complex(x, y)
+                objects = [self._object(entry, folder, offset, self._tilesets) for entry in node.get("objects", [])]
+                layer = Layer(labels, list(self._chunks(node, offset)), objects)
+            yield layer
+            yield from self._layers(node, folder, labels, offset)
+
+    def _chunks(self, layer: Node, offset: complex) -> Iterator[Chunk]:
+        whole_layer: Node = {"width": self.width, "height": self.height} | layer | {"x": 0, "y": 0}
+        for node in layer.get("chunks", [whole_layer] * ("data" in layer)):
+            if self.is_infinite and not node["data"]:
+                continue
+            width, height = whole(node, "width"), whole(node, "height")
+            self._unpacked += width * height
+            check_tiles(self._unpacked)
+            x = int(number(node, "x")) + _nearest(offset.real / self.cell.real)
+            y = int(number(node, "y")) + _nearest(offset.imag / self.cell.imag)
+            yield Chunk(x, y, unpack(node["data"], layer, width, height))
+
+    def _object(self, node: Node, folder: Path, offset: complex, tilesets: dict[int, _Tileset]) -> Object:
+        origin, properties = offset + _pair(node, "x", "y"), _properties(node)
+        if node.get("template"):
+            with _reading(path := folder / node["template"]):
                 template = self._open(path)
-                tileset = template.find("tileset") if isinstance(template, Element) else template.get("tileset")
-                if tileset is not None:
-                    with _reading(source := path.parent / tileset.get("source")):
-                        self._open(source)
+                if tilesets and "gid" not in node:
+                    tilesets = self._tilesets_of(template, path.parent)
+                properties = _properties(template["object"]) | properties
+                node = template["object"] | node
+        labels = replace(_labels(node, "type", "class"), properties=properties)
+        gid = int(number(node, "gid")) if tilesets else 0
+        with in_file(f"the tile of object {shown(labels.name or node.get('id', ''))}"):
+            tile = _find(gid, tilesets) if gid & ~FLIPS else None
+        shape = _shape(node, tile).turned(number(node, "rotation")).moved(origin)
+        self._corners += len(shape.points)
+        if self._corners > MAX_CORNERS:
+            raise InputError(f"has objects with more than {MAX_CORNERS:,} corners in all, which is the limit")
+        return Object(labels, shape, tile, gid & FLIPS)
+
+
+def check_size(width: int, height: int) -> None:
+    if max(width, height) > MAX_MAP_SIDE:
+        raise InputError(f"is {width:,} by {height:,} tiles, and the limit is {MAX_MAP_SIDE:,} a side")
+
+
+def check_tiles(count: int) -> None:
+    if count > MAX_TILES:
+        raise InputError(f"has more than {MAX_TILES:,} tiles in all its layers, which is the limit")
 
 
 @contextmanager
@@ -104,56 +217,62 @@ def _reading(what: Path | str) -> Iterator[None]:
             raise
         except (ElementTree.ParseError, json.JSONDecodeError) as error:
             raise InputError(f"is not valid {'JSON' if isinstance(error, ValueError) else 'XML'}: {error}") from None
-        except Exception as error:  # the library checks nothing, so any type may come
+        except Exception as error:  # a value of the wrong type may be anywhere
             cause = f"{error} is missing" if isinstance(error, KeyError) else str(error)[:200]
             raise InputError(f"is not as Tiled writes it: {cause}. Open it in Tiled and save it again") from None
 
 
-def _children(node: Node, key: str, *tags: str) -> list[Node]:
-    return [child for child in node if child.tag in tags] if isinstance(node, Element) else list(node.get(key, []))
-
-
-def _count(node: Node, key: str) -> int:
-    if not str(value := node.get(key, "")).isdecimal() or not 0 < int(value) < 2**31:
-        raise InputError(f"{key} must be a whole number above 0, not {shown(value)}")
-    return int(value)
-
-
-def _grid(root: Node) -> tuple[int, int]:
+def _check_orientation(root: Node) -> None:
     if (orientation := root.get("orientation")) is None:
         raise InputError("is not a Tiled map: it has no orientation")
     if orientation != "orthogonal":
-        _refuse(f"is {orientation}, and only orthogonal maps can be read", "set Orientation to Orthogonal")
-    if root.get("infinite") in (True, "1"):
-        _refuse("is infinite, and an arena has edges", "untick Infinite")
-    width, height = _count(root, "width"), _count(root, "height")
-    if max(width, height) > MAX_MAP_SIDE:
-        raise InputError(f"is {width:,} by {height:,} tiles, and the limit is {MAX_MAP_SIDE:,} a side")
-    return width, height
+        remedy = "In Tiled, under Map > Map Properties, set Orientation to Orthogonal"
+        raise InputError(f"is {orientation}, and only orthogonal maps can be read. {remedy}")
 
 
-def _refuse(cause: str, remedy: str) -> NoReturn:
-    raise InputError(f"{cause}. In Tiled, under Map > Map Properties, {remedy}")
+def _find(number: int, tilesets: dict[int, _Tileset]) -> Tile:
+    number &= ~FLIPS
+    if first := max((first for first in tilesets if first <= number), default=0):
+        tileset, id = tilesets[first], number - first
+        if id in tileset.described or id < tileset.count:
+            return tileset.described.get(id, tileset.plain)
+    raise InputError(f"is number {number}, which is in none of the map's tilesets")
 
 
-def _parse_tileset(node: Node, first: int) -> Tileset:
-    """Without its tiles' collision shapes, which are layers too, and are not used."""
-    for tile in _children(node, "tiles", "tile"):
-        if isinstance(tile, Element):
-            tile[:] = [child for child in tile if child.tag != "objectgroup"]
-        else:
-            tile.pop("objectgroup", None)
-    if isinstance(node, Element):
-        return xml_tileset.parse(node, first, "utf-8-sig")
-    return json_tileset.parse(node, first, "utf-8-sig")
+def _shape(node: Node, tile: Tile | None) -> Shape:
+    """About the object's origin, before it is turned."""
+    if tile:
+        size = _size(node, "", tile.size)
+        return Shape.box(1 + 1j).moved(-tile.anchor).times(tile.size).moved(tile.offset).per(tile.size).times(size)
+    for kind in ("polygon", "polyline"):
+        if node.get(kind):
+            return Shape.through(kind, [_pair(point, "x", "y") for point in node[kind]])
+    size = _pair(node, "width", "height")
+    if not size or "text" in node or node.get("point"):
+        return Shape.box(size, "mark")
+    return Shape.box(size, "ellipse" if node.get("ellipse") else "box")
 
 
-def _check_packing(layer: Node, data: Any, tiles: int) -> None:
-    holder, text = (data, data.text) if isinstance(data, Element) else (layer, data)
-    compression = holder.get("compression")
-    if compression not in (None, "", "zlib", "gzip") or (isinstance(data, Element) and len(data)):
-        _refuse(f"is stored as {compression or 'XML'}, which cannot be read", "set Tile Layer Format to CSV")
-    if compression and isinstance(text, str):
-        stream = zlib.decompressobj(zlib.MAX_WBITS | 32)  # with either header
-        if len(stream.decompress(base64.b64decode(text), 4 * tiles + 1)) > 4 * tiles or stream.unused_data:
-            raise InputError(f"unpacks to more than the map's {tiles:,} tiles")
+def _labels(node: Node, *class_keys: str) -> Labels:
+    class_ = next((node[key] for key in class_keys if node.get(key)), "")
+    return Labels(str(node.get("name") or ""), str(class_), _properties(node))
+
+
+def _properties(node: Node) -> dict[str, Any]:
+    listed = node.get("properties") or []
+    pairs = listed.items() if isinstance(listed, dict) else ((entry["name"], entry.get("value")) for entry in listed)
+    return {str(name).strip().casefold(): value for name, value in pairs}
+
+
+def _pair(node: Node, x: str, y: str) -> complex:
+    return complex(number(node, x), number(node, y))
+
+
+def _size(node: Node, prefix: str, default: complex) -> complex:
+    size = _pair(node, f"{prefix}width", f"{prefix}height")
+    return complex(size.real or default.real, size.imag or default.imag)
+
+
+def _nearest(tiles: float) -> int:
+    """A shift of up to half a tile is only for looks."""
+    return int(math.copysign(math.ceil(abs(tiles) - 0.5), tiles))

@@ -6,6 +6,7 @@ import zlib
 from pathlib import Path
 
 import pytest
+from backports import zstd
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -58,6 +59,10 @@ def tmj(tileset=None, objects=(), infinite=False, **changed):
     return json.dumps(grid | {"tilesets": [{"firstgid": 1} | (tileset or TSJ)], "layers": [land, things]})
 
 
+def chunk(x, y):
+    return {"x": x, "y": y, "width": 4, "height": 2, "data": TILES}
+
+
 def objects(*attributes, group=""):
     things = "".join(f'<object id="{id}" {text}/>' for id, text in enumerate(attributes))
     return f'<objectgroup name="things" {group}>{things}</objectgroup>'
@@ -80,6 +85,15 @@ FORMS = {
     "base64": tmx(layer(packed(bytes), encoding='encoding="base64"')),
     "zlib": tmx(layer(packed(zlib.compress), encoding='encoding="base64" compression="zlib"')),
     "gzip": tmx(layer(packed(gzip.compress), encoding='encoding="base64" compression="gzip"')),
+    "zstd": tmx(layer(packed(zstd.compress), encoding='encoding="base64" compression="zstd"')),
+    "xml": tmx(layer("".join(f'<tile gid="{gid}"/>' if gid else "<tile/>" for gid in TILES), encoding="")),
+    "infinite": tmx(layer(f'<chunk x="-16" y="32" width="4" height="2">{str(TILES)[1:-1]}</chunk>'), infinite=1),
+    "json infinite": tmj(infinite=True, chunks=[chunk(-4, -2), chunk(10**6, 0) | {"data": [0] * 8}]),
+    "json from a script": tmj(data=[float(gid) for gid in TILES], width=4.0),
+    "namespace": tmx(xmlns="http://mapeditor.org"),
+    "json of Tiled 1.0": tmj(
+        {"tiles": {"1": {"type": "wall"}}, "tileproperties": {"2": {"slow": "true"}, "3": {"speed": "0.25"}}}
+    ),
     "embedded": tmx(tileset=TSX.replace("<tileset", '<tileset firstgid="1"')),
     "json tileset": tmx(tileset='<tileset firstgid="1" source="sets/t.tsj"/>'),
     "json": tmj(),
@@ -128,8 +142,11 @@ def zipped(text, compression="zlib"):
 
 MISTAKES = {
     "is isometric, and only orthogonal maps can be read": tmx(orientation="isometric"),
-    "is infinite, and an arena has edges": tmx(infinite=1),
-    "untick Infinite": tmj(infinite=True),
+    "from tile 0, 0: is 1,000,004 by 2 tiles": tmj(infinite=True, chunks=[chunk(0, 0), chunk(10**6, 0)]),
+    "more than 8,388,608 tiles": tmj(infinite=True, chunks=[chunk(0, 0) | {"width": 10**9}]),
+    "has too many shapes, or too large": tmx(
+        objects(f'type="wall"><polygon points="{"0,0 16383,8191 " * 5000}"/></object><object'), width=1024, height=1024
+    ),
     "is 1,000,000 by 2 tiles, and the limit is 1,024": tmx(width=10**6),
     "more than 8,388,608 tiles in all": tmx(*[layer()] * 9, width=1024, height=1024),
     "tilewidth must be a whole number above 0": tmx(tilewidth=0),
@@ -138,17 +155,17 @@ MISTAKES = {
     "is not valid JSON": tmj()[:-1],
     "declares XML entities": tmx().replace("<map", '<!DOCTYPE map [<!ENTITY a "aaaa">]><map'),
     "gone.tsx: cannot be read": tmx(tileset='<tileset firstgid="1" source="gone.tsx"/>'),
-    'layer "land": unpacks to more than the map\'s 8 tiles': zipped(packed(zlib.compress, [0] * 10**5)),
+    'layer "land": unpacks to more than its 8 tiles': zipped(packed(zlib.compress, [0] * 10**5)),
     "unpacks to more": zipped(packed(lambda data: gzip.compress(data) * 2), "gzip"),
-    "is in chunks": tmj(chunks=[{}]),
-    "is stored as zstd": zipped("", "zstd"),
-    'layer "land": has 7 tiles, but the map is 4 by 2': tmx(layer(TILES[1:])),
+    "unpacks to more than its": zipped(packed(zstd.compress, [0] * 10**5), "zstd"),
+    'is packed as "lz4"': zipped("", "lz4"),
+    'layer "land": has 7 tiles, but is 4 by 2': tmx(layer(TILES[1:])),
     "the tile at 2, 1 is number 5, which is in none of the map's tilesets": tmx(layer([1] * 6 + [5, 1])),
     "not a tile's number": tmj(data=[1.5] * 8),
     'has the class "wal". Did you mean "wall"?': tmj().replace('"wall"', '"wal"'),
     "has the speed 2": tmj().replace("0.25", "2"),
     "marks nothing as ground": tmx(layer([1] * 8)),
-    "has nan where a number should be": tmx(objects('name="a" x="nan" y="0"')),
+    'x must be a number, not "nan"': tmx(objects('name="a" x="nan" y="0"')),
 }
 
 
