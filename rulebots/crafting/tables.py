@@ -2,16 +2,20 @@
 
 import os
 import re
-from collections.abc import Iterable
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from rulebots.crafting.book import RAW, RecipeBook
 from rulebots.crafting.schema import MAX_ITEMS, book_from
 from rulebots.files.problems import Place, Problem, shown
-from rulebots.files.sheets import Row, counted, read_rows, read_table
+from rulebots.files.sheets import Row, Sheet, counted, read_table
 
 _TRAITS = ("material", "units", "stacks", "tags", "value")
+_COLUMNS = ("item", "needs"), (*_TRAITS, "found", "tool")
 _NEED = re.compile(r"(?:(item|tag|material) ?: ?)?(.+)", re.I)
 
 
@@ -22,11 +26,11 @@ def read_recipes(path_or_name: str | os.PathLike[str]) -> RecipeBook:
 
 def read_document(given: str, folder: Path) -> dict[str, Any]:
     """A table's contents, checked, in a form that JSON can hold."""
-    return read_table(given, folder, "recipe", book_from, _from_sheet)
+    return read_table(given, folder, "recipe", book_from, _from_sheet, _COLUMNS)
 
 
 class _Spellings:
-    """Gives a name in the letter case that it first had."""
+    """Gives a name as it was first written."""
 
     def __init__(self, names: Iterable[str]) -> None:
         self.first: dict[str, str] = {}
@@ -34,11 +38,17 @@ class _Spellings:
             self(name)
 
     def __call__(self, name: str) -> str:
-        return self.first.setdefault(name.casefold(), name)
+        return self.first.setdefault(_folded(name), name)
 
 
-def _from_sheet(path: Path) -> dict[str, Any]:
-    rows = read_rows(path, ("item", "needs"), (*_TRAITS, "found", "tool"))
+def _folded(name: str) -> str:
+    """Without the differences that keyboards and autocorrection make."""
+    plain = unicodedata.normalize("NFKC", name).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+    return plain.casefold().removesuffix(".")
+
+
+def _from_sheet(sheet: Sheet) -> dict[str, Any]:
+    rows = list(_without_headings(sheet))
     document: dict[str, Any] = {"sources": [], "items": {}, "recipes": []}
     origins: dict[Place, Row] = {}
     items, words = _Spellings(row.text("item") for row in rows), _Spellings([RAW])
@@ -49,7 +59,7 @@ def _from_sheet(path: Path) -> dict[str, Any]:
         if name not in document["items"]:
             origins["items", name], document["items"][name] = row, _traits(row, words)
             document["sources"] += [name] * _found(row)
-        elif not is_recipe or row.cells.keys() & {*_TRAITS, "found"}:
+        elif not is_recipe or not _repeats(row, origins["items", name]):
             cause = f"{shown(name)} is a duplicate of row {origins['items', name].number}"
             raise row.problem("item", f"{cause}. A row for another recipe has only item, tool and needs")
         if is_recipe:
@@ -65,6 +75,33 @@ def _from_sheet(path: Path) -> dict[str, Any]:
         column = str(problem.place[2]) if len(problem.place) > 2 else "item"
         raise origin.problem(column, f"{'an amount ' * (problem.place[-1] == 'n')}{problem.cause}") from None
     return document
+
+
+def _without_headings(sheet: Sheet) -> Iterator[Row]:
+    """A name that is alone in its row, and is used nowhere, is a heading or a note if it looks like one."""
+    uses = Counter(_folded(row.text("item")) for row in sheet.rows)
+    uses.update(_folded(_need_of(text)[2]) for row in sheet.rows for text in row.parts("needs"))
+    lone = {row.number for row in sheet.rows if [*row.cells] == ["item"] and uses[_folded(row.text("item"))] == 1}
+    styles = {_style(row.text("item")) for row in sheet.rows if row.number not in lone}
+    has_sections = len(lone) > 1 and sheet.rows[0].number in lone
+    heads = {row.number for row, below in pairwise(sheet.rows) if has_sections and below.number not in lone}
+    for row in sheet.rows:
+        if row.number not in lone:
+            yield row
+        elif styles and (row.number in heads or _style(row.text("item")) not in styles):
+            sheet.leave_out(row, 'a heading or a note. If it is an item, write "no" under found')
+        else:
+            sheet.notes.append(f"row {row.number}, {shown(row.text('item'))}, is read as an item that nothing uses")
+            yield row
+
+
+def _style(name: str) -> tuple[bool, ...]:
+    return name.isupper(), name[:1].isupper(), name[:1].isalnum(), name.endswith((":", "."))
+
+
+def _repeats(row: Row, first: Row) -> bool:
+    """Whether it says nothing new of its item. Cells that are merged or copied down say the same again."""
+    return all(row.cells[column] == first.cells.get(column) for column in row.cells.keys() & {*_TRAITS, "found"})
 
 
 def _traits(row: Row, words: _Spellings) -> dict[str, Any]:
@@ -83,9 +120,13 @@ def _found(row: Row) -> int:
 
 
 def _need(text: str, items: _Spellings, words: _Spellings) -> dict[str, Any]:
+    n, by, name = _need_of(text)
+    return {by: (items if by == "item" else words)(name), "n": n}
+
+
+def _need_of(text: str) -> tuple[int | str, str, str]:
     """From "3 fibers", "tag:rope" or "4 material:leather"."""
     n, rest = counted(text)
     match = _NEED.fullmatch(rest)
     assert match
-    by = (match[1] or "item").lower()
-    return {by: (items if by == "item" else words)(match[2]), "n": n}
+    return n, (match[1] or "item").lower(), match[2]

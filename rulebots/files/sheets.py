@@ -1,25 +1,35 @@
-"""Tables as people save them from a spreadsheet: CSV or xlsx, with any title above the header or notes beside it."""
+"""Tables as people save them from a spreadsheet. What might be data is not left out, or guessed at, without a word."""
 
-import csv
-import io
+import functools
+import logging
 import os
 import re
-import warnings
-import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib import resources
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from rulebots.core.errors import InputError, closest, suggest
+from rulebots.core.errors import InputError, suggest
 from rulebots.files.problems import in_file, shown
-from rulebots.files.text import MAX_BYTES, as_text, read_bytes, read_toml
+from rulebots.files.sheet_file import Cell, Spread, read_grids
+from rulebots.files.sheet_header import LISTS, Header, find_header, header_at, is_remarks, names_all, words_of
+from rulebots.files.text import read_toml
 
-MAX_ROWS, MAX_COLUMNS = 100_000, 256
-_Grid = list[list[str | float]]
-_YES, _NO = ("yes", "y", "true", "x", "1"), ("no", "n", "false", "0", "")
+# What people type, and what spreadsheets write for TRUE and FALSE in their languages.
+_YES_AND_NO = """
+    1/0 y/n yes/no x/ ✓/✗ ✔/✘ ☑/☐ ✅/❌ ja/nein ja/nee oui/non si/no sí/no sì/no sim/não
+    true/false wahr/falsch vrai/faux vero/falso verdadero/falso verdadeiro/falso waar/onwaar sant/falskt sand/falsk
+    sann/usann tosi/epätosi prawda/fałsz pravda/nepravda igaz/hamis doğru/yanliş истина/ложь
+"""
+_YES, _NO = zip(*(pair.split("/") for pair in _YES_AND_NO.split()), strict=True)
+_NOTHING = re.compile(r"[-\N{EN DASH}\N{EM DASH}]*|n/a", re.I)
+_FAULT = re.compile(r"#[A-Z][A-Z/0]*[!?]|#N/?[AV]|Err:\d{3}|=[A-Z$(].*")
+_TOTALS = re.compile(
+    r"(grand |sub ?)?(total[ei]?|totaux|totaal|sum|summ?[ae]|somm[ae]|gesamt(summe)?|average)|.* total"
+)
+_PLAIN_FIGURES = str.maketrans("\N{MINUS SIGN}\N{EN DASH}\N{FULLWIDTH HYPHEN-MINUS}\N{FULLWIDTH FULL STOP}", "---.")
+_MOST_TOLD = 10
 
 
 @dataclass(frozen=True)
@@ -28,17 +38,17 @@ class Row:
 
     number: int
     """As the spreadsheet shows it."""
-    cells: dict[str, str | float]
+    cells: dict[str, Cell]
 
     def problem(self, column: str, cause: str) -> InputError:
         return InputError(f"row {self.number}, {column}: {cause}")
 
     def text(self, column: str) -> str:
-        cell = self.cells.get(column, "")
-        return cell if isinstance(cell, str) else f"{cell:.15g}"
+        return _text(self.cells.get(column, ""))
 
     def flag(self, column: str) -> bool:
-        if (text := self.text(column).casefold()) not in _YES + _NO:
+        text = re.sub(r"(?<=\d)[.,]0{1,2}$|\ufe0f", "", self.text(column).casefold())
+        if text not in _YES + _NO:
             raise self.problem(column, f"must be yes or no, not {shown(self.text(column))}")
         return text in _YES
 
@@ -51,9 +61,10 @@ class Row:
         """An int if it is whole. The decimal mark may be a point or a comma."""
         cell = self.cells.get(column, "")
         if isinstance(cell, str):
-            if not (cell := cell.replace("\N{MINUS SIGN}", "-")):
+            if not (cell := cell.translate(_PLAIN_FIGURES)):
                 return None
-            if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", cell):
+            cell = re.sub(r"^\(([\d.,]+)\)$|^([\d.,]+)-$", r"-\1\2", cell)  # as accounts show a negative
+            if re.fullmatch(r"-?[1-9]\d{0,2}[.,]\d{3}", cell):
                 cause = f"{cell} could be thousands or a fraction. Write {re.sub('[.,]', '', cell)} or {cell}0"
                 raise self.problem(column, cause)
             if not re.fullmatch(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", cell):
@@ -70,10 +81,82 @@ def counted(text: str) -> tuple[int | str, str]:
     return int(amount) if re.fullmatch(r"[-+]?\d{1,18}", amount or "") else amount or 1, name
 
 
+class Sheet:
+    """The rows under a header that names every required column."""
+
+    def __init__(self, path: Path, required: Sequence[str], optional: Sequence[str]) -> None:
+        self.rows: list[Row] = []
+        self.notes: list[str] = []
+        """What was left out or guessed at."""
+        self._known = [*required, *optional]
+        grid, header = find_header(read_grids(path), required, self._known)
+        body: list[tuple[int, list[Cell]]] = []
+        for number, cells in enumerate(grid[header.number :], header.number + 1):
+            if names_all(cells, required):  # a long table may repeat its header, and a second has its own
+                self._read(header, body)
+                header, body = header_at(grid, number - 1, self._known), []
+            elif number > header.number and list(map(_text, cells)) != header.titles:
+                body.append((number, cells))
+        self._read(header, body)
+        if not self.rows:
+            raise InputError(f"has no rows under the header in row {header.number}")
+
+    def leave_out(self, row: Row, why: str) -> None:
+        self.notes.append(f"row {row.number}, {shown(row.text(next(iter(row.cells))))}, is left out as {why}")
+
+    def _read(self, header: Header, body: list[tuple[int, list[Cell]]]) -> None:
+        unread: dict[int, str] = {}
+        for number, cells in body:
+            if any(cell != "" for cell in cells[len(header.titles) :]):
+                raise InputError(
+                    f"row {number} has more cells than the header. Quote any cell that holds the separator, "
+                    "or give the last column a title"
+                )
+            filled = {place: cell for place, cell in enumerate(cells) if _has_content(cell)}
+            if all(re.fullmatch(r"[-=_*~`:+ ]+", str(cell)) for cell in filled.values()):  # empty, or a drawn line
+                continue
+            row = Row(number, {})
+            for place, cell in filled.items():
+                if (column := header.columns[place]) is None:
+                    unread.setdefault(place, f"{shown(_text(cell))} in row {number}")
+                else:
+                    row.cells[column] = f"{row.text(column)}\n{_text(cell)}" if column in row.cells else cell
+            if self._is_total(row, list(filled.values())):
+                self.notes.append(f"row {number} is left out as a total")
+            elif row.cells:
+                _check_worked_out(row)
+                self.rows.append(row)
+        for place, (title, column) in enumerate(zip(header.titles, header.columns, strict=True)):
+            if column and re.sub(r"[\W\d_]", "", title.casefold()).removesuffix("s") != column.removesuffix("s"):
+                self.notes.append(f"the column {shown(title)} is read as {column}")
+            elif place in unread and not title:
+                self.notes.append(f"column {place + 1} has no title and is left out, with {unread[place]}")
+            elif place in unread and not is_remarks(title):
+                self.notes.append(f"the column {shown(title)} is left out. Those read are {', '.join(self._known)}")
+
+    def _is_total(self, row: Row, cells: list[Cell]) -> bool:
+        """A label such as "Total" or "Total tax", and otherwise only figures."""
+        figure = r"[-+\d.,]+|=.*"
+        label = next((cell for cell in cells if not re.fullmatch(figure, _text(cell))), "")
+        words = [word for word in words_of(label) if word not in self._known and f"{word}s" not in self._known]
+        return bool(_TOTALS.fullmatch(" ".join(words))) and all(
+            cell == label or re.fullmatch(figure if column in LISTS else r".*\d.*", _text(cell))
+            for column, cell in row.cells.items()
+        )
+
+
 def read_table(
-    given: str, folder: Path, of: str, check: Callable[[Any], object], from_sheet: Callable[[Path], dict[str, Any]]
+    given: str,
+    folder: Path,
+    of: str,
+    check: Callable[[Any], object],
+    from_sheet: Callable[[Sheet], dict[str, Any]],
+    columns: tuple[Sequence[str], Sequence[str]],
 ) -> dict[str, Any]:
-    """The table `of` recipes, say, in a file or shipped under that name: checked, and as its TOML would hold it."""
+    """The table `of` recipes, say, in a file or shipped under that name: checked, and as its TOML would hold it.
+
+    `columns` are a spreadsheet's: those that it must have, and those that it may.
+    """
     path, ours = folder / given, Path(str(resources.files("rulebots.scenes")), f"{of}s")
     if not os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises for some names
         shipped = {file.stem: file for file in ours.iterdir()}
@@ -81,99 +164,35 @@ def read_table(
             raise InputError(f"{path}: no such file or shipped {of} table. {suggest(given, shipped)}")
         path = shipped[given]
     with in_file(path):
-        if path.suffix.lower() != ".toml":
-            return from_sheet(path)
-        check(document := read_toml(path))
-        return document
-
-
-def read_rows(path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> list[Row]:
-    """The rows under the first one that names every required column. Columns of other names are left out."""
-    data = read_bytes(path)
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise InputError("is an old .xls workbook, or has a password. Save it as .xlsx or CSV")
-    found = []
-    for grid in _sheets(data) if data.startswith(b"PK\3\4") else _splittings(as_text(data)):
-        for top, cells in enumerate(grid):
-            if set(required) <= set(header := [str(cell).casefold() for cell in cells]):
-                found.append((grid, top, header))
-                break
-    if len(found) != 1:
-        cause = "several sheets have a header row" if found else "there is no header row"
-        names = " and ".join(filter(None, [", ".join(required[:-1]), required[-1]]))
-        raise InputError(f"{cause} with the columns {names}. Exactly one must")
-    grid, top, header = found[0]
-    known = [*required, *optional]
-    _check_header(header, known, top + 1)
-    rows = []
-    for number, cells in enumerate(grid[top + 1 :], top + 2):
-        if any(cell != "" for cell in cells[len(header) :]):
-            raise InputError(f"row {number} has more cells than the header. Quote any cell that holds the separator")
-        named = {name: cell for name, cell in zip(header, cells, strict=False) if name in known and cell != ""}
-        is_drawn = all(re.fullmatch(r"[-=_*~`:+ ]+", str(cell)) for cell in named.values())  # or empty
-        if not is_drawn and cells != grid[top]:  # a long table may repeat its header
-            rows.append(Row(number, named))
-    if not rows:
-        raise InputError(f"has no rows under the header in row {top + 1}")
-    return rows[:-1] if _is_total(rows[-1]) else rows
-
-
-def _is_total(row: Row) -> bool:
-    words = [text for text in map(row.text, row.cells) if not re.fullmatch(r"[-+\d.,]+", text)]
-    return len(words) == 1 and re.fullmatch(r"(grand )?(totals?|sum):?", words[0], re.I) is not None
-
-
-def _check_header(header: list[str], known: list[str], number: int) -> None:
-    for name in header:
-        if name in known and header.count(name) > 1:
-            raise InputError(f"row {number}: there are two columns named {shown(name)}")
-        if name not in known and (meant := closest(name, set(known) - set(header), cutoff=0.75)):
-            raise InputError(f'row {number}: no column is named {shown(name)}. Did you mean "{meant}"?')
-
-
-def _grid(rows: Iterator[Sequence[object]]) -> _Grid:
-    grid = [[_cell(value) for value in row[:MAX_COLUMNS]] for row in islice(rows, MAX_ROWS + 1)]
-    if len(grid) > MAX_ROWS:
-        raise InputError(f"has more than {MAX_ROWS:,} rows, the limit for a table")
-    return grid
-
-
-def _cell(value: object) -> str | float:
-    if isinstance(value, int | float) and not isinstance(value, bool):
-        return float(value)
-    return "" if value is None else re.sub(r"[^\S\n]+", " ", str(value)).strip()
-
-
-def _splittings(text: str) -> Iterator[_Grid]:
-    """The text cut at each usual separator. The header shows which one is meant."""
-    for separator in ",;\t|":
-        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+        if path.suffix.lower() == ".toml":
+            check(document := read_toml(path))
+            return document
+        sheet = Sheet(path, *columns)
         try:
-            yield _grid(reader)
-        except csv.Error as error:
-            raise InputError(f"line {reader.line_num} is not CSV: {error}") from None
+            return from_sheet(sheet)
+        finally:  # a note may explain a refusal
+            _tell(path, tuple(dict.fromkeys(sheet.notes)))
 
 
-def _sheets(data: bytes) -> list[_Grid]:
-    import openpyxl  # slow to import
-
-    def grids(*, results: bool) -> Iterator[_Grid]:
-        for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=results).worksheets:
-            sheet.reset_dimensions()  # some programs state a wrong size
-            yield _grid(sheet.iter_rows(values_only=True))
-
-    try:
-        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > 4 * MAX_BYTES:
-            raise InputError(f"unpacks to more than {4 * MAX_BYTES // 2**20} MiB, the limit for a workbook")
-        with warnings.catch_warnings(action="ignore"):  # about styles and other things that are not read
-            return list(map(_or_formulas, grids(results=True), grids(results=False)))
-    except InputError:
-        raise
-    except Exception as error:  # openpyxl lets errors of any type through
-        raise InputError(f"is not an .xlsx workbook that can be read ({error})") from None
+@functools.lru_cache(64)  # once, though the lab loads a scene for every battle
+def _tell(path: Path, notes: tuple[str, ...]) -> None:
+    rest = [f"and {len(notes) - _MOST_TOLD:,} more like these"] * (len(notes) > _MOST_TOLD)
+    for note in (*notes[:_MOST_TOLD], *rest):
+        logging.getLogger(__name__).warning("%s: %s.", path, note)
 
 
-def _or_formulas(results: _Grid, formulas: _Grid) -> _Grid:
-    """Where no formula was ever worked out, keep their text, so that they are refused and not taken for empty."""
-    pairs = (pair for rows in zip(results, formulas, strict=True) for pair in zip(*rows, strict=True))
-    return results if any(result not in ("", formula) for result, formula in pairs) else formulas
+def _text(cell: Cell) -> str:
+    return cell if isinstance(cell, str) else f"{cell:.15g}"
+
+
+def _has_content(cell: Cell) -> bool:
+    """A tick that is merged over two columns counts in both. Other text only needed the room."""
+    if isinstance(cell, Spread):
+        return cell.casefold() in _YES
+    return not _NOTHING.fullmatch(str(cell))
+
+
+def _check_worked_out(row: Row) -> None:
+    for column in row.cells:
+        if _FAULT.fullmatch(text := row.text(column)):
+            raise row.problem(column, f"{shown(text)} is a formula with no result. Mend it, and save the sheet again")

@@ -1,7 +1,9 @@
 """Reading a file that a person may have saved."""
 
 import io
+import re
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -22,12 +24,9 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    return as_text(read_bytes(path))
-
-
-def as_text(data: bytes) -> str:
+    """For TOML, and Tiled's XML and JSON, which are UTF-8 by their rules."""
     try:
-        return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
+        return io.TextIOWrapper(io.BytesIO(read_bytes(path)), "utf-8-sig").read()
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(f"line {line} is not UTF-8 text. Save the file as UTF-8") from None
@@ -38,6 +37,18 @@ def read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except ValueError as error:
-        raise InputError(f"is not valid TOML: {error}") from None
+        raise InputError(f"is not valid TOML: {error}{_culprit(text, error)}") from None
     except RecursionError:
         raise InputError("has lists or tables nested too deeply") from None
+
+
+def _culprit(text: str, error: ValueError) -> str:
+    """Names what pasting from a page or a chat leaves behind, much of which cannot be seen."""
+    if not (place := re.search(r"line (\d+), column (\d+)", str(error))):
+        return ""
+    rest = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :]
+    if rest.startswith("```"):
+        return ". Remove the line of backticks"
+    if not rest[:1].isascii() and not rest[0].isalpha():
+        return f". It has a {unicodedata.name(rest[0], 'strange character').lower()} there: type a plain one"
+    return ""

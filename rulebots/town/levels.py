@@ -11,12 +11,14 @@ from rulebots.core.errors import suggest
 from rulebots.engine.columns import Array
 from rulebots.files.problems import Problem, at, explain, shown
 from rulebots.files.schema import Name, Section
-from rulebots.files.sheets import Row, counted, read_rows, read_table
+from rulebots.files.sheets import Row, Sheet, counted, read_table
 from rulebots.town.columns import FOODS, LARGEST, MAX_LEVELS, NEEDS, WARES
 
 MOST = dict.fromkeys(NEEDS[:-1], 2) | dict.fromkeys(WARES, 1) | {"food": len(FOODS)}
 """How much of each need a town can supply."""
 _NUMBERS = ("level", "size", "capacity", "tax", "rise", "fall")
+_REQUIRED = ("level", "name", "capacity")
+_COLUMNS = _REQUIRED, ("size", "tax", "rise", "fall", "needs", *MOST)
 _ANYWHERE = -1_000_000
 Desirability = Annotated[int, Field(ge=-1000, le=1000)]
 
@@ -93,11 +95,17 @@ def read_levels(path_or_name: str | os.PathLike[str]) -> list[Level]:
 
 
 def read_document(given: str, folder: Path) -> dict[str, Any]:
-    return read_table(given, folder, "level", levels_from, _from_sheet)
+    return read_table(given, folder, "level", levels_from, _from_sheet, _COLUMNS)
 
 
-def _from_sheet(path: Path) -> dict[str, Any]:
-    rows = read_rows(path, ("level", "name", "capacity"), ("size", "tax", "rise", "fall", "needs", *MOST))
+def _from_sheet(sheet: Sheet) -> dict[str, Any]:
+    rows = []
+    for row in sheet.rows:
+        first, *others = row.cells
+        if not others and first in _REQUIRED and any(map(str.isalpha, row.text(first))):
+            sheet.leave_out(row, "a heading or a note")
+        else:
+            rows.append(row)
     document = {"levels": list(map(_entry, rows))}
     try:
         levels_from(document)
@@ -110,11 +118,11 @@ def _from_sheet(path: Path) -> dict[str, Any]:
 
 def _entry(row: Row) -> dict[str, Any]:
     """Needs are listed in one cell, as in "2 water, pottery", or each has a column."""
-    if empty := [column for column in ("level", "name", "capacity") if column not in row.cells]:
+    if empty := [column for column in _REQUIRED if column not in row.cells]:
         raise row.problem(empty[0], "is empty. Every level has one")
     needs: dict[str, Any] = {}
     for need in MOST.keys() & row.cells.keys():
-        needs[need] = int(row.flag(need)) if row.text(need).isalpha() else row.amount(need)
+        needs[need] = row.amount(need) if any(map(str.isdigit, row.text(need))) else int(row.flag(need))
     for amount, name in map(counted, row.parts("needs")):
         if name.casefold() in needs:
             raise row.problem("needs", f"{shown(name)} is given twice")

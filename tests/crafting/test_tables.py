@@ -83,8 +83,11 @@ def test_a_mistake_names_the_file_the_row_and_the_cause(tmp_path, rows, message)
             r"recipes\[0\].needs\[0\]: no it",
         ),
         ("t.csv", b"name,cost\n", "no header row with the columns item and needs"),
-        ("t.csv", "item,needs\népée,\n".encode("cp1252"), "line 2 is not UTF-8 text. Save the file as UTF-8"),
-        ("t.csv", b"item,needs,tag\n", 'Did you mean "tags"'),
+        ("t.csv", bytes(range(32)) * 9, "is not text that can be read"),
+        ("t.csv", b"item,needs,tgas\n", 'Did you mean "tags"'),
+        ("t.toml", "items =\xa0{}".encode(), "It has a no-break space there"),
+        ("t.toml", "sources = [\u201ca\u201d]".encode(), "It has a left double quotation mark there"),
+        ("t.toml", b"```toml\nitems = {}", "Remove the line of backticks"),
         ("t.xlsx", b"PK\3\4 cut short", "is not an .xlsx workbook"),
     ],
 )

@@ -45,6 +45,7 @@ def as_workbook(text):
         ),
         ("top first.csv", "\n".join([TABLE.splitlines()[0], *TABLE.splitlines()[:0:-1]])),
         ("typeset.csv", TABLE.replace("-", "\N{MINUS SIGN}")),
+        ("accounts.csv", TABLE.replace("-2,-5", "2-,(5)")),
         ("columns.txt", A_COLUMN_A_NEED),
         ("book.xlsx", as_workbook(TABLE)),
     ],
