@@ -17,9 +17,9 @@ from rulebots.engine.handle import TICKS_PER_SECOND
 from rulebots.files.scene import load_scene
 from rulebots.workbench import findings
 from rulebots.workbench.findings import Finding
-from rulebots.workbench.habits import Habits, Observer
 from rulebots.workbench.keyframes import MINUTE
 from rulebots.workbench.parts import with_parts
+from rulebots.workbench.rule_usage import UsageRecorder, Usages
 from rulebots.workbench.tap import tapped
 from rulebots.world.composite import parts_of
 from rulebots.world.world import World
@@ -57,42 +57,42 @@ def check(
     found = list(findings.left_in_python(first)) if compile else []
     regions = len(parts_of(first))
     fighters = sum(len(part.characters) for part in parts_of(first))
-    habits: Habits = {}
+    usages: Usages = {}
     lying, lengths = Counter[tuple[str, str]](), dict[int, int]()
 
     def wants_another() -> bool:
         if len(lengths) < (seeds or (1 if fighters > CROWD or regions > 1 else 3)):
             return True
         affordable = len(lengths) < _MOST_SEEDS and regions * sum(lengths.values()) < _TICKS_FOR_DOUBTS
-        return not seeds and affordable and first.contested and findings.in_doubt(habits)
+        return not seeds and affordable and first.contested and findings.in_doubt(usages)
 
     while wants_another():
         seed = (first.seed + len(lengths)) % (MAX_SEED + 1)
         world = load_scene(scene, seed=seed, compile=compile)
-        found += _play(world, seed, habits, ticks, progress)
+        found += _play(world, seed, usages, ticks, progress)
         lengths[seed] = world.tick - first.tick
         lying += _bodies_that_stay(world)
-    found += [*findings.from_habits(habits, fought=first.contested), *findings.from_bodies(lying)]
+    found += [*findings.from_usage(usages, fought=first.contested), *findings.from_bodies(lying)]
     compared = min(lengths[first.seed], max(_TURNS_IN_PYTHON // max(fighters, 1), 3)) if compile else 0
     found += _compare(first, load_scene(scene, compile=False), compared)
     return Report(first.title, list(lengths), sum(lengths.values()), compared, list(dict.fromkeys(found)))
 
 
 def _play(
-    world: World, seed: int, habits: Habits, ticks: int | None, progress: Callable[[World], object]
+    world: World, seed: int, usages: Usages, ticks: int | None, progress: Callable[[World], object]
 ) -> Iterator[Finding]:
     parts, shared = parts_of(world), _shared_rules(world)
-    observers = [Observer(part, seed, habits) for part in parts]
+    recorders = [UsageRecorder(part, seed, usages) for part in parts]
     settings = [_attributes(rule) for rule in shared]
     first = world.tick
     if len(parts) > 1 and world.contested:
         ticks = ticks or LONGEST_IN_REGIONS
     end = first + (ticks or (LONGEST if world.contested else MINUTE // 6))
     patience, health, quiet_since = _patience(world), 0.0, world.tick
-    in_turn = itertools.cycle(observers)
+    in_turn = itertools.cycle(recorders)
     with ExitStack() as taps:
-        for part, observer in zip(parts, observers, strict=True):
-            taps.enter_context(tapped(part.runner, observer.see))
+        for part, recorder in zip(parts, recorders, strict=True):
+            taps.enter_context(tapped(part.runner, recorder.see))
         while world.tick < end and not (world.contested and world.decided):
             if (world.tick - first) % _SPOT_CHECK_EVERY == 0:
                 progress(world)
@@ -108,8 +108,8 @@ def _play(
         else:
             if not ticks and world.contested and not world.decided:
                 yield findings.stalemate(world, "after ten minutes")
-            for observer in observers:
-                observer.spot_check()
+            for recorder in recorders:
+                recorder.spot_check()
             world.step(2)  # the last to fall have their turn
     yield from _state_on_self(shared, settings)
 

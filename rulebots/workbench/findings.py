@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rulebots.core.rule import name_of
-from rulebots.workbench.habits import ENOUGH_FIGHTERS, IDLE_TICKS, Habit, Habits
+from rulebots.workbench.rule_usage import ENOUGH_FIGHTERS, IDLE_TICKS, RuleUsage, Usages
 from rulebots.world.composite import parts_of
 from rulebots.world.world import World
 
@@ -20,57 +20,57 @@ class Finding:
     message: str
 
 
-def from_habits(habits: Habits, *, fought: bool) -> Iterator[Finding]:
+def from_usage(usages: Usages, *, fought: bool) -> Iterator[Finding]:
     """Without a fight, it is no surprise that rules go unused."""
-    for name, fighters in _unused(habits).items() if fought else ():
-        kinds = ", ".join(dict.fromkeys(kind for (kind, _), habit in habits.items() if habit.name == name))
+    for name, fighters in _unused(usages).items() if fought else ():
+        kinds = ", ".join(dict.fromkeys(kind for (kind, _), usage in usages.items() if usage.name == name))
         advice = "See what it reads with: rulebots run SCENE --ticks N --why ID"
         advice = advice if fighters >= ENOUGH_FIGHTERS else f"{_doubt(fighters)} {advice}"
         yield Finding("never applies", (name,), f"{name} ({kinds}) was chosen 0 times. {advice}")
-    for kind, habit in _shadowed(habits):
-        (above, times), fighters = habit.hidden_by.most_common(1)[0], len(habit.hidden_for)
+    for kind, usage in _shadowed(usages):
+        (above, times), fighters = usage.hidden_by.most_common(1)[0], len(usage.hidden_for)
         cause = f"was never chosen. In {times:,} spot check{'s' * (times != 1)} it applied, but {above} came first"
         advice = f"Move it above {above}." if fighters >= _ENOUGH_HIDDEN else _doubt(fighters)
-        yield Finding("shadowed", (habit.name, above), f"{habit.name} ({kind}) {cause}. {advice}")
-    for (kind, _), habit in habits.items():
-        name = habit.name
-        for place, flips in habit.flips.items():
-            above, advice = habits[kind, place].name, "Leave a gap between their conditions, or commit with memory."
+        yield Finding("shadowed", (usage.name, above), f"{usage.name} ({kind}) {cause}. {advice}")
+    for (kind, _), usage in usages.items():
+        name = usage.name
+        for place, flips in usage.flips.items():
+            above, advice = usages[kind, place].name, "Leave a gap between their conditions, or commit with memory."
             cause = f"took over from each other {flips:,} times in quick succession"
             yield Finding("flips", (above, name), f"{above} and {name} ({kind}) {cause}. {advice}")
         # Now and then anyone is stuck in a corner. It is a mistake when it is most of what the rule does.
-        if habit.idle >= IDLE_TICKS and 2 * habit.idle > habit.applied:
-            cause = f"was chosen {habit.idle:,} times in long runs that changed nothing, and kept lower rules out"
+        if usage.idle >= IDLE_TICKS and 2 * usage.idle > usage.applied:
+            cause = f"was chosen {usage.idle:,} times in long runs that changed nothing, and kept lower rules out"
             advice = "Make can_execute stricter, or set waits = True on a rule that is meant to stand still."
             yield Finding("no effect", (name,), f"{name} ({kind}) {cause}. {advice}")
 
 
-def in_doubt(habits: Habits) -> bool:
+def in_doubt(usages: Usages) -> bool:
     """Whether some finding rests on so few fighters that it may be chance."""
-    few_had_it = any(fighters < ENOUGH_FIGHTERS for fighters in _unused(habits).values())
-    return few_had_it or any(len(habit.hidden_for) < _ENOUGH_HIDDEN for _, habit in _shadowed(habits))
+    few_had_it = any(fighters < ENOUGH_FIGHTERS for fighters in _unused(usages).values())
+    return few_had_it or any(len(usage.hidden_for) < _ENOUGH_HIDDEN for _, usage in _shadowed(usages))
 
 
 def _doubt(fighters: int) -> str:
     return f"That rests on {fighters} fighter{'s' * (fighters != 1)}, so it may be chance: play more --seeds."
 
 
-def _unused(habits: Habits) -> dict[str, int]:
+def _unused(usages: Usages) -> dict[str, int]:
     """The rules that were never seen to apply, and how many fighters had each."""
-    used = {habit.name for habit in habits.values() if habit.applied or habit.hidden_by}
+    used = {usage.name for usage in usages.values() if usage.applied or usage.hidden_by}
     fighters: dict[str, set[tuple[int, int]]] = {}
-    for habit in habits.values():
-        fighters.setdefault(habit.name, set()).update(habit.fighters)
+    for usage in usages.values():
+        fighters.setdefault(usage.name, set()).update(usage.fighters)
     return {name: len(some) for name, some in fighters.items() if name not in used}
 
 
-def _shadowed(habits: Habits) -> Iterator[tuple[str, Habit]]:
-    run = {habit.name for habit in habits.values() if habit.applied}
-    for (kind, _), habit in habits.items():
+def _shadowed(usages: Usages) -> Iterator[tuple[str, RuleUsage]]:
+    run = {usage.name for usage in usages.values() if usage.applied}
+    for (kind, _), usage in usages.items():
         # A rule that works for other kinds, and is seldom even wanted by this one, is a fallback.
-        fallback = habit.name in run and 10 * habit.hidden_by.total() < habit.spot_checks
-        if habit.hidden_by and not habit.applied and not fallback:
-            yield kind, habit
+        fallback = usage.name in run and 10 * usage.hidden_by.total() < usage.spot_checks
+        if usage.hidden_by and not usage.applied and not fallback:
+            yield kind, usage
 
 
 def left_in_python(world: World) -> Iterator[Finding]:

@@ -24,7 +24,7 @@ _BOOKKEEPING = ("next_choice", "switched", "draws", "routed")
 
 
 @dataclass
-class Habit:
+class RuleUsage:
     """Of one place in one kind's list."""
 
     name: str
@@ -42,14 +42,15 @@ class Habit:
     """By the place of a rule above, the changes between the two in runs of FLIPS or more."""
 
 
-Habits = dict[tuple[str, int], Habit]
+Usages = dict[tuple[str, int], RuleUsage]
+"""By kind, and place in its list."""
 
 
-class Observer:
-    """Adds a battle, or a region of it, to `habits`. Tap the world with `see`, and `spot_check` between some ticks."""
+class UsageRecorder:
+    """Adds a battle, or a region of it, to `usages`. Tap the world with `see`, and `spot_check` between some ticks."""
 
-    def __init__(self, world: World, seed: int, habits: Habits) -> None:
-        self._world, self._seed, self._habits = world, seed, habits
+    def __init__(self, world: World, seed: int, usages: Usages) -> None:
+        self._world, self._seed, self._usages = world, seed, usages
         self._by_id: defaultdict[str, Array] = defaultdict(lambda: np.zeros(0, np.int64))
         self._before: dict[str, Array] = {}
         """Drafts as passive rules left them this tick, so that their work is not put down to the chosen rule."""
@@ -66,17 +67,17 @@ class Observer:
         slots = turn.asked if turn.rule.passive else turn.chosen
         kinds = table.array("kind")[slots]
         for kind in [kinds[0]] if (kinds == kinds[0]).all() else np.unique(kinds):
-            habit = self._habit(table.kind_names[kind], turn.place, name_of(turn.rule.rule))
+            usage = self._usage(table.kind_names[kind], turn.place, name_of(turn.rule.rule))
             own = slots[kinds == kind]
-            habit.applied += min(turn.applied, len(own))
+            usage.applied += min(turn.applied, len(own))
             if not turn.rule.passive:
-                self._see_choosers(turn, own, table.kind_names[kind], habit)
+                self._see_choosers(turn, own, table.kind_names[kind], usage)
 
     def spot_check(self) -> None:
         """Ask the rules that have never had a turn whether they would have taken one."""
         table = self._world.table
         self._count_fighters()
-        unused = {kind for (kind, _), habit in self._habits.items() if not habit.applied}
+        unused = {kind for (kind, _), usage in self._usages.items() if not usage.applied}
         for kind in sorted(unused & set(table.kind_names)):
             slots = np.flatnonzero((table.array("kind") == table.kind_names.index(kind)) & (table.array("present") > 0))
             # Rules differ most by health, so take the extremes, and a different one in between each time.
@@ -84,28 +85,28 @@ class Observer:
             for slot in {slots[place % len(slots)] for place in (0, -1, table.tick // 7)} if len(slots) else ():
                 chosen, is_alive = None, table.health[slot] > 0
                 for place, verdict in enumerate(verdicts(self._world, int(slot), ask_all=True)):
-                    habit = self._habit(kind, place, verdict.name)
-                    habit.spot_checks += 1
+                    usage = self._usage(kind, place, verdict.name)
+                    usage.spot_checks += 1
                     # Many rules for the living would apply to a body too, and are listed below Die for that reason.
                     wanted = is_alive or _ASKING_FOR_BODIES & verdict.reads.keys()
                     if chosen and wanted and verdict.outcome in ("yes", "passive"):
-                        habit.hidden_by[chosen] += 1
-                        habit.hidden_for.add((self._seed, table.id[slot]))
+                        usage.hidden_by[chosen] += 1
+                        usage.hidden_for.add((self._seed, table.id[slot]))
                     chosen = chosen or (verdict.name if verdict.outcome == "yes" else None)
 
-    def _habit(self, kind: str, place: int, name: str) -> Habit:
-        if (kind, place) not in self._habits:
-            self._habits[kind, place] = Habit(name)
-        return self._habits[kind, place]
+    def _usage(self, kind: str, place: int, name: str) -> RuleUsage:
+        if (kind, place) not in self._usages:
+            self._usages[kind, place] = RuleUsage(name)
+        return self._usages[kind, place]
 
-    def _see_choosers(self, turn: Turn, slots: Array, kind: str, habit: Habit) -> None:
+    def _see_choosers(self, turn: Turn, slots: Array, kind: str, usage: RuleUsage) -> None:
         table = self._world.table
         ids, last = table.array("id")[slots], table.array("choice")[slots]
         stayed = last == turn.place
         idle = self._cells("idle", ids)
         waits = any(getattr(part, "waits", False) for part in with_parts(turn.rule.rule))
         idle[ids] = runs = (idle[ids] + 1) * (stayed & ~self._had_effect(turn, slots)) * (not waits)
-        habit.idle += int(np.count_nonzero(runs > IDLE_TICKS) + IDLE_TICKS * np.count_nonzero(runs == IDLE_TICKS))
+        usage.idle += int(np.count_nonzero(runs > IDLE_TICKS) + IDLE_TICKS * np.count_nonzero(runs == IDLE_TICKS))
         if stayed.all():
             return
         ids, last = ids[~stayed], last[~stayed]
@@ -113,7 +114,7 @@ class Observer:
         back = (left[ids] == turn.place) & (last != NOBODY) & (table.tick - since[ids] <= _BRIEF)
         flips[ids], left[ids], since[ids] = (flips[ids] + 1) * back, last, table.tick
         for other, run in zip(last[flips[ids] >= FLIPS].tolist(), flips[ids][flips[ids] >= FLIPS], strict=True):
-            self._habits[kind, max(other, turn.place)].flips[min(other, turn.place)] += FLIPS if run == FLIPS else 1
+            self._usages[kind, max(other, turn.place)].flips[min(other, turn.place)] += FLIPS if run == FLIPS else 1
 
     def _had_effect(self, turn: Turn, slots: Array) -> Array:
         """Whether each gave an order or changed a draft. A body that lies still is doing as it should."""
@@ -151,6 +152,6 @@ class Observer:
             for number in np.unique(lists[kinds == kind]).tolist():
                 some = ids[(kinds == kind) & (lists == number)][:ENOUGH_FIGHTERS].tolist()
                 for place, rule in enumerate(self._world.runner.batches[number].rules):
-                    habit = self._habit(table.kind_names[kind], place, name_of(rule))
-                    if len(habit.fighters) < ENOUGH_FIGHTERS:
-                        habit.fighters.update((self._seed, id) for id in some)
+                    usage = self._usage(table.kind_names[kind], place, name_of(rule))
+                    if len(usage.fighters) < ENOUGH_FIGHTERS:
+                        usage.fighters.update((self._seed, id) for id in some)
