@@ -1,14 +1,13 @@
-"""Playing a world with no window: when to stop, progress, and Ctrl-C."""
+"""Playing a world with no window: when to stop, and progress."""
 
 import signal
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from threading import Event
 from typing import TYPE_CHECKING, Literal
 
 from rulebots.cli.output import console
+from rulebots.core.signals import Stop, splits_a_tick
 
 if TYPE_CHECKING:
     from rulebots.engine.profile import RuleProfile
@@ -17,23 +16,28 @@ if TYPE_CHECKING:
 TICK_LIMIT = 36_000
 """Ten minutes of battle, after which it counts as a stalemate."""
 
-Stop = Literal["decided", "uncontested", "ticks", "limit", "interrupted"]
+Reason = Literal["decided", "uncontested", "ticks", "limit", "interrupted"]
 
 
 @dataclass(frozen=True)
 class Result:
     world: "World"
-    stopped: Stop
+    stopped: Reason
     played: int
     """Ticks in this run. A save starts with some behind it."""
     seconds: float
     """Spent on ticks. Loading and compiling are left out."""
     profile: "list[RuleProfile] | None"
+    signal: int
+    """What interrupted it, if anything did."""
+    error: BaseException | None
+    """To be raised once what was played has been written."""
 
 
 def fight(
     world: "World",
     ticks: int | None,
+    stop: Stop,
     *,
     profile: bool = False,
     after_tick: Sequence[Callable[[], None]] = (),
@@ -43,18 +47,18 @@ def fight(
     from rulebots.world.composite import Composite
 
     stride = world.stride if isinstance(world, Composite) else 1
-    stopped: Stop | None = None
-    seconds, redraw_at, measured, first = 0.0, 0.0, None, world.tick
+    stopped: Reason | None = None
+    seconds, redraw_at, measured, failure, first = 0.0, 0.0, None, None, world.tick
     needs_battle = not world.reports()  # a town, say, has figures to show without one
-    with suppress(KeyboardInterrupt), console(stderr=True).status("Compiling rules") as status:
-        world.prepare()
-        measured = world.profile() if profile else None
-        with _interruptions() as interrupted:
+    try:
+        with console(stderr=True).status("Compiling rules") as status:
+            world.prepare()
+            measured = world.profile() if profile else None
             while True:
                 played, ahead = world.tick - first, stride - world.tick % stride
                 may_stop = ticks is not None or ahead == stride
                 stopped = _reason_to_stop(world, played, ticks, needs_battle) if may_stop else None
-                if stopped or interrupted.is_set():
+                if stopped or stop.received:
                     break
                 start = time.perf_counter()
                 if leap:
@@ -67,10 +71,16 @@ def fight(
                 if start >= redraw_at:
                     status.update(f"Tick {world.tick:,}, {sum(world.survivors()):,} alive. Ctrl-C stops")
                     redraw_at = start + 0.2
-    return Result(world, stopped or "interrupted", world.tick - first, seconds, measured.rows() if measured else None)
+    except BaseException as error:  # `sys.exit` in a rule too, and a terminal that has gone
+        if splits_a_tick(error):
+            raise
+        failure = None if isinstance(error, KeyboardInterrupt) else error
+    stop.let_be()
+    rows, cause = measured.rows() if measured and not failure else None, stop.received or signal.SIGINT
+    return Result(world, stopped or "interrupted", world.tick - first, seconds, rows, cause, failure)
 
 
-def _reason_to_stop(world: "World", played: int, ticks: int | None, needs_battle: bool) -> Stop | None:
+def _reason_to_stop(world: "World", played: int, ticks: int | None, needs_battle: bool) -> Reason | None:
     if ticks is not None:
         return "ticks" if played >= ticks else None
     if world.contested:
@@ -79,19 +89,3 @@ def _reason_to_stop(world: "World", played: int, ticks: int | None, needs_battle
     elif needs_battle:
         return "uncontested"
     return "limit" if played >= TICK_LIMIT else None
-
-
-@contextmanager
-def _interruptions() -> Iterator[Event]:
-    """The first Ctrl-C lets the tick finish. A second breaks out of it, for a rule that never returns."""
-    interrupted = Event()
-
-    def on_interrupt(*_: object) -> None:
-        interrupted.set()
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-
-    previous = signal.signal(signal.SIGINT, on_interrupt)
-    try:
-        yield interrupted
-    finally:
-        signal.signal(signal.SIGINT, previous)

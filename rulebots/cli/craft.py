@@ -12,7 +12,6 @@ import typer
 from rulebots.cli.exits import UNREACHABLE
 from rulebots.cli.options import AsJson
 from rulebots.cli.output import console, progress_bar, say, table
-from rulebots.core.errors import InputError
 from rulebots.core.limits import MAX_SEED
 
 if TYPE_CHECKING:
@@ -37,9 +36,10 @@ def craft(
 ) -> None:
     """Plan how to craft an item, and measure how many an NPC makes."""
     from rulebots import crafting
+    from rulebots.files.outputs import check_output
 
-    if export and (export.suffix != ".npz" or not export.parent.is_dir()):  # before the wait
-        raise InputError(f"{export}: the arrays need a name that ends in .npz, in a folder that exists")
+    if export:  # before the wait
+        check_output(export, "the advisor's file", ".npz")
     book = crafting.read_recipes(recipes)
     planner = crafting.Planner(book)
     plan = planner.plan({}, target)

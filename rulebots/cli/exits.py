@@ -12,6 +12,8 @@ from rulebots.core.errors import InputError, blamed_rule, describe
 P = ParamSpec("P")
 
 RULE_FAILED, FOUND_MISTAKES, UNREACHABLE, BAD_INPUT, INTERRUPTED = 1, 1, 1, 2, 130
+SIGNALLED = 128
+"""Plus the signal's number, as shells report it."""
 
 
 def with_exit_codes(command: Callable[P, None]) -> Callable[P, None]:

@@ -12,6 +12,7 @@ import typer
 
 from rulebots.cli.exits import INTERRUPTED, RULE_FAILED
 from rulebots.cli.output import complain, prints_aside, progress_bar
+from rulebots.core.errors import InputError
 
 if TYPE_CHECKING:
     from rulebots.lab.experiment import Options
@@ -36,6 +37,8 @@ class LabRun:
         from rulebots.lab import BattleFailed
         from rulebots.workbench.tables import writing_csv
 
+        if self.csv and self.plot and self.csv.resolve() == self.plot.resolve():
+            raise InputError("--csv and --plot each need a file of their own")
         with ExitStack() as files:  # a file that cannot be written is reported before any battle
             if self.plot:
                 from rulebots.files.figures import check_path

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import sys
 from importlib import resources
 from pathlib import Path
 from typing import Annotated
@@ -27,7 +28,7 @@ def new(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to wri
         cause = "it is a file, not a folder" if isinstance(error, FileExistsError) else error.strerror
         raise InputError(f"{folder}: cannot be written: {cause}") from None
     say(f"Wrote {', '.join(_FILES)}. Next:\n")
-    say(f"  cd {shlex.quote(str(folder))}")
+    say(f'  cd "{folder}"' if sys.platform == "win32" else f"  cd {shlex.quote(str(folder))}")
     say("  rulebots scene.toml        # watch, and edit my_rules.py while it runs")
     say("  rulebots check scene.toml  # look for mistakes")
     say("  pytest                     # test the rule")

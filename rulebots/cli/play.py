@@ -8,6 +8,7 @@ from rulebots.cli.battle import fight
 from rulebots.cli.options import NoCompile, SceneName, Seed
 from rulebots.cli.output import complain
 from rulebots.cli.run import conclude
+from rulebots.core.signals import Stop
 from rulebots.files.shipped import DEFAULT_SCENE
 
 Fresh = Annotated[bool, typer.Option("--fresh", help="Start an open world anew, and not where you left it.")]
@@ -25,4 +26,6 @@ def play(
         view.play(world)
     except view.NoDisplay as missing:
         complain(f"{missing}\nRunning in the terminal instead.")
-        conclude(fight(world, None))
+        with Stop() as stop:
+            result = fight(world, None, stop)
+        conclude(result)

@@ -1,18 +1,22 @@
 """`rulebots run`."""
 
-from contextlib import ExitStack, closing
+import os
+from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from rulebots.cli.battle import TICK_LIMIT, Result, fight
-from rulebots.cli.exits import INTERRUPTED
+from rulebots.cli.exits import SIGNALLED
+from rulebots.cli.files import Files
 from rulebots.cli.lab_options import Cluster, Workers
 from rulebots.cli.options import AsJson, NoCompile, SceneName, Seed
-from rulebots.cli.output import prints_aside
+from rulebots.cli.output import complain, prints_aside
 from rulebots.cli.report import print_json, print_text
-from rulebots.core.errors import InputError
+from rulebots.core.errors import InputError, describe
+from rulebots.core.signals import Stop
 from rulebots.files.shipped import DEFAULT_SCENE
 
 if TYPE_CHECKING:
@@ -20,7 +24,7 @@ if TYPE_CHECKING:
 
 _TICKS = f"Play exactly this many ticks, 60 to a second. Without it, play until decided, {TICK_LIMIT:,} at most."
 _WHY = "At the end, explain what the fighter with this id is about to choose. Use with --ticks."
-_SAVE = "Save the battle when the run stops, even on Ctrl-C. Give the file as SCENE to resume."
+_SAVE = "Save the battle when the run stops, even on Ctrl-C or an error. Give the file as SCENE to resume."
 _COUNTS = "Write a CSV row for each tick: the living by team, and how many ran each rule."
 _RECORD = "Draw the whole battle into a .gif, or its end into a .png. Needs no display."
 _WATCH = "In an open world, run only this region at full pace. Without it, all of them do."
@@ -45,44 +49,51 @@ def run(
 ) -> None:
     """Play a scene with no window and print the result."""
     import rulebots
-    from rulebots.files.autosave import Autosave
-    from rulebots.files.save import check_can_save
+    from rulebots.files.autosave import saving
     from rulebots.view import recording
     from rulebots.workbench.tables import writing_counts, writing_events
     from rulebots.world.composite import Composite
 
-    outputs = [path.absolute() for path in (save_to, counts, events, record) if path]
+    outputs = [os.path.normcase(os.path.realpath(path)) for path in (save_to, counts, events, record) if path]
     if len(set(outputs)) < len(outputs):
         raise InputError("--save, --counts, --events and --record each need a file of their own")
-    with prints_aside(as_json), ExitStack() as tables:
+    with prints_aside(as_json), ExitStack() as stack:
         world = rulebots.load_scene(scene, seed=seed, compile=not no_compile)
-        if save_to:
-            check_can_save(world, save_to)
+        stop = stack.enter_context(Stop())  # first in, so that it lasts until every file is written
+        after_tick: list[Callable[[], None]] = []
+        files = stack.enter_context(Files())
         if events:
-            tables.enter_context(writing_events(world, events))
-        after_tick = [tables.enter_context(writing_counts(world, counts))] if counts else []
+            files.open(writing_events(world, events))
+        if counts:
+            after_tick.append(files.open(writing_counts(world, counts)))
         if record:
-            after_tick.append(tables.enter_context(recording(world, record)))
+            after_tick.append(files.open(recording(world, record)))
         leap, is_shared = None, workers is not None or cluster is not None
         if isinstance(world, Composite):
             world.watch(watch)
             if not (after_tick or events or profile or watch is not None):
-                leap = tables.enter_context(world.spread(workers, cluster, TICK_LIMIT if ticks is None else ticks))
+                leap = stack.enter_context(world.spread(workers, cluster, TICK_LIMIT if ticks is None else ticks))
             elif is_shared:
                 raise InputError(_ONE_PROCESS)
-            if save_to and world.autosave:
-                after_tick.append(tables.enter_context(closing(Autosave(world, save_to, world.autosave))).poll)
         elif is_shared or watch is not None:
             raise InputError("--watch, --workers and --cluster are for a scene with a [regions] section")
-        result = fight(world, ticks, profile=profile, after_tick=after_tick, leap=leap)
-    if save_to:
-        rulebots.save(world, save_to)
+        if save_to:
+            after_tick.append(files.open(saving(world, save_to)))
+        result = fight(world, ticks, stop, profile=profile, after_tick=after_tick, leap=leap)
+        refusals = files.finish()
+    if refusals:
+        if result.error:
+            complain(describe(result.error))
+        raise InputError("\n".join(refusals))
+    why = None if result.error else why
     if why is not None and isinstance(world, Composite) and (found := world.find(why)):
         world.focus = found[0]
     conclude(result, None if why is None else rulebots.why(world, why), as_json=as_json)
 
 
 def conclude(result: Result, why: "Explanation | None" = None, *, as_json: bool = False) -> None:
+    if result.error:
+        raise result.error
     (print_json if as_json else print_text)(result, why)
     if result.stopped == "interrupted":
-        raise typer.Exit(INTERRUPTED)
+        raise typer.Exit(SIGNALLED + result.signal)

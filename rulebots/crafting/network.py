@@ -8,10 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from rulebots.core.atomic import replacing
-from rulebots.core.errors import InputError
 from rulebots.crafting.book import RecipeBook
 from rulebots.engine.columns import Array
+from rulebots.files.outputs import writing
 
 
 def heads(weights: Mapping[str, Any], inventory: Any, target: Any) -> tuple[Any, Any]:
@@ -47,8 +46,5 @@ class Network:
             "item_names": np.array(list(book.items), str),
             "recipe_makes": np.array([recipe.makes for recipe in book.recipes], str),
         }
-        try:
-            with replacing(Path(path)) as file:
-                np.savez(file, **arrays)
-        except (OSError, ValueError) as error:
-            raise InputError(f"{path}: cannot be written: {getattr(error, 'strerror', error)}") from None
+        with writing(Path(path)) as file:
+            np.savez(file, **arrays)

@@ -2,11 +2,12 @@
 
 import glob
 import hashlib
+import math
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from rulebots.core.atomic import free_name
 from rulebots.core.errors import InputError
 from rulebots.engine.columns import Array
 from rulebots.files.problems import in_file
-from rulebots.files.save import contents, resume
+from rulebots.files.save import check_can_save, contents, resume
 from rulebots.files.save_file import is_save, write_save
 from rulebots.files.scene import load_scene
 from rulebots.files.shipped import find_scene, shipped_scenes
@@ -65,6 +66,16 @@ def keep(world: World) -> "GameAutosave | None":
                 previous.rename(free_name(previous))
             path.rename(previous)
     return GameAutosave(world, path)
+
+
+@contextmanager
+def saving(world: World, path: Path) -> Iterator[Callable[[], None]]:
+    """Saves at the end. Gives a function to call after each tick, for a world that also saves itself as it goes."""
+    check_can_save(world, path)
+    seconds = world.autosave if isinstance(world, Composite) else 0
+    with closing(Autosave(world, path, seconds or math.inf)) as autosave:
+        yield autosave.poll
+        autosave.flush()
 
 
 def _stamp(path: Path) -> tuple[int, ...] | None:

@@ -8,8 +8,7 @@ from pathlib import Path
 import matplotlib
 from matplotlib.figure import Figure
 
-from rulebots.core.atomic import replacing
-from rulebots.core.errors import InputError
+from rulebots.files.outputs import check_output, writing
 
 _STYLE = {
     "text.parse_math": False,  # names are the user's, and "$" is only a letter
@@ -24,8 +23,7 @@ _STYLE = {
 
 
 def check_path(path: Path) -> None:
-    if path.suffix.lower() not in (".png", ".svg", ".pdf") or path.is_dir() or not path.parent.is_dir():
-        raise InputError(f"{path}: a plot needs a name that ends in .png, .svg or .pdf, in a folder that exists")
+    check_output(path, "a plot", ".png", ".svg", ".pdf")
 
 
 @contextmanager
@@ -35,8 +33,5 @@ def drawing(path: Path) -> Iterator[Figure]:
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph .* missing")
         yield (figure := Figure(layout="constrained"))
-        try:
-            with replacing(path) as file:
-                figure.savefig(file, format=path.suffix[1:].lower(), dpi=130)
-        except OSError as error:
-            raise InputError(f"{path}: cannot be written: {error.strerror}") from None
+        with writing(path) as file:
+            figure.savefig(file, format=path.suffix[1:].lower(), dpi=130)

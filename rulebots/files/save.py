@@ -12,7 +12,7 @@ from rulebots.core.errors import InputError
 from rulebots.engine.columns import Array
 from rulebots.engine.snapshot import Snapshot
 from rulebots.files.problems import explain, in_file
-from rulebots.files.save_file import Damaged, is_save, read_save, write_save
+from rulebots.files.save_file import Damaged, holds_a_battle, read_save, write_save
 from rulebots.files.saved_part import Part, define_kinds, state_of, write_part
 from rulebots.files.saved_rules import RuleReader, RuleWriter, find, locate
 from rulebots.files.saved_state import check_state
@@ -49,7 +49,7 @@ def contents(world: World, path: Path) -> tuple[dict[str, Any], dict[str, Array]
     # Unlike Path's methods, these never raise, whatever the name.
     if not os.path.isdir(path.parent):  # noqa: PTH112
         raise InputError(f"cannot be written: there is no folder {path.parent}")
-    if os.path.exists(path) and not (os.path.isfile(path) and (is_save(path) or not path.stat().st_size)):  # noqa: PTH110, PTH113
+    if os.path.exists(path) and not (os.path.isfile(path) and (holds_a_battle(path) or not path.stat().st_size)):  # noqa: PTH110, PTH113
         raise InputError("is there already and is not a save, so it is left alone. Choose another name")
     writer, state = RuleWriter(path), world.snapshot()
     parts = [write_part(*pair, writer) for pair in zip(parts_of(world), states_in(state), strict=True)]

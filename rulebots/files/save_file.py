@@ -35,6 +35,15 @@ def is_save(path: Path) -> bool:
         return False
 
 
+def holds_a_battle(path: Path) -> bool:
+    """Stricter than `is_save`, since a spreadsheet is a zip too."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return _DOCUMENT in archive.namelist()
+    except (OSError, ValueError, zipfile.BadZipFile):
+        return False
+
+
 def write_save(path: Path, document: dict[str, Any], arrays: dict[str, Array]) -> None:
     text = json.dumps({"version": VERSION, **document})
     if len(text) > MAX_JSON_BYTES or len(text) + sum(cells.nbytes + 1024 for cells in arrays.values()) > MAX_BYTES:

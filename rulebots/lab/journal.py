@@ -1,14 +1,11 @@
 """Finished battles, kept until their experiment ends, so that an interrupted one can go on."""
 
 import json
-import os
 import time
 from contextlib import suppress
-from pathlib import Path
 from typing import TextIO
 
-import platformdirs
-
+from rulebots.files.outputs import cache_folder
 from rulebots.lab.battles import Battle
 
 _KEPT_FOR = 30 * 24 * 3600
@@ -18,8 +15,7 @@ class Journal:
     """A line for each finished task. One that a crash cut short is ignored, and its battles are played again."""
 
     def __init__(self, experiment: str) -> None:
-        cache = os.environ.get("RULEBOTS_CACHE") or platformdirs.user_cache_dir("rulebots", appauthor=False)
-        self._path = Path(cache, "lab", f"{experiment}.jsonl")
+        self._path = cache_folder() / "lab" / f"{experiment}.jsonl"
         self._earlier: dict[str, dict[int, Battle]] = {}
         self._file: TextIO | None = None
         with suppress(OSError):  # with nowhere to write, an experiment still runs

@@ -12,6 +12,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from rulebots.core.errors import InputError
+from rulebots.files.outputs import check_output
 from rulebots.files.scene import build_world
 from rulebots.lab.battles import Battle
 from rulebots.lab.dials import Dial, labels
@@ -194,7 +195,6 @@ def _rehearse(variant: Variant) -> None:
 
 
 def _check_destination(out: Path, base: Variant) -> None:
-    if out.suffix != ".toml" or out.is_dir() or not out.parent.is_dir():
-        raise InputError(f"{out}: the tuned scene needs a name that ends in .toml, in a folder that exists")
     if out.resolve() == base.path.resolve():
         raise InputError(f"{out}: this would overwrite the scene that is being tuned. Choose another name")
+    check_output(out, "the tuned scene", ".toml")

@@ -12,9 +12,9 @@ from typing import Any, Self
 import tomli_w
 from pydantic import ValidationError
 
-from rulebots.core.atomic import replacing
 from rulebots.core.errors import InputError, suggest
 from rulebots.core.rule import name_of
+from rulebots.files.outputs import writing
 from rulebots.files.problems import explain, in_file, shown
 from rulebots.files.save_file import is_save
 from rulebots.files.scene_file import read_scene
@@ -101,11 +101,8 @@ class Variant:
         for kind in data.get("kinds", {}).values():
             if "rules" in kind:
                 kind["rules"] = [entry if len(entry) > 1 else entry["rule"] for entry in kind["rules"]]
-        try:
-            with replacing(path) as file:
-                tomli_w.dump(data, file)
-        except OSError as error:
-            raise InputError(f"{path}: cannot be written: {error.strerror}") from None
+        with writing(path) as file:
+            tomli_w.dump(data, file)
 
 
 def _entry(rule: object) -> Data:
@@ -119,7 +116,12 @@ def _entry(rule: object) -> Data:
 
 def moved(data: Any, source: Path, target: Path) -> Any:
     """A copy of part of a scene in the folder `source`, for a scene in the folder `target`."""
-    return _with_paths(data, source, lambda path: Path(os.path.relpath(path, target)).as_posix())
+    return _with_paths(data, source, lambda path: _from(target, path).as_posix())
+
+
+def _from(folder: Path, path: Path) -> Path:
+    """On Windows, no relative path leads to another drive."""
+    return Path(os.path.relpath(path, folder)) if path.drive.upper() == folder.drive.upper() else path
 
 
 def _with_paths(data: Any, folder: Path, respell: Callable[[Path], str]) -> Any:

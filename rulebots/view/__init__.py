@@ -8,8 +8,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rulebots.core.atomic import replacing
-from rulebots.core.errors import InputError, blamed_rule
+from rulebots.core.errors import InputError
 from rulebots.core.signals import Stop
 
 if TYPE_CHECKING:
@@ -54,26 +53,23 @@ def recording(world: "World", path: Path) -> Iterator[Callable[[], None]]:
 
     On Linux this needs no display, and the process cannot open a window afterwards.
     """
-    if (suffix := path.suffix.lower()) not in (".gif", ".png") or os.path.isdir(path):  # noqa: PTH112 - never raises
-        raise InputError(f"{path}: a recording needs a file name that ends in .gif or .png")
+    from rulebots.files.outputs import check_output, writing
+
+    check_output(path, "a recording", ".gif", ".png")
     try:
-        with replacing(path) as file:
+        with writing(path) as file:
             if sys.platform == "linux" and "arcade" not in sys.modules:
                 os.environ["ARCADE_HEADLESS"] = "1"
             with _opening("record"):
                 from rulebots.view.recorder import Recorder
 
-                recorder = Recorder(world, moving=suffix == ".gif")
+                recorder = Recorder(world, moving=path.suffix.lower() == ".gif")
             with closing(recorder):
                 recorder.start(file)
                 yield recorder.observe
                 recorder.finish()
     except NoDisplay as missing:
         raise InputError(str(missing)) from None
-    except OSError as error:
-        if blamed_rule(error):
-            raise
-        raise InputError(f"{path}: cannot be written: {error.strerror}") from None
 
 
 @contextmanager

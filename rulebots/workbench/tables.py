@@ -9,10 +9,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from rulebots.core.atomic import replacing
 from rulebots.core.errors import InputError
 from rulebots.core.rule import name_of
+from rulebots.files.outputs import writing
 from rulebots.workbench.tap import Turn, tapped
+from rulebots.world.composite import Composite, parts_of
 from rulebots.world.world import World
 
 _Write = Callable[[list[Any]], object]
@@ -22,7 +23,8 @@ _Write = Callable[[list[Any]], object]
 def writing_counts(world: World, path: Path) -> Iterator[Callable[[], None]]:
     """Gives a function to call after each tick. A row has the living by team, and for how many each rule ran."""
     ran: Counter[str] = Counter()
-    rules = list(dict.fromkeys(name_of(rule) for rules in world.runner.lists().values() for rule in rules))
+    runners = [part.runner for part in parts_of(world)]
+    rules = list(dict.fromkeys(name_of(rule) for each in runners for rules in each.lists().values() for rule in rules))
     rows: list[tuple[int, list[int], list[int]]] = []  # kept until the end, since columns may yet be added
 
     def count(turn: Turn) -> None:
@@ -33,7 +35,9 @@ def writing_counts(world: World, path: Path) -> Iterator[Callable[[], None]]:
         rows.append((world.tick, world.survivors(), [ran[name] for name in rules]))
         ran.clear()
 
-    with writing_csv(path) as write, tapped(world.runner, count):
+    with writing_csv(path) as write, ExitStack() as taps:
+        for runner in runners:
+            taps.enter_context(tapped(runner, count))
         record()
         yield record
         teams = max(len(world.survivors()), len(world.team_names))
@@ -45,14 +49,17 @@ def writing_counts(world: World, path: Path) -> Iterator[Callable[[], None]]:
 @contextmanager
 def writing_events(world: World, path: Path) -> Iterator[None]:
     """A row for each event that the world's systems announce, such as a blow or a death."""
+    regions = {id(part.table): n for n, part in enumerate(world.parts)} if isinstance(world, Composite) else {}
     with writing_csv(path) as write, ExitStack() as stack:
 
         def record(event: str, me: Any, *values: object) -> None:
             value = values[0] if len(values) == 1 else " ".join(map(str, values))
-            write([world.tick, event, me.id, me.kind, _team(world, me.team), me.x, me.y, value])
+            row = [event, me.id, me.kind, _team(world, me.team), me.x, me.y, value]
+            # An open world's clock moves on only after the last region has spoken.
+            write([world.tick + 1, *row, regions[id(me._table)]] if regions else [world.tick, *row])
 
-        write(["tick", "event", "id", "kind", "team", "x", "y", "value"])
-        for event in world.events:
+        write(["tick", "event", "id", "kind", "team", "x", "y", "value", *["region"] * bool(regions)])
+        for event in dict.fromkeys(event for part in parts_of(world) for event in part.events):
             listeners = world.table.listeners.setdefault(event, [])
             listeners.append(partial(record, event))
             stack.callback(listeners.remove, listeners[-1])
@@ -66,13 +73,9 @@ def _team(world: World, team: int) -> str:
 @contextmanager
 def writing_csv(path: Path) -> Iterator[_Write]:
     """Gives a function that writes a row. Text in it stays text in a spreadsheet."""
-    if path.suffix in (".toml", ".py", ".save") or path.is_dir():
+    if path.suffix.lower() in (".toml", ".py", ".save"):
         raise InputError(f"{path}: this is no name for a table. Choose one that ends in .csv")
-    with ExitStack() as stack:
-        try:
-            file = stack.enter_context(replacing(path))
-        except OSError as error:
-            raise InputError(f"{path}: cannot be written: {error.strerror}") from None
+    with writing(path) as file, ExitStack() as stack:
         text = io.TextIOWrapper(file, "utf-8-sig", newline="")  # the mark tells Excel the encoding
         stack.callback(text.detach)
         writer = csv.writer(text)

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from rulebots.combat.character import Character
 from rulebots.engine.columns import Array
+from rulebots.engine.profile import Profile, RuleProfile
 from rulebots.engine.snapshot import Snapshot
 from rulebots.world.kinds import whole
 from rulebots.world.optional import module_of
@@ -20,6 +21,26 @@ class CompositeSnapshot(Snapshot):
     """Its own arrays say only how the parts stand to one another."""
 
     parts: tuple[Snapshot, ...] = field(default=(), kw_only=True)
+
+
+class _JointProfile(Profile):
+    """Parts share their rule objects, so each has one row for all of them."""
+
+    def __init__(self, profiles: list[Profile]) -> None:
+        self._profiles = profiles
+
+    def rows(self) -> list[RuleProfile]:
+        joint: dict[int, RuleProfile] = {}
+        for profile in self._profiles:
+            profile.rows()  # brings them up to date
+            for rule, row in (pair for each in (profile, *profile._others) for pair in each._rows.items()):
+                joint[id(rule.rule)] = _added(row, joint.get(id(rule.rule), RuleProfile(row.rule)))
+        return list(joint.values())
+
+
+def _added(row: RuleProfile, earlier: RuleProfile) -> RuleProfile:
+    sums = {name: vars(earlier)[name] + vars(row)[name] for name in ("tested", "chosen", "seconds", "handed_back")}
+    return replace(row, kinds=tuple(dict.fromkeys(earlier.kinds + row.kinds)), **sums)
 
 
 class Composite(World):
@@ -91,6 +112,9 @@ class Composite(World):
     def prepare(self) -> None:
         for part in self.parts:
             part.prepare()
+
+    def profile(self) -> Profile:
+        return _JointProfile([part.profile() for part in self.parts])
 
     def check_own(self, arrays: Mapping[str, Array]) -> None:
         """Raise ValueError unless these could be the own arrays of one of its snapshots."""

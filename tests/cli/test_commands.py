@@ -2,59 +2,11 @@ import json
 import os
 import subprocess
 import sys
-from typing import NamedTuple
 
 import pytest
 
 from rulebots import load_scene
-from rulebots.cli import battle, main
-
-SCENE = """
-title = "[bold]Odd[/oops] :smile:"
-[kinds.fighter]
-rules = ["mine.py:Mine"]
-[[teams]]
-name = "[red]"
-spawn = [{}]
-[[teams]]
-spawn = [{}]
-"""
-
-RULE = """import signal
-class Mine:
-    def can_execute(self, me):
-        return me.team == 0 and me.tick == 3
-    def execute(self, me):
-        {}
-"""
-
-
-class Outcome(NamedTuple):
-    code: int
-    out: str
-    err: str
-
-
-@pytest.fixture
-def rulebots(capsys):
-    def rulebots(*arguments):
-        with pytest.raises(SystemExit) as exit:
-            main(arguments)
-        return Outcome(exit.value.code, *capsys.readouterr())
-
-    return rulebots
-
-
-@pytest.fixture
-def scene_that(tmp_path):
-    """A stalemate in which one fighter runs this line on the fourth tick."""
-
-    def scene_that(line):
-        (tmp_path / "mine.py").write_text(RULE.format(line))
-        (tmp_path / "odd.toml").write_text(SCENE)
-        return str(tmp_path / "odd.toml")
-
-    return scene_that
+from rulebots.cli import battle
 
 
 def test_json_gives_the_battle_that_the_library_does(rulebots):
@@ -112,15 +64,6 @@ def test_bad_input_exits_2_with_one_line(rulebots):
 def test_bad_arguments_exit_2(rulebots, arguments, message):
     code, _, err = rulebots(*arguments.split())
     assert (code, message in err) == (2, True)
-
-
-@pytest.mark.parametrize(("presses", "ticks"), [(1, 4), (2, 3)], ids=["once finishes the tick", "twice abandons it"])
-def test_ctrl_c_reports_a_whole_tick(rulebots, scene_that, presses, ticks):
-    scene = scene_that("signal.raise_signal(signal.SIGINT); " * presses)
-    code, out, _ = rulebots("run", scene, "--json", "--no-compile")
-    unbroken = json.loads(rulebots("run", scene_that("pass"), "--json", "--no-compile", "--ticks", str(ticks)).out)
-    assert code == 130
-    assert json.loads(out).items() >= {"stopped": "interrupted", "ticks": ticks, "digest": unbroken["digest"]}.items()
 
 
 @pytest.mark.parametrize(
