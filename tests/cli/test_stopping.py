@@ -12,6 +12,7 @@ import pytest
 
 from rulebots import Rule, World, load_scene
 from rulebots.core import signals
+from tests.regions.worlds import ROVERS
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs fork, SIGHUP or a pseudo-terminal")
 CTRL_C, TERM = (f"signal.raise_signal(signal.{name})\n        " for name in ("SIGINT", "SIGTERM"))
@@ -51,6 +52,39 @@ def test_every_file_holds_the_last_whole_tick(rulebots, scene_that, tmp_path, li
     assert events.read_text("utf-8-sig").startswith("tick,event")
     if code > 128:
         assert json.loads(done.out).items() >= {"stopped": "interrupted", "digest": unbroken.digest()}.items()
+
+
+STALLS_ONCE = """
+import os, signal
+class Stall:
+    passive = True
+    def can_execute(self, me):
+        if me.tick == 2 and me.id == 3 and (run := os.environ.get("STALL")):
+            os.kill(int(run), signal.SIGTERM)
+            while True: pass
+        return False
+    def execute(self, me): pass
+"""
+
+
+@posix
+@pytest.mark.parametrize(
+    ("section", "options"),
+    [("[turns]", []), ("[regions]\ngrid = 2", []), ("[regions]\ngrid = 2\nexchange = 2", ["--workers", 1])],
+    ids=["turns", "regions", "workers"],
+)
+def test_a_save_of_a_rule_that_hung_goes_on_as_if_it_had_not(rulebots, tmp_path, monkeypatch, section, options):
+    scene, save = tmp_path / "scene.toml", tmp_path / "run.save"
+    scene.write_text(f"size = 10\n{section}\n" + ROVERS.replace('["Die"', '["stall.py:Stall", "Die"'))
+    (tmp_path / "stall.py").write_text(STALLS_ONCE)
+    with monkeypatch.context() as patch:
+        patch.setenv("STALL", str(os.getpid()))
+        assert rulebots("run", scene, "--no-compile", "--ticks", 9, "--save", save, *options).code == 143
+    resumed, unbroken = load_scene(save, compile=False), load_scene(scene, compile=False)
+    assert resumed.tick == 2
+    resumed.step(7)
+    unbroken.step(9)
+    assert resumed.digest() == unbroken.digest()
 
 
 def test_a_save_that_fails_costs_no_other_file_and_hides_no_error(rulebots, scene_that, tmp_path):

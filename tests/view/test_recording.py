@@ -54,14 +54,14 @@ def test_a_gif_shows_the_walk_and_a_png_where_it_ended(record, tmp_path):
         assert blue_x(png) == pytest.approx(blue_x(gif), abs=2)
 
 
-def test_a_failed_run_leaves_the_earlier_recording(record, tmp_path):
-    (tmp_path / "battle.gif").write_bytes(b"earlier")
+def test_a_failed_run_is_recorded_up_to_its_error(record, tmp_path):
     result = record("battle.gif", 60)
     assert result.returncode == 1 and b"ZeroDivisionError" in result.stderr
-    assert [path.read_bytes() for path in tmp_path.glob("*battle*")] == [b"earlier"]
+    with Image.open(*tmp_path.glob("*battle*")) as gif:
+        assert gif.n_frames == 40 // 3 + 2
 
 
-@pytest.mark.parametrize(("name", "said"), [("battle.mp4", "ends in .gif or .png"), ("no/b.gif", "cannot be written")])
+@pytest.mark.parametrize(("name", "said"), [("battle.mp4", "ends in .gif or .png"), ("no/b.gif", "folder that exists")])
 def test_a_bad_name_is_refused_before_the_battle(tmp_path, name, said):
     with pytest.raises(InputError, match=said), recording(World(), tmp_path / name):
         pass

@@ -101,3 +101,16 @@ def test_a_real_window_pans_over_a_seam_shows_the_map_and_saves_when_terminated(
     desktop.program.terminate()
     assert "Saved as" in desktop.program.communicate(timeout=20)[1]
     assert carry_on(path, compile=False).watched == 1
+
+
+def test_a_real_window_saves_when_a_rule_hangs_and_its_terminal_closes(desktop, tmp_path):
+    hang = "os.kill(os.getpid(), signal.SIGHUP)\n    while True: pass"
+    rule = "Rule.of(lambda me: me.tick == 30, hang)"
+    (tmp_path / "hang.py").write_text(
+        f"import os, signal\nfrom rulebots import Rule\ndef hang(me):\n    {hang}\nHang = {rule}"
+    )
+    path = str(scene(tmp_path, 'map = "plains desert"', ROVERS.replace('["Die"', '["hang.py:Hang", "Die"')))
+    desktop.env["RULEBOTS_SAVES"] = str(tmp_path)
+    desktop.start("-m", "rulebots", "play", path, "--no-compile")
+    assert "Saved as" in desktop.program.communicate(timeout=60)[1]
+    assert carry_on(path, compile=False).tick == 30
