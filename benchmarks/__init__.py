@@ -1,1 +1,1 @@
-"""`pytest benchmarks` measures rulebots against its targets and prints one table."""
+"""Benchmarks for pytest-benchmark. docs/performance.md has the commands, the method and the targets."""

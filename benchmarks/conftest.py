@@ -1,21 +1,26 @@
 import pytest
 
-from benchmarks.table import Table
+FIGURES = pytest.StashKey[dict]()
 
-TABLE = pytest.StashKey[Table]()
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "long: takes minutes, and is left out unless -m is given")
+    config.option.markexpr = config.option.markexpr or "not long"
+    config.stash[FIGURES] = {}
 
 
 def pytest_xdist_auto_num_workers():
     return 0  # timings need the machine to themselves
 
 
-@pytest.fixture
-def table(request):
-    return request.config.stash.setdefault(TABLE, Table())
+@pytest.fixture(autouse=True)
+def remember_figures(request, benchmark):
+    request.config.stash[FIGURES][request.node.name] = benchmark.extra_info
 
 
 def pytest_terminal_summary(terminalreporter, config):
-    if table := config.stash.get(TABLE, None):
-        terminalreporter.section("rulebots against its targets")
-        for line in table.lines():
-            terminalreporter.line(line)
+    """The plug-in saves `extra_info`, but does not show it."""
+    if shown := {name: figures for name, figures in config.stash[FIGURES].items() if figures}:
+        terminalreporter.section("other figures")
+        for name, figures in shown.items():
+            terminalreporter.line(f"{name}: " + ", ".join(f"{key} {value:g}" for key, value in figures.items()))

@@ -2,12 +2,10 @@
 
 import functools
 import random
-import time
 
 import pytest
 
-from benchmarks.race import race
-from benchmarks.table import ms
+from benchmarks.rounds import once, play
 from rulebots import World
 from rulebots.crafting import Advisor, Inventory, Planner, experiment, train
 from rulebots.crafting.rules import Craft, Equip, Gather, Loot, Trade
@@ -16,6 +14,8 @@ from rulebots.files.scene_file import read_scene
 from rulebots.files.shipped import find_scene
 from rulebots.rules import AttackEnemy, Die, FindEnemy, FollowEnemy
 from tests.crafting.books import CHAIN, STONE_AGE
+
+pytestmark = pytest.mark.long
 
 
 def large_book():
@@ -43,41 +43,42 @@ BOOKS = {"17 recipes": STONE_AGE, "500 recipes": large_book(), "the chain": CHAI
 
 @functools.cache
 def trained(name):
-    start = time.process_time()
-    return train(BOOKS[name]), time.process_time() - start
+    return train(BOOKS[name])
 
 
+def decider(who, name):
+    return Planner(BOOKS[name]) if who == "planner" else Advisor(trained(name))
+
+
+@pytest.mark.benchmark(group="crafting: training")
 @pytest.mark.parametrize("name", ["17 recipes", "500 recipes"])
-def test_training(table, name):
-    network, seconds = trained(name)
-    errors = f'{network.can_errors:.2%} of "can" wrong, {network.failed_crafts:.1%} of crafts refused'
-    table.add(f"training, {name}", f"{seconds:.0f} s of CPU", "", errors, "under 60 s", seconds < 60)
+def test_training(benchmark, name):
+    network = benchmark.pedantic(train, (BOOKS[name],))
+    benchmark.extra_info.update(share_of_can_wrong=network.can_errors, share_of_crafts_refused=network.failed_crafts)
 
 
+@pytest.mark.parametrize("who", ["planner", "advisor"])
 @pytest.mark.parametrize(
-    ("name", "target", "turns", "seeds", "best", "goals"),
+    ("name", "target", "turns", "seeds"),
     [
-        ("17 recipes", "leather shield", 100, 1000, 2.686, (2.67, 2.6)),
-        ("17 recipes", "metal mace", 100, 1000, 10.30, (10.2, 10.0)),
-        ("the chain", "H", 100, 1000, 4, (4, 4)),
-        ("500 recipes", "item 1.0", 300, 100, None, (None, None)),
-        ("500 recipes", "item 3.0", 300, 100, None, (None, None)),
+        ("17 recipes", "leather shield", 100, 1000),
+        ("17 recipes", "metal mace", 100, 1000),
+        ("the chain", "H", 100, 1000),
+        ("500 recipes", "item 1.0", 300, 100),
+        ("500 recipes", "item 3.0", 300, 100),
     ],
 )
-def test_the_experiment(table, name, target, turns, seeds, best, goals):
-    planner = Planner(BOOKS[name])
-    deciders = {"planner": lambda: planner, "advisor": lambda: Advisor(trained(name)[0])}
-    for (who, new), goal in zip(deciders.items(), goals, strict=True):
-        outcome = experiment(BOOKS[name], new, target, range(seeds), turns)
-        refused = f"{outcome.refused:,} refused, {outcome.crafts:,} crafts"
-        compared, wanted = (f"best possible, {best}", f"at least {goal}") if goal else ("", "")
-        table.add(
-            f"{target}, {who}", f"{outcome.made:.3f} made", compared, refused, wanted, goal and outcome.made >= goal
-        )
+def test_the_experiment(benchmark, name, target, turns, seeds, who):
+    first = decider(who, name)
+    new = (lambda: first) if who == "planner" else functools.partial(decider, who, name)
+    outcome = once(benchmark, experiment, BOOKS[name], new, target, range(seeds), turns)
+    benchmark.extra_info.update(made=outcome.made, crafts=outcome.crafts, refused=outcome.refused)
 
 
+@pytest.mark.benchmark(group="crafting: 3,000 decisions")
+@pytest.mark.parametrize("who", ["planner", "advisor"])
 @pytest.mark.parametrize("name", ["17 recipes", "500 recipes"])
-def test_decisions(table, name):
+def test_decisions(benchmark, name, who):
     """A new inventory and target each time, so that no remembered answer helps."""
     book, rng = BOOKS[name], random.Random(0)
     names, targets = list(book.items), [recipe.makes for recipe in book.recipes]
@@ -85,14 +86,12 @@ def test_decisions(table, name):
         (Inventory(book, {n: rng.randint(1, 3) for n in rng.sample(names, 6)}), rng.choice(targets), rng.choice(names))
         for _ in range(3000)
     ]
-    for who, decider in (("planner", Planner(book)), ("advisor", Advisor(trained(name)[0]))):
-        start = time.process_time()
-        for case in cases:
-            decider.decide(*case)
-        table.add(f"decisions, {who}, {name}", f"{len(cases) / (time.process_time() - start):,.0f} a second")
+    decide = decider(who, name).decide
+    benchmark.pedantic(lambda: [decide(*case) for case in cases])
 
 
-def test_a_thousand_crafting_fighters(table):
+@pytest.mark.benchmark(group="crafting: 600 ticks")
+def test_a_thousand_crafting_fighters(benchmark):
     """The tribe of stone-age on both sides, in the ten seconds in which it is busiest."""
     scatter = [{"count": 6000, "regrow": 10}, {"item": "wooden stick", "count": 2000, "regrow": 10}]
     settings = read_scene(find_scene("stone-age")).sections["crafting"] | {"recipes": "stone_age", "scatter": scatter}
@@ -103,11 +102,6 @@ def test_a_thousand_crafting_fighters(table):
         for team, area in enumerate([(-60, -60, -5, 60), (5, -60, 60, 60)]):
             for kind in ("smith", "hunter"):
                 world.factory.create_many(team, 250, area, rules, kind)
-        world.prepare()
         return world
 
-    tick, quarter = race({"crafting": set_up}, 3)["crafting"], 1000 / 60 / 4
-    for label, taken in (("mean", tick.mean), ("worst", tick.worst)):
-        table.add(
-            f"1,000 crafting fighters, {label} tick", ms(taken), "", "", f"at most {ms(quarter)}", taken <= quarter
-        )
+    play(benchmark, set_up, rounds=3)

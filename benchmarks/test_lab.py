@@ -1,16 +1,18 @@
 """1,000 battles of 20 against 20 in the lab, against the bare `step()` calls that they hold."""
 
+import itertools
 import shutil
-import time
 import tracemalloc
 from pathlib import Path
 
 import pytest
 
-from benchmarks.test_3_memory import FLAT, in_use
+from benchmarks.rounds import bytes_in_use, once
 from rulebots import load_scene
 from rulebots.jobs.executor import LocalExecutor
 from rulebots.lab import compare
+
+pytestmark = pytest.mark.long
 
 ROUNDS, BATTLES = 4, 250
 SCENE = """
@@ -29,41 +31,45 @@ def scene(tmp_path):
     return tmp_path / "twenty.toml"
 
 
-def bare_seconds(scene, battles):
-    total = 0.0
-    for battle in battles:
-        world = load_scene(scene, seed=battle.seed)
-        world.prepare()
-        began = time.perf_counter()
-        for _ in range(battle.ticks):
-            world.step()
-        total += time.perf_counter() - began
-        assert world.digest() == battle.digest
-    return total
+@pytest.mark.benchmark(group=f"lab: {BATTLES} battles")
+@pytest.mark.parametrize("workers", [1, 2])
+def test_the_lab(benchmark, scene, workers):
+    seeds = itertools.count(0, BATTLES)
+    with LocalExecutor(workers) as executor:
+        compare(scene, battles=40, executor=executor)  # starts the workers, and prepares their worlds
+        benchmark.pedantic(lambda: compare(scene, battles=BATTLES, seed=next(seeds), executor=executor), rounds=ROUNDS)
 
 
-def test_a_thousand_battles(table, scene):
-    ms = dict.fromkeys(("bare", 1, 2), 0.0)
-    with LocalExecutor(1) as one, LocalExecutor(2) as two:
-        for executor in (one, two):
-            compare(scene, battles=40, executor=executor)
-        for first in range(0, ROUNDS * BATTLES, BATTLES):  # in turns, so that a busy spell slows them all
-            for executor in (one, two):
-                began = time.perf_counter()
-                result = compare(scene, battles=BATTLES, seed=first, executor=executor)
-                ms[executor.workers] += 1000 * (time.perf_counter() - began)
-            ms["bare"] += 1000 * bare_seconds(scene, result.battles)
-    table.slower("lab, 1,000 battles on one core", ms[1], "their step() calls", ms["bare"], at_most=1.5)
-    table.faster("lab, 1,000 battles on two cores", ms[2], "one core", ms[1], at_least=1.6)
+@pytest.mark.benchmark(group=f"lab: {BATTLES} battles")
+def test_their_bare_steps(benchmark, scene):
+    seeds = itertools.count(0, BATTLES)
+
+    def set_up():
+        battles = compare(scene, battles=BATTLES, seed=next(seeds), executor=executor).battles
+        worlds = [load_scene(scene, seed=battle.seed) for battle in battles]
+        for world in worlds:
+            world.prepare()
+        return (worlds, battles), {}
+
+    def run(worlds, battles):
+        for world, battle in zip(worlds, battles, strict=True):
+            for _ in range(battle.ticks):
+                world.step()
+
+    def check(worlds, battles):
+        assert [world.digest() for world in worlds] == [battle.digest for battle in battles]
+
+    with LocalExecutor(1) as executor:
+        benchmark.pedantic(run, setup=set_up, teardown=check, rounds=ROUNDS)
 
 
 def workers_memory(_):
     if not tracemalloc.is_tracing():
         tracemalloc.start()
-    return in_use()
+    return bytes_in_use()
 
 
-def test_memory(table, scene):
+def test_lab_memory(benchmark, scene):
     def watch_from_the_first_battle(done, planned):
         if done == 0:
             tracemalloc.start()
@@ -76,9 +82,9 @@ def test_memory(table, scene):
     with LocalExecutor(1) as executor:
         worker_after(10)
         settled = worker_after(100)
-        later = worker_after(1000, progress=watch_from_the_first_battle)
+        later = once(benchmark, lambda: worker_after(1000, progress=watch_from_the_first_battle))
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
-    growth = f"{(later - settled) / 1000:+.0f} KB in 1,000 battles"
-    table.add("lab, a worker's memory", f"{later / 1000:,.0f} KB", "", growth, "flat", later - settled < FLAT)
-    table.add("lab, the caller's memory, peak", f"{peak / 1000:,.0f} KB", "", f"{peak / 1000:,.0f} B a battle")
+    benchmark.extra_info.update(
+        worker_kb=later / 1000, worker_growth_kb=(later - settled) / 1000, caller_bytes_a_battle=peak / 1000
+    )

@@ -6,6 +6,9 @@ harsher than nine regions to hide in, and quicker to play. The epidemics' settin
 
 from statistics import median
 
+import pytest
+
+from benchmarks.rounds import once
 from rulebots import World, load_scene
 
 SEEDS, MINUTES, FOUNDERS = 20, 20, 20
@@ -32,20 +35,9 @@ def fewest(world):
     return min(counts)
 
 
-def test_epidemics_keep_races_alive(table):
+@pytest.mark.long
+@pytest.mark.parametrize("epidemics", [True, False], ids=["epidemics", "none"])
+def test_races_stay_alive(benchmark, epidemics):
     wasteland = load_scene("wasteland")
-    checked, unchecked = (
-        [fewest(one_arena(wasteland, seed, epidemics)) for seed in range(SEEDS)] for epidemics in (True, False)
-    )
-    table.add(
-        f"a race dies out in {MINUTES} minutes",
-        f"{checked.count(0)} of {SEEDS} seeds",
-        f"without epidemics, {unchecked.count(0)} of {SEEDS}",
-        target="rare: at most 2",
-        met=checked.count(0) <= 2,
-    )
-    table.add(
-        "the smallest race at its lowest",
-        f"median {median(checked):g}, least {min(checked)}",
-        f"without epidemics, median {median(unchecked):g}, least {min(unchecked)}",
-    )
+    lows = once(benchmark, lambda: [fewest(one_arena(wasteland, seed, epidemics)) for seed in range(SEEDS)])
+    benchmark.extra_info.update(seeds=SEEDS, died_out=lows.count(0), median_low=median(lows), least_low=min(lows))

@@ -1,17 +1,14 @@
 """What regions cost beside one arena, how that grows with their number, and what a second worker gains."""
 
-import time
 import tracemalloc
 
 import pytest
 
-from benchmarks.race import race
-from benchmarks.table import ms
-from benchmarks.test_3_memory import in_use
+from benchmarks.rounds import bytes_in_use, once, play
 from rulebots import load_scene
 
-IN_LINE = 1.25
-"""The most that a region may cost among 100, as a multiple of its cost among 9."""
+pytestmark = pytest.mark.long
+
 STRETCH = 120
 """Half of the continent's own, to save time. A shorter one only gives the sending more weight."""
 
@@ -39,59 +36,46 @@ def world_of(tmp_path):
     return world_of
 
 
-@pytest.mark.parametrize(("doing", "scene"), [("fighting", FIGHTING), ("roaming", ROAMING)], ids=["fight", "roam"])
-def test_one_watched_among_25(table, world_of, doing, scene):
-    contestants = {
-        "many": lambda: world_of(5, 12, scene),
-        "one": lambda: world_of(1, 0, scene),
-        "bare": lambda: world_of(1, 0, scene).parts[0],
-    }
-    (many, one, bare), name = race(contestants, rounds=5).values(), f"25 regions of 1,000 {doing}, one watched"
-    table.slower(name, many.mean, "one region", one.mean, at_most=5)
-    table.add(name, ms(many.mean), f"one with no exchanges, {ms(bare.mean)}", f"{many.mean / bare.mean:.1f}x the time")
-    table.add(f"{name}, worst tick", ms(many.worst), f"one region, {ms(one.worst)}")
+@pytest.mark.parametrize("regions", ["25", "1", "plain_arena"])
+@pytest.mark.parametrize("doing", ["fighting", "roaming"])
+def test_one_watched(benchmark, world_of, doing, regions):
+    def set_up():
+        world = world_of(5, 12, scene) if regions == "25" else world_of(1, 0, scene)
+        return world.parts[0] if regions == "plain_arena" else world
+
+    scene = FIGHTING if doing == "fighting" else ROAMING
+    benchmark.group = f"regions of 1,000 {doing}, one watched: 600 ticks"
+    play(benchmark, set_up)
 
 
-def test_time_from_9_regions_to_100(table, world_of):
-    worlds, spent = {9: world_of(3), 100: world_of(10)}, {9: 0.0, 100: 0.0}
-    for _ in range(10):
-        for regions, world in worlds.items():
-            spent[regions] += milliseconds(world.step, 20) / 200
-    growth = (spent[100] / 100) / (spent[9] / 9)
-    add_growth(table, "100 regions of 1,000, a tick", ms(spent[100]), ms(spent[9]), growth)
+@pytest.mark.benchmark(group="regions of 1,000, all watched: 20 ticks")
+@pytest.mark.parametrize("side", [3, 10], ids=["9", "100"])
+def test_all_watched(benchmark, world_of, side):
+    benchmark.pedantic(world_of(side).step, (20,), rounds=10)  # nobody dies, so it need not start again
 
 
-def test_memory_from_9_regions_to_100(table, world_of):
-    def megabytes(side):
-        tracemalloc.start()
-        world = world_of(side)
-        world.step(20)
-        used = in_use()
+@pytest.mark.parametrize("side", [3, 10], ids=["9", "100"])
+def test_regions_memory(benchmark, world_of, side):
+    tracemalloc.start()
+    try:
+        once(benchmark, (world := world_of(side)).step, 20)
+        benchmark.extra_info["mb_a_region"] = bytes_in_use() / 1e6 / len(world.parts)
+    finally:
         tracemalloc.stop()
-        return used / 1e6
-
-    few, many = megabytes(3), megabytes(10)
-    add_growth(table, "100 regions of 1,000, memory", f"{many:.0f} MB", f"{few:.0f} MB", (many / 100) / (few / 9))
 
 
-def test_two_workers_on_the_continent(table):
-    world, spent, digests = load_scene("continent"), {}, set()
-    start = world.snapshot()
-    for workers in (1, 2):
-        with world.spread(workers) as step:
-            step(1)  # starts the processes
-            spent[workers] = milliseconds(step, STRETCH) / STRETCH
-        digests.add(world.digest())
-        world.restore(start)
+@pytest.fixture(scope="module")
+def digests():
+    return set()
+
+
+@pytest.mark.benchmark(group=f"continent: {STRETCH} ticks, by workers")
+@pytest.mark.parametrize("workers", [1, 2])
+def test_the_continent(benchmark, digests, workers):
+    world = load_scene("continent")
+    world.prepare()
+    with world.spread(workers) as step:
+        step(1)  # starts the processes
+        benchmark.pedantic(step, (STRETCH,))
+    digests.add(world.digest())
     assert len(digests) == 1 and sum(world.survivors()) == 1_000_000
-    table.faster("continent, a tick on two workers", spent[2], "one worker", spent[1], at_least=1.5)
-
-
-def milliseconds(step, ticks):
-    began = time.perf_counter()
-    step(ticks)
-    return 1000 * (time.perf_counter() - began)
-
-
-def add_growth(table, name, many, few, growth):
-    table.add(name, many, f"9 regions, {few}", f"{growth:.2f}x a region", f"at most {IN_LINE}x", growth <= IN_LINE)

@@ -4,8 +4,10 @@ import math
 import random
 from functools import partial
 
+import pytest
+
 from benchmarks.peers import Vectorised, starts
-from benchmarks.race import race
+from benchmarks.rounds import once, play
 from rulebots import World
 from rulebots.rules import Search, Wander
 from rulebots.rules.kinds import STOCK_KINDS
@@ -22,30 +24,35 @@ def mixed_battle(count):
         world.factory.define(kind, rules, like=kind, sight=12, view_angle=220, line_of_sight=True)
         for team in (0, 1):
             world.factory.create_many(team, count // 10, kind=kind)
-    world.prepare()
     return world
 
 
-def test_mixed_kinds_among_walls(table):
-    mixed_battle(1000).step(100)
-    contestants = {
-        "small": partial(mixed_battle, 1000),
-        "Vectorised": partial(Vectorised, starts(1000, "uniform", 1)[1]),
-        "large": partial(mixed_battle, 10_000),
-    }
-    small, peer, large = (timing.mean for timing in race(contestants, 3).values())
-    table.slower("tactics, 1,000 on 128 x 128", small, "Vectorised at 1,000", peer, at_most=10)
-    table.slower("tactics, 10,000 on 405 x 405", large, "tactics at 1,000", small, at_most=15)
+BATTLES = {
+    "1000": partial(mixed_battle, 1000),
+    "10000": partial(mixed_battle, 10_000),
+    "Vectorised_1000": lambda: Vectorised(starts(1000, "uniform", 1)[1]),
+}
 
 
-def test_good_tactics_win(table):
-    kiting, standing, focused = ((rules, "archer", 10) for rules in (KITING, STANDING, FOCUSED))
-    soldiers = (None, "soldier", 20)
-    for name, won, must in [
-        ("kiting against standing archers", wins(kiting, standing, 100), True),
-        ("focus fire against nearest first", wins(focused, standing, 100), True),
-        ("the same, with 12 health each", wins(focused, standing, 100, max_health=12), True),
-        ("10 kiting archers against 20 soldiers", wins(kiting, soldiers, 100), False),
-        ("10 standing archers against 20 soldiers", wins(standing, soldiers, 100), False),
-    ]:
-        table.add(name, f"{won} wins in 100 seeds", target="most" * must, met=won > 50 if must else None)
+@pytest.mark.long
+@pytest.mark.benchmark(group="tactics: 600 ticks, and the reference battle's")
+@pytest.mark.parametrize("battle", BATTLES)
+def test_mixed_kinds_among_walls(benchmark, battle):
+    mixed_battle(100).step(100)  # loads the machine code
+    play(benchmark, BATTLES[battle], rounds=3)
+
+
+KITERS, STANDERS, FOCUSERS = ((rules, "archer", 10) for rules in (KITING, STANDING, FOCUSED))
+MATCHES = {
+    "kiting-standing": partial(wins, KITERS, STANDERS),
+    "focused-standing": partial(wins, FOCUSERS, STANDERS),
+    "focused-standing-12_health": partial(wins, FOCUSERS, STANDERS, max_health=12),
+    "kiting-20_soldiers": partial(wins, KITERS, (None, "soldier", 20)),
+    "standing-20_soldiers": partial(wins, STANDERS, (None, "soldier", 20)),
+}
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("match", MATCHES)
+def test_wins_of_ten_archers(benchmark, match):
+    benchmark.extra_info["wins_in_100"] = once(benchmark, MATCHES[match], 100)

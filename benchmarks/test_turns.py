@@ -1,46 +1,48 @@
 """The action queue and whole rounds, each against itself at a smaller size."""
 
 import math
-import time
-from statistics import median
 
+import pytest
+
+from benchmarks.rounds import play
 from rulebots import World
 from rulebots.turns import Action, ActionList, ActionProcessor, Trigger
 
-
-def _per_action(count):
-    """Microseconds to queue one and to run or drop it. Half go stale, and the rest each expand into one more."""
-    queue, died, last = ActionProcessor(), Trigger(), ActionList([Action(int)])
-    actions = [Action(lambda: last, stale=died if n % 2 else None) for n in range(count)]
-    start = time.process_time()
-    for action in actions:
-        queue.add(action)
-    died.fire()
-    assert queue.drain() == count
-    return 1e6 * (time.process_time() - start) / count
+pytestmark = pytest.mark.long
 
 
-def _per_round(count):
-    """Milliseconds, over the first three rounds of a mixed battle with a unit to every nine cells."""
+@pytest.mark.benchmark(group="turns: 1,000,000 actions, in queues of")
+@pytest.mark.parametrize("length", [1000, 1_000_000])
+def test_the_queue(benchmark, length):
+    """Half go stale, and the rest each expand into one more."""
+
+    def actions():
+        last, triggers = ActionList([Action(int)]), [Trigger() for _ in range(1_000_000 // length)]
+        return [
+            (died, [Action(lambda: last, stale=died if n % 2 else None) for n in range(length)]) for died in triggers
+        ]
+
+    def run(batches):
+        for died, batch in batches:
+            queue = ActionProcessor()
+            for action in batch:
+                queue.add(action)
+            died.fire()
+            assert queue.drain() == length
+
+    benchmark.pedantic(run, setup=lambda: ((actions(),), {}), rounds=3)
+
+
+def soldiers(count):
+    """A unit to every nine cells."""
     world = World(seed=1, size=round(3 * math.sqrt(count)), systems={"turns": {}})
     for team in (0, 1):
         world.factory.create_many(team, count // 2, kind="soldier")
-    start = time.process_time()
-    world.step(3)
-    return 1000 * (time.process_time() - start) / 3
+    return world
 
 
-def test_the_queue(table):
-    runs = [(median(_per_action(1000) for _ in range(50)), _per_action(1_000_000)) for _ in range(3)]
-    few, many = map(median, zip(*runs, strict=True))
-    name, other = "an action, 1,000,000 queued", f"1,000 queued, {few:.2f} µs"
-    table.add(name, f"{many:.2f} µs", other, f"{many / few:.1f}x the time", "flat: at most 1.5x", many <= 1.5 * few)
-
-
-def test_rounds(table):
-    _per_round(100)  # loads the machine code
-    counts = (100, 1000, 10_000)
-    runs = [[_per_round(count) for count in counts] for _ in range(3)]
-    took = dict(zip(counts, map(median, zip(*runs, strict=True)), strict=True))
-    for count in counts[1:]:
-        table.slower(f"a round, {count:,} units", took[count], f"{count // 10:,} units", took[count // 10], at_most=15)
+@pytest.mark.benchmark(group="turns: the first three rounds")
+@pytest.mark.parametrize("units", [100, 1000, 10_000])
+def test_rounds(benchmark, units):
+    soldiers(100).step(3)  # loads the machine code
+    play(benchmark, lambda: soldiers(units), rounds=3, ticks=3)

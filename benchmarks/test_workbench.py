@@ -1,18 +1,13 @@
-"""What the workbench adds to a frame of the shipped crowd of 1,000, and how long its slowest seek takes."""
+"""The shipped crowd of 1,000: its ticks, what the workbench adds to them, and how long the slowest seek takes."""
 
-import time
+import itertools
+from contextlib import ExitStack
 
 import pytest
 
-from benchmarks.table import ms
+from benchmarks.rounds import play
 from rulebots import load_scene
 from rulebots.workbench.bench import Workbench
-
-
-def timed(action, *arguments):
-    began = time.perf_counter()
-    action(*arguments)
-    return 1000 * (time.perf_counter() - began)
 
 
 def crowd(compile=True):
@@ -21,26 +16,37 @@ def crowd(compile=True):
     return world
 
 
-def test_a_frame(table):
+@pytest.mark.benchmark(group="crowd: 600 ticks")
+def test_the_crowd(benchmark):
     """Over the first ten seconds, when nearly all are alive."""
-    plain, world = crowd(), crowd()
-    with Workbench(world, live=True) as bench:
-
-        def inspect():
-            bench.selected = next(iter(world.table.array("id")[world.table.array("health") > 0].tolist()))
-            return bench.poll(), str(bench.why()), bench.history.choices(bench.selected, 240), bench.history.chart()
-
-        times = [(timed(plain.step), timed(bench.step), timed(inspect)) for _ in range(600)]
-    bare, recorded, inspected = (sum(column) / len(times) for column in zip(*times, strict=True))
-    assert world.digest() == plain.digest()
-    table.add("a tick at 1,000, recorded for rewind", ms(recorded), f"bare, {ms(bare)}", f"{ms(recorded - bare)} more")
-    table.add("why, the strip and the chart", ms(inspected))
+    play(benchmark, crowd)
 
 
-@pytest.mark.parametrize(("compile", "ticks"), [(True, 3600), (False, 600)], ids=["compiled", "in Python"])
-def test_seeking(table, compile, ticks):
-    bench = Workbench(crowd(compile))
+@pytest.mark.benchmark(group="crowd: 600 ticks")
+def test_the_crowd_recorded_for_rewind(benchmark):
+    with ExitStack() as benches:
+        bench = play(benchmark, lambda: benches.enter_context(Workbench(crowd(), live=True)))
+    (plain := crowd()).step(600)
+    assert bench.world.digest() == plain.digest()
+
+
+@pytest.mark.benchmark(group="crowd: why, the strip and the chart")
+def test_inspecting(benchmark):
+    def next_tick():
+        bench.step()
+        bench.selected = int(bench.world.table.array("id")[bench.world.table.array("health") > 0][0])
+
+    def inspect():
+        return bench.poll(), str(bench.why()), bench.history.choices(bench.selected, 240), bench.history.chart()
+
+    with Workbench(crowd(), live=True) as bench:
+        benchmark.pedantic(inspect, setup=next_tick, rounds=600)
+
+
+@pytest.mark.long
+@pytest.mark.benchmark(group="crowd: a seek, of which Max is the slowest")
+@pytest.mark.parametrize(("compile", "ticks"), [(True, 3600), (False, 600)], ids=["compiled", "uncompiled"])
+def test_seeking(benchmark, compile, ticks):
+    bench, targets = Workbench(crowd(compile)), itertools.count(ticks - 1, -7)
     bench.step(ticks)
-    worst = max(timed(bench.seek, tick) for tick in range(ticks - 1, 0, -7))
-    name = f"slowest seek at 1,000, {'compiled' if compile else 'in Python'}"
-    table.add(name, ms(worst), "", "", "100 ms", worst < 100)
+    benchmark.pedantic(lambda: bench.seek(next(targets)), rounds=ticks // 7)

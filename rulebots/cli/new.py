@@ -12,11 +12,11 @@ import typer
 from rulebots.cli.output import say
 from rulebots.core.errors import InputError
 
-_FILES = ("scene.toml", "my_rules.py", "test_my_rules.py")
+_FILES = ("scene.toml", "my_rules.py", "test_my_rules.py", "test_speed.py")
 
 
 def new(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write. It is made if need be.")]) -> None:
-    """Write a scene, a rule file and a test to start from. Nothing is overwritten."""
+    """Write a scene, a rule file, a test and a benchmark to start from. Nothing is overwritten."""
     if taken := [name for name in _FILES if os.path.lexists(folder / name)]:
         raise InputError(f"{folder}: {', '.join(taken)} would be overwritten, so nothing was written. Try a new folder")
     try:
@@ -31,4 +31,4 @@ def new(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to wri
     say(f'  cd "{folder}"' if sys.platform == "win32" else f"  cd {shlex.quote(str(folder))}")
     say("  rulebots scene.toml        # watch, and edit my_rules.py while it runs")
     say("  rulebots check scene.toml  # look for mistakes")
-    say("  pytest                     # test the rule")
+    say("  pytest                     # test the rule, and time it if pytest-benchmark is installed")

@@ -149,7 +149,7 @@ def test_new_writes_a_clean_scene_and_a_passing_test_and_overwrites_nothing(rule
     code, out, _ = rulebots("check", str(folder / "scene.toml"), "--seeds", "1", "--ticks", "700")
     assert (code, "no findings in 1 battle" in out) == (0, True)
     done = subprocess.run([sys.executable, "-m", "pytest"], cwd=folder, capture_output=True, text=True, timeout=120)
-    assert "1 passed" in done.stdout
+    assert "2 passed" in done.stdout and "test_the_first_ten_seconds" in done.stdout
     (folder / "scene.toml").unlink()
     (folder / "my_rules.py").write_text("mine")
     assert rulebots("new", str(folder)).code == 2

@@ -1,14 +1,13 @@
-"""Memory as tracemalloc sees it, which is Python's objects and the arrays of NumPy and Numba."""
+"""Memory as tracemalloc sees it, which is Python's objects and the arrays of NumPy."""
 
-import gc
 import tracemalloc
 
 import pytest
 
+from benchmarks.rounds import bytes_in_use, once
 from rulebots import World
 
-FLAT = 64 * 1024
-"""Growth in bytes that still counts as none. Four bytes kept for each of the 18,000 who come and go would exceed it."""
+pytestmark = pytest.mark.long
 
 
 @pytest.fixture(autouse=True)
@@ -26,22 +25,15 @@ def crowd(count, size):
     return world
 
 
-def in_use():
-    gc.collect()
-    return tracemalloc.get_traced_memory()[0]
-
-
-def test_a_fighter(table):
+def test_a_fighter(benchmark):
     world = crowd(100_000, 300)
-    world.step(120)
-    each = tracemalloc.get_traced_memory()[1] / 100_000
+    once(benchmark, world.step, 120)
     assert sum(world.survivors()) > 50_000
-    table.add(
-        "memory at 100,000, peak", f"{each / 10:.0f} MB", "", f"{each:.0f} B a fighter", "under 1 KB", each < 1000
-    )
+    benchmark.extra_info["peak_bytes_each"] = tracemalloc.get_traced_memory()[1] / 100_000
 
 
-def test_spawning_and_dying(table):
+def test_spawning_and_dying(benchmark):
+    """Four bytes kept for each of the 18,000 who come and go would be a growth of 72 KB."""
     world = crowd(100, 20)
 
     def play_until(tick):
@@ -49,10 +41,10 @@ def test_spawning_and_dying(table):
             weaker = min((0, 1), key=world.survivors().__getitem__)
             world.factory.create_many(weaker, 10)
             world.step(50)
-        return in_use()
+        return bytes_in_use()
 
     settled = play_until(10_000)
-    growth = play_until(100_000) - settled
+    benchmark.extra_info.update(
+        settled_kb=settled / 1000, growth_kb=(once(benchmark, play_until, 100_000) - settled) / 1000
+    )
     assert len(world.characters) < 1000  # of the 20,100 that were spawned
-    result = f"{growth / 1000:+.0f} KB since tick 10,000"
-    table.add("memory over 100,000 ticks", f"{(settled + growth) / 1000:,.0f} KB", "", result, "flat", growth < FLAT)
