@@ -20,6 +20,7 @@ from rulebots.files.problems import in_file
 from rulebots.files.save import check_can_save, contents, resume
 from rulebots.files.save_file import is_save, write_save
 from rulebots.files.scene import load_scene
+from rulebots.files.setup import setup_of
 from rulebots.files.shipped import find_scene, shipped_scenes
 from rulebots.world.composite import Composite
 from rulebots.world.world import World
@@ -33,6 +34,8 @@ def carry_on(scene: str, *, seed: int | None = None, compile: bool = True, fresh
     world, given = load_scene(scene, seed=seed, compile=compile), find_scene(scene)
     if not (isinstance(world, Composite) and world.autosave):
         return world
+    if not is_save(given):
+        world.setup = setup_of(world)
     path = _place_for(world.scene or given, seed)
     stamp = _stamp(path)  # before reading, so that a save made meanwhile is not taken for this one
     if stamp and not fresh and (not is_save(given) or path.samefile(given)):
@@ -41,6 +44,8 @@ def carry_on(scene: str, *, seed: int | None = None, compile: bool = True, fresh
         except InputError as refusal:
             raise InputError(f"{refusal}\nThat is where this scene saved itself. --fresh starts it anew") from None
         if isinstance(resumed, Composite):
+            if not is_save(given):
+                resumed.scene, resumed.as_written = world.scene, world
             resumed.autosave, world = world.autosave, resumed
             world.resumed_from = stamp
     world.autosave_to = path

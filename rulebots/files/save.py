@@ -27,6 +27,7 @@ class _Document(Part):
     scene: list[str]
     victory: Any
     rules: list[dict[str, Any]]
+    setup: dict[str, int] = {}  # noqa: RUF012 - pydantic copies it
     parts: list[Part] = []  # noqa: RUF012 - pydantic copies it
     """Of a world that is made of several. The names of their arrays begin "0:", "1:" and so on."""
 
@@ -55,7 +56,7 @@ def contents(world: World, path: Path) -> tuple[dict[str, Any], dict[str, Array]
     parts = [write_part(*pair, writer) for pair in zip(parts_of(world), states_in(state), strict=True)]
     own, arrays = parts[0]
     if isinstance(world, Composite):
-        own = {"lists": [], "kinds": {}, "parts": [part for part, _ in parts]}
+        own = {"lists": [], "kinds": {}, "parts": [part for part, _ in parts], "setup": dict(world.setup)}
         arrays = state.arrays | {
             f"{n}:{name}": cells for n, part in enumerate(parts) for name, cells in part[1].items()
         }
@@ -85,11 +86,15 @@ def resume(path: Path, *, seed: int | None = None, compile: bool = True) -> Worl
         world.title, world.team_names, world.rule_files = document.title, document.team_names, reader.modules.files
         world.scene = find(document.scene, path)
         if isinstance(world, Composite):
+            world.setup = document.setup
             world.restore(_whole_state(world, document.parts, arrays, reader))
         else:
             world.restore(_checked_state(world, document, arrays, reader))
         for arena, part in zip(parts_of(world), document.parts or [document], strict=False):
             define_kinds(arena, part, reader.rules)
+        known = {name: kind for arena in parts_of(world) for name, kind in arena.factory.kinds.items()}
+        for arena in parts_of(world):  # a part has saved only the stock kinds that it has met
+            arena.factory.kinds = known | arena.factory.kinds
         return world
 
 

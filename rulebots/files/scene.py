@@ -35,7 +35,13 @@ def load_scene(path_or_name: str | os.PathLike[str], *, seed: int | None = None,
 
 
 def build_world(
-    scene: Scene, path: Path, *, seed: int | None = None, compile: bool = True, modules: RuleModules | None = None
+    scene: Scene,
+    path: Path,
+    *,
+    seed: int | None = None,
+    compile: bool = True,
+    modules: RuleModules | None = None,
+    with_teams: bool = True,
 ) -> World:
     """Given the `modules` of an earlier build, it does not run their files again."""
     with in_file(path):
@@ -63,7 +69,7 @@ def build_world(
         world.scene, world.rule_files = path.absolute(), rulebook.modules.files + layout.files
         if assembler := assembler_among(systems):
             assembler.furnish(world, scene, layout)
-        for part in parts_of(world):
+        for part in parts_of(world) if with_teams else ():
             _field_teams(part, scene, layout)
         return world
 

@@ -128,6 +128,8 @@ class OpenWorld(Composite):
         if name != "regions":
             return super().revised(name, settings)
         own, biomes = self.options["systems"][name], {}
+        if checked(settings).autosave == self.autosave:  # as a resumed world is given its scene's
+            own = with_live(own, settings, ["autosave"])
         for biome, was in own.get("biomes", {}).items():
             now = settings.get("biomes", {}).get(biome, was)
             biomes[biome] = with_live(was, now, _COLOURS)

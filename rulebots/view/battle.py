@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Protocol
 
@@ -16,7 +17,7 @@ from rulebots.files.save import save
 from rulebots.view.figures import Fallen
 from rulebots.workbench.bench import Workbench
 from rulebots.workbench.changes import Change
-from rulebots.world.composite import Composite, parts_of
+from rulebots.world.composite import parts_of
 from rulebots.world.world import World
 
 SPEEDS = (0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
@@ -54,7 +55,8 @@ class Battle:
 
     def __init__(self, world: World, *, live: bool = True) -> None:
         self.world = world
-        self.bench = Workbench(world, live=live)
+        self.successor: World | None = None  # the new battle that an edited scene calls for
+        self.bench = Workbench(world, live=live, on_new_world=partial(setattr, self, "successor"))
         self.paused = False
         self.reason: str | None = None  # why it paused by itself
         self.speed = 1.0
@@ -72,8 +74,8 @@ class Battle:
         self._prepared = False
         self._fallen, self._fallen_in = Fallen(), world.table
         self._autosave: GameAutosave | None = None
-        if isinstance(world, Composite) and world.resumed_from:
-            self.tell("Resumed where you left off. Start with --fresh for a new world")
+        if self.bench.news:
+            self.tell(self.bench.news)
         try:
             self._autosave = keep(world) if live else None
         except InputError as refusal:
@@ -184,6 +186,7 @@ class Battle:
     def reset(self) -> None:
         self._set_paused(self.paused and not self.error)
         with self.editing() as bench:
+            self.notice = None
             bench.restart()
         self._jumped()
 

@@ -71,6 +71,17 @@ class BattleWindow(arcade.Window):
             print(self._menu.error, file=sys.stderr)
             return
         self._menu.finish()
+        self._replace(controls, is_saved)
+
+    def _go_on_with(self, world: World) -> None:
+        """The new battle of an edited scene is watched as the old one was."""
+        old, is_saved = self.controls.battle, self.controls.battle.save_progress()
+        controls = self._controls_for(world)
+        controls.battle.paused, controls.battle.speed = old.paused and not old.error, old.speed
+        controls.battle.tell(controls.battle.notice or old.notice or "Started a new battle from the edited scene")
+        self._replace(controls, is_saved)
+
+    def _replace(self, controls: Controls, is_saved: bool) -> None:
         self.controls.battle.close(is_saved=is_saved)
         self._take(controls)
         self.set_caption(_caption(controls.battle.world))
@@ -85,6 +96,8 @@ class BattleWindow(arcade.Window):
         elif self._menu.wanted and self._menu.wanted is self._announced:
             self._switch_to(self._menu.wanted.path)
             self._hud_due = 0
+        elif self.controls.battle.successor:
+            self._go_on_with(self.controls.battle.successor)
         elif self._shown:  # the first picture does not wait for machine code to load
             controls = self.controls
             controls.frame_interval += (max(delta_time, 1e-4) - controls.frame_interval) * 0.1

@@ -1,10 +1,12 @@
 """A battle that can be questioned, edited and rewound."""
 
+from collections.abc import Callable
 from typing import Self
 
 from rulebots.core.errors import InputError
 from rulebots.engine.handle import Handle
 from rulebots.engine.snapshot import Rules
+from rulebots.files.setup import RULES, Setup
 from rulebots.workbench.changes import Change
 from rulebots.workbench.explanation import Explanation
 from rulebots.workbench.history import History
@@ -14,17 +16,34 @@ from rulebots.workbench.reloads import Reloads
 from rulebots.workbench.timeline import Timeline
 from rulebots.workbench.watcher import Reload, Watcher
 from rulebots.workbench.why import annex_of, why
-from rulebots.world.kinds import DEFAULT_KIND
+from rulebots.world.composite import Composite
+from rulebots.world.kinds import BASES, DEFAULT_KIND
 from rulebots.world.world import World
+
+
+def _listed(parts: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 
 class Workbench:
     """Step and change the world through this. With `live`, call `poll` once a frame and `close` at the end.
 
-    `memory` is how many bytes rewind may keep.
+    `memory` is how many bytes rewind may keep. Some edits of the scene take a new battle, which then becomes `world`,
+    unless `on_new_world` is there to take it over.
     """
 
-    def __init__(self, world: World, *, live: bool = False, memory: int = 256 * 2**20) -> None:
+    def __init__(
+        self,
+        world: World,
+        *,
+        live: bool = False,
+        memory: int = 256 * 2**20,
+        on_new_world: Callable[[World], object] | None = None,
+    ) -> None:
+        self._live, self._memory, self._on_new_world = live, memory, on_new_world or self._move_on
+        self._open(world)
+
+    def _open(self, world: World) -> None:
         self.world = world
         self.history = History(world)
         self.pauses = Pauses(world)
@@ -32,10 +51,14 @@ class Workbench:
         """A fighter's id. It stays selected while it is gone, since a rewind may bring it back."""
         self.load_error: str | None = None
         """What is wrong with the files as last saved. The last good rules go on meanwhile."""
-        self._timeline = Timeline(world, self.history, memory)
+        self._timeline = Timeline(world, self.history, self._memory)
         self._lineups = Lineups(world.factory, [DEFAULT_KIND, *world.table.kind_names])
-        self._reloads = Reloads(world)
-        self._watcher = Watcher(world.scene, world.rule_files) if live and world.scene else None
+        self._reloads = Reloads(world, self._live)
+        self._holds_work = world.tick > 0 or (isinstance(world, Composite) and bool(world.autosave_to))
+        """Whether there is more to this battle than its scene would give again."""
+        self.news = self._take_edits_made_while_closed()
+        """A line for the user, if the world was resumed."""
+        self._watcher = Watcher(world.scene, world.rule_files) if self._live and world.scene else None
 
     def __enter__(self) -> Self:
         return self
@@ -72,14 +95,20 @@ class Workbench:
     def change(self, change: Change) -> None:
         """Make a change and log it. If rewound, this drops the ticks ahead."""
         self._timeline.change(change)
+        self._holds_work = True
 
     def seek(self, tick: int) -> None:
         """Show the battle as it was at this tick, or at the nearest that is kept."""
         self._timeline.seek(tick)
+        if self.edits_ahead:  # a save made here lacks them
+            self._reloads.setup.pop(RULES, None)
 
     def restart(self) -> None:
-        """Begin again, with the rules as they are now and without the spawns."""
-        self._timeline.restart()
+        """Begin again, with the scene and the rules as they are now, and without the changes made in play."""
+        if self._reloads.waiting:
+            self._on_new_world(self._reloads.new_battle())
+        else:
+            self._timeline.restart()
 
     def why(self) -> Explanation | None:
         """Of the selected fighter, if it is there."""
@@ -110,22 +139,56 @@ class Workbench:
         if self._watcher:
             self._watcher.close()
 
+    def _move_on(self, world: World) -> None:
+        self.close()
+        self._open(world)
+
     def _take(self, reload: Reload) -> str | None:
-        world, fresh, self.load_error = self.world, reload.world, reload.error
+        fresh, self.load_error, reloads = reload.world, reload.error, self._reloads
         if fresh is None:
             return None
-        self._timeline.bring_edits_back()
-        # A kind that the scene no longer defines plays on as it is, apart from the one that needs no defining.
-        names = [*fresh.factory.kinds, *([DEFAULT_KIND] if DEFAULT_KIND in world.factory.kinds else [])]
         try:
-            for change in self._reloads.changes(fresh):
-                self.change(change)
-            for edit in self._lineups.reload({name: fresh.factory.kind(name) for name in names}):
-                self.change(edit)
-        except InputError as error:  # past a limit on kinds, stats or places, counting those of earlier loads
+            reloads.compare(fresh, reload.setup)
+            waiting = _listed(reloads.waiting)
+            if waiting and not (
+                self._holds_work or self._timeline.keyframes.has_essential or self.world.table.mid_tick
+            ):
+                self.restart()
+                return f"Started a new battle, to change {waiting}"
+            self._take_from(fresh, reload.setup)
+        except InputError as error:  # such as a limit on kinds, stats or places, counting those of earlier loads
             self.load_error = str(error)
             return None
-        return self._reloads.finish(fresh)
+        return f"Reloaded, except for {waiting}. That takes a new battle: reset this one" if waiting else "Reloaded"
+
+    def _take_edits_made_while_closed(self) -> str | None:
+        world = self.world
+        if not (isinstance(world, Composite) and world.resumed_from):
+            return None
+        news, reloads, fresh = "Resumed where you left off", self._reloads, world.as_written
+        if fresh:
+            world.as_written, is_edited = None, reloads.setup.get(RULES) != fresh.setup[RULES]
+            try:
+                reloads.compare(fresh, fresh.setup)
+                self._take_from(fresh, fresh.setup, with_rules=is_edited)
+                news += ", with the kinds and rules as they are now" * is_edited
+            except InputError as error:
+                self.load_error = str(error)
+        waiting = _listed(reloads.waiting)
+        return f"{news}. Start with --fresh " + (f"to change {waiting}" if waiting else "for a new world")
+
+    def _take_from(self, fresh: World, setup: Setup, *, with_rules: bool = True) -> None:
+        self._timeline.bring_edits_back()
+        for change in self._reloads.changes(fresh):
+            self._timeline.change(change)
+        if with_rules:
+            # A kind that the scene no longer defines plays on as it is, apart from those that need no defining.
+            names = [*fresh.factory.kinds, *(name for name in BASES if name in self.world.factory.kinds)]
+            for edit in self._lineups.reload({name: fresh.factory.kind(name) for name in names}):
+                self._timeline.change(edit)
+            self._reloads.take_victory(fresh)
+            self._reloads.setup[RULES] = setup[RULES]
+        self._reloads.take_names(fresh)
 
     def _list_of(self, id: int | Handle) -> tuple[str, Rules]:
         if annex := annex_of(self.world, id):

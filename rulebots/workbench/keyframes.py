@@ -37,6 +37,10 @@ class Keyframes:
     def first_tick(self) -> int:
         return self._kept[0].tick
 
+    @property
+    def has_essential(self) -> bool:
+        return any(frame.essential for frame in self._kept)
+
     def latest(self, tick: int) -> Keyframe:
         """The last one that is not after this tick."""
         return self._kept[bisect.bisect_right(self._kept, tick, key=lambda frame: frame.tick) - 1]

@@ -1,21 +1,47 @@
-"""What a running battle takes from its reloaded scene besides the kinds, and what it cannot."""
+"""What a running battle takes from its edited scene besides the kinds, and what only a new battle can."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
-from rulebots.core.limits import MAX_TEAMS
+from rulebots.core.errors import InputError
+from rulebots.files.scene import load_scene
+from rulebots.files.setup import RULES, SEED, Setup, setup_of
 from rulebots.workbench.changes import Change, NamePlaces, Retune
-from rulebots.world.composite import parts_of
+from rulebots.world.composite import Composite
 from rulebots.world.world import World
 
 
 class Reloads:
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, live: bool) -> None:
         self._world = world
-        self._opened_with = _fixed(world)
         self._places = dict(world.places)
         """As the scene last gave them, so that one which a program has moved stays moved."""
         self._victory = world.victory if world.rule_files else None
+        self.waiting: list[str] = []
+        """The edited parts of the scene that only a new battle can take."""
+        self.setup: Setup = world.setup if isinstance(world, Composite) else {}
+        """The scene as this battle has it."""
+        if live and world.scene and not self.setup:  # a save that does not say is taken to match its scene
+            with suppress(InputError):
+                self.setup |= {part: mark for part, mark in setup_of(world).items() if part != RULES}
+
+    def compare(self, fresh: World, setup: Setup) -> None:
+        world, theirs = self._world, _sections(fresh)
+        ours = {name: world.revised(name, theirs.get(name, own)) for name, own in _sections(world).items()}
+        edited = [part for part, mark in setup.items() if part != RULES and self.setup.get(part, mark) != mark]
+        teams = [] if _are_same_teams(world.team_names, fresh.team_names) else ["the teams"]
+        self.waiting = [*teams, *edited, *_left_out(ours, theirs)]
+
+    def new_battle(self) -> World:
+        """A seed that was given in place of the scene's holds until the scene's is edited."""
+        world = self._world
+        assert world.scene
+        new = load_scene(world.scene, seed=None if SEED in self.waiting else world.seed, compile=world.compiles)
+        new.table.listeners.update(world.table.listeners)
+        if isinstance(world, Composite) and isinstance(new, Composite) and new.autosave:
+            new.autosave_to = world.autosave_to
+        return new
 
     def changes(self, fresh: World) -> Iterator[Change]:
         """A place that is no longer named stays, for a rule that may still use it."""
@@ -28,15 +54,23 @@ class Reloads:
             if (own := _sections(self._world).get(name)) is not None and self._world.revised(name, settings) != own:
                 yield Retune(name, settings)
 
-    def finish(self, fresh: World) -> str:
-        """Take what is not state, and so needs no place in the log. Returns a line for the user."""
+    def take_names(self, fresh: World) -> None:
+        """They are not state, and so need no place in the log."""
         world = self._world
-        world.title, world.team_names, world.rule_files = fresh.title, fresh.team_names, fresh.rule_files
-        if fresh.victory or world.victory is self._victory:
-            world.victory = self._victory = fresh.victory
-        fixed = [key for key, value in _fixed(fresh).items() if self._opened_with.get(key) != value]
-        fixed += _left_out(_sections(world), _sections(fresh))
-        return f"Reloaded. Open the scene again to change {' and '.join(fixed)}" if fixed else "Reloaded"
+        world.title, world.rule_files = fresh.title, fresh.rule_files
+        if _are_same_teams(world.team_names, fresh.team_names):
+            world.team_names = fresh.team_names
+
+    def take_victory(self, fresh: World) -> None:
+        if fresh.victory or self._world.victory is self._victory:
+            self._world.victory = self._victory = fresh.victory
+
+
+def _are_same_teams(old: list[str], new: list[str]) -> bool:
+    """Whether each number still means the team that it did: some were renamed, or else added at the end."""
+    if len(old) != len(new):
+        return new[: len(old)] == old
+    return not any(now != was and now in old for was, now in zip(old, new, strict=True))
 
 
 def _sections(world: World) -> dict[str, dict[str, Any]]:
@@ -49,12 +83,3 @@ def _left_out(ours: dict[str, dict[str, Any]], theirs: dict[str, dict[str, Any]]
     for name in sorted(ours.keys() & theirs.keys()):
         keys = sorted(ours[name] | theirs[name])
         yield from (f"{name}.{key}" for key in keys if ours[name].get(key) != theirs[name].get(key))
-
-
-def _fixed(world: World) -> dict[str, object]:
-    """A new map could bury fighters, and new allies would go on fighting each other."""
-    ground = parts_of(world)[0].terrain.ground
-    return {key: value for key, value in world.options.items() if key not in ("seed", "systems")} | {
-        "the map": None if ground is None else ground.tobytes(),
-        "alliances": [world.teams.side(team) for team in range(MAX_TEAMS)],
-    }

@@ -5,7 +5,7 @@ import os
 import queue
 import threading
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import watchfiles
@@ -13,6 +13,7 @@ import watchfiles
 from rulebots.core.errors import InputError
 from rulebots.files.scene import build_world
 from rulebots.files.scene_file import read_scene, skim_scene
+from rulebots.files.setup import Setup, setup_of
 from rulebots.world.world import World
 
 _Texts = dict[Path, bytes | None]
@@ -23,10 +24,11 @@ _LOOK_ANYWAY_MS = 500  # some file systems tell of nothing
 
 @dataclass(frozen=True)
 class Reload:
-    """With neither of these, the files are back to what last loaded."""
+    """With neither a world nor an error, the files are back to what last loaded."""
 
     world: World | None = None
     """The scene without its fighters."""
+    setup: Setup = field(default_factory=dict)
     error: str | None = None
 
 
@@ -94,9 +96,8 @@ class Watcher:
 
     def _load(self) -> Reload:
         try:
-            scene = read_scene(self._scene)
-            teams = [team.model_copy(update={"spawn": []}) for team in scene.teams]
-            return Reload(build_world(scene.model_copy(update={"teams": teams}), self._scene, compile=False))
+            world = build_world(read_scene(self._scene), self._scene, compile=False, with_teams=False)
+            return Reload(world, setup_of(world))
         except InputError as error:
             return Reload(error=str(error))
 

@@ -57,10 +57,14 @@ class Composite(World):
     """Where a window writes them."""
     resumed_from: tuple[int, ...] | None = None
     """If it came from there, what tells that save from any later one."""
+    as_written: "Composite | None" = None
+    """Of one that came from there: what its scene now gives, for a workbench to take the edits from."""
 
     def __init__(self, parts: Sequence[World], options: dict[str, Any]) -> None:
         self.parts, self.options, self.focus = tuple(parts), options, 0
         self.title, self.team_names, self.victory, self.scene, self.rule_files = "rulebots", [], None, None, ()
+        self.setup: dict[str, int] = {}
+        """A fingerprint of each part of its scene, as this world has it. It is saved."""
         for part in self.parts[1:]:
             part.factory.share_rules_of(self.parts[0].factory)
             part.table.listeners = self.parts[0].table.listeners

@@ -22,6 +22,11 @@ from rulebots.world.terrain import Terrain
 RuleList = Iterable[IRule[Character]]
 
 
+def _check_base(like: str | None) -> None:
+    if like is not None and like not in BASES:
+        raise InputError(f'no stock kind named "{like}". {suggest(like, BASES)}')
+
+
 class CharacterFactory:
     def __init__(self, table: SpawnColumns, runner: Runner, terrain: Terrain) -> None:
         self._table, self._runner, self._terrain = table, runner, terrain
@@ -36,8 +41,7 @@ class CharacterFactory:
 
         It starts from the stock kind of the same name, if there is one. `like` names another, or a plain "fighter".
         """
-        if like is not None and like not in BASES:
-            raise InputError(f'no stock kind named "{like}". {suggest(like, BASES)}')
+        _check_base(like)
         base = self._ready(kind) if like in (None, kind) else self._stock(like or DEFAULT_KIND)
         defined = Kind(base.rules if rules is None else checked(rules), {**base.stats, **stats}, base.like)
         check_fit(kind, defined.rules, self._actors.get(kind, self._table.handle_class))
@@ -45,6 +49,7 @@ class CharacterFactory:
 
     def install(self, name: str, kind: Kind) -> None:
         """Like `define`, with nothing left to fill in."""
+        _check_base(kind.like)
         kind = replace(kind, stats=checked_stats(kind.stats))
         self._admit(name, kind)
         self.kinds[name] = kind

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from rulebots import load_scene
+from rulebots import load_scene, save
+from rulebots.workbench import Spawn
 from rulebots.workbench.bench import Workbench
 
 SCENE = """
@@ -92,9 +93,9 @@ def test_undoing_a_broken_save_clears_the_error_and_keeps_the_future(bench, writ
     assert (bench.end, bench.log) == (5, [])
 
 
-def test_the_scene_changes_stats_and_says_what_it_cannot_change(bench, write):
-    write("scene.toml", SCENE.replace("speed = 3", "max_health = 2\nstats = { mana = 4 }").replace("12", "14"))
-    assert wait(bench) == "Reloaded. Open the scene again to change size"
+def test_the_scene_changes_stats(bench, write):
+    write("scene.toml", SCENE.replace("speed = 3", "max_health = 2\nstats = { mana = 4 }"))
+    assert wait(bench) == "Reloaded"
     me, other = bench.world.characters
     assert (me.speed, me.health, me.stats["mana"], other.health) == (2.5, 2, 4, 5)
     bench.seek(4)
@@ -151,11 +152,80 @@ def test_victory_follows_its_file(bench, write):
     wait(bench, lambda: not bench.world.decided)
 
 
-def test_a_new_map_and_new_allies_wait_for_the_scene_to_be_opened_again(bench, write):
+def test_a_new_map_and_new_allies_start_a_new_battle_which_watches_the_map(bench, write):
     write("scene.toml", SCENE + 'allies = ["Team 0"]\n[terrain]\nmap = "late.tmj"')
     wait(bench, lambda: bench.load_error)
     write("late.tmj", '{"orientation": "orthogonal", "width": 2, "height": 2, "tilewidth": 8, "tileheight": 8}')
-    assert wait(bench) == "Reloaded. Open the scene again to change the map and alliances"
-    assert bench.world.terrain.ground is None
+    assert wait(bench) == "Started a new battle, to change the map and alliances"
+    assert (bench.world.terrain.ground.shape, bench.world.teams.side(0)) == ((2, 2), [0, 1])
     write("late.tmj", '{"orientation": "isometric"}')
     wait(bench, lambda: bench.load_error)
+
+
+GREEN_FIRST = SCENE.replace("[[teams]]", '[[teams]]\nname = "Green"\nspawn = [{ count = 3 }]\n[[teams]]', 1)
+
+
+@pytest.mark.parametrize(
+    ("edited", "what"),
+    [
+        (f"seed = 4{SCENE}", "the seed"),
+        (f"collisions = true{SCENE}", "collisions"),
+        (SCENE.replace("12", "14"), "the size"),
+        (SCENE.replace("position = [-2, 0]", "count = 4"), "the spawns"),
+        (SCENE.replace("health = 3", "at = 0.1"), "the spawns"),
+        (GREEN_FIRST, "the teams and the spawns"),
+        (f"{SCENE}[life]", "[life]"),
+    ],
+)
+def test_an_edit_of_how_the_battle_begins_starts_the_one_that_the_scene_now_gives(bench, write, edited, what):
+    bench.world.on_death(print)
+    write("scene.toml", edited)
+    assert wait(bench) == f"Started a new battle, to change {what}"
+    opened = load_scene("scene.toml", compile=False)
+    bench.step(10)
+    opened.step(10)
+    assert (bench.world.digest(), bench.world.team_names) == (opened.digest(), opened.team_names)
+    assert bench.world.table.listeners == {"death": [print]}
+
+
+def test_a_battle_that_was_played_by_hand_keeps_going_and_its_teams_their_names_until_it_is_reset(bench, write):
+    bench.change(Spawn(team=1))
+    write("scene.toml", GREEN_FIRST.replace("speed = 3", "speed = 4"))
+    assert wait(bench) == "Reloaded, except for the teams and the spawns. That takes a new battle: reset this one"
+    world = bench.world
+    assert (world.team_names, world.survivors(), world.characters[0].speed) == (["Team 0", "Team 1"], [1, 2], 4)
+    bench.restart()
+    assert (bench.world.team_names, bench.world.survivors()) == (["Green", "Team 1", "Team 2"], [3, 1, 1])
+
+
+def test_a_team_is_renamed_or_added_at_the_end_as_the_battle_runs(bench, write):
+    write("scene.toml", f'{SCENE}name = "Red"')
+    assert wait(bench) == "Reloaded"
+    write("scene.toml", f'{SCENE}name = "Red"\n[[teams]]\nname = "Late"')
+    assert (wait(bench), bench.world.tick, bench.world.team_names) == ("Reloaded", 5, ["Team 0", "Red", "Late"])
+
+
+def test_a_seed_given_in_place_of_the_scenes_holds_until_the_scenes_is_edited(write):
+    with Workbench(load_scene(write("scene.toml", "size = 9"), seed=7, compile=False), live=True) as bench:
+        for text, seed in [("size = 8", 7), ("size = 8\nseed = 2", 2)]:
+            write("scene.toml", text)
+            wait(bench)
+            assert bench.world.seed == seed
+
+
+def test_a_battle_from_a_save_is_not_dropped_for_an_edit(bench, write):
+    save(bench.world, "battle.save")
+    bench.close()
+    with Workbench(load_scene("battle.save", compile=False), live=True) as resumed:
+        write("scene.toml", f"seed = 4{SCENE}")
+        assert wait(resumed).startswith("Reloaded, except for the seed.")
+        assert resumed.world.tick == 5
+
+
+def test_removing_a_stock_kinds_table_brings_the_stock_kind_back(write):
+    spawn = '[[teams]]\nspawn = [{ kind = "archer" }]'
+    with Workbench(
+        load_scene(write("scene.toml", f"[kinds.archer]\nreach = 2\n{spawn}"), compile=False), live=True
+    ) as bench:
+        write("scene.toml", spawn)
+        assert (wait(bench), bench.world.characters[0].reach) == ("Reloaded", 8)

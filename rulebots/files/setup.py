@@ -1,0 +1,36 @@
+"""Fingerprints of a scene's parts, to tell later which of them have been edited."""
+
+import zlib
+
+from rulebots.files.layout import Layout
+from rulebots.files.scene_file import read_scene
+from rulebots.world.world import World
+
+SEED, RULES = "the seed", "the rules"
+Setup = dict[str, int]
+"""By the name that a message gives each part. All but `RULES` decide only how a battle begins."""
+
+
+def setup_of(world: World) -> Setup:
+    """Of its scene and rule files as they are now."""
+    assert world.scene
+    scene = read_scene(world.scene)
+    layout = Layout(scene, world.scene.parent)
+    code = [path.read_bytes() for path in sorted(world.rule_files) if path.suffix == ".py" and path.is_file()]
+    spawns = [
+        (number, spawn.model_dump(exclude={"area", "position"}), layout.area_of(spawn))
+        for number, team in enumerate(scene.teams)
+        for spawn in team.spawn
+    ]
+    allies = {(n, scene.team_names.index(ally)) for n, team in enumerate(scene.teams) for ally in team.allies}
+    ground = layout.ground
+    parts = {
+        RULES: (scene.model_dump(include={"kinds", "victory"}, exclude_none=True, warnings=False), code),
+        SEED: scene.seed,
+        "the size": layout.size,
+        "collisions": scene.collisions,
+        "the map": None if ground is None else (ground.shape, zlib.crc32(ground.tobytes())),
+        "the spawns": spawns,
+        "alliances": sorted({(min(pair), max(pair)) for pair in allies}),
+    }
+    return {name: zlib.crc32(repr(part).encode()) for name, part in parts.items()}
