@@ -4,30 +4,23 @@ from typing import Annotated
 
 import typer
 
-from rulebots.cli import lab_options as lab
-from rulebots.cli.lab_run import LabRun
-from rulebots.cli.options import AsJson, SceneName
+from rulebots.cli.lab_options import Battles, LabOptions, Swap, Team, with_lab_options
+from rulebots.cli.lab_run import run_experiment
+from rulebots.cli.options import SceneName
 
 
+@with_lab_options
 def compare(
+    shared: LabOptions,
     scene: SceneName,
     other: Annotated[
         str | None, typer.Argument(metavar="[OTHER]", help="A changed scene to measure against it.")
     ] = None,
-    battles: Annotated[int, typer.Option(metavar="N", help="Seeds to play each scene on.")] = 200,
-    team: lab.Team = None,
-    swap: lab.Swap = False,
-    seed: lab.FirstSeed = 0,
-    max_ticks: lab.MaxTicks = None,
-    workers: lab.Workers = None,
-    cluster: lab.Cluster = None,
-    as_json: AsJson = False,
-    csv: lab.Csv = None,
-    plot: lab.Plot = None,
-    scenes: lab.Scenes = None,
+    battles: Battles = 200,
+    team: Team = None,
+    swap: Swap = False,
 ) -> None:
     """Play many battles and say who wins, or whether two scenes really differ."""
     from rulebots.lab import compare
 
-    run = LabRun(seed, max_ticks, workers, cluster, as_json, csv, plot, scenes)
-    run(lambda options: compare(scene, other, battles=battles, team=team or 0, swap=swap, **options))
+    run_experiment(shared, lambda options: compare(scene, other, battles=battles, team=team or 0, swap=swap, **options))

@@ -1,20 +1,56 @@
-"""Options that the lab's four commands share."""
+"""The options that the lab's four commands share, declared once."""
 
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-import typer
+from typer import Option
 
+from rulebots.cli.options import AsJson
+
+_BATTLES = "Seeds to play each scene, change, candidate or pairing on."
 _SWAP = "Play every seed again with the two teams' starting places swapped."
+_MAX_TICKS = "Call a stalemate after this many ticks, not 10,800."
 _SCENES = "Write every variant that is played to this folder, so that any battle can be watched."
 
-Kind = Annotated[str, typer.Option("--kind", metavar="KIND", help="The kind of fighter to change.")]
-Team = Annotated[str | None, typer.Option("--team", metavar="TEAM", help="Whose wins count: a name or a number.")]
-Swap = Annotated[bool, typer.Option("--swap", help=_SWAP)]
-FirstSeed = Annotated[int, typer.Option("--seed", metavar="N", help="The first seed. The rest follow it.")]
-MaxTicks = Annotated[int | None, typer.Option(metavar="N", help="Call a stalemate after this many ticks, not 10,800.")]
-Workers = Annotated[int | None, typer.Option(metavar="N", help="Use this many processes, not one for each core.")]
-Cluster = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask scheduler at this address.")]
-Csv = Annotated[Path | None, typer.Option("--csv", metavar="FILE", help="Write a row for each battle.")]
-Plot = Annotated[Path | None, typer.Option("--plot", metavar="FILE", help="Draw the result as PNG, SVG or PDF.")]
-Scenes = Annotated[Path | None, typer.Option("--scenes", metavar="DIR", help=_SCENES)]
+Workers = Annotated[int | None, Option(metavar="N", help="Use this many processes, not one for each core.")]
+Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="Run on the Dask scheduler at this address.")]
+
+# A command names these for itself, since it may have its own default or no use for them.
+Battles = Annotated[int, Option("--battles", metavar="N", help=_BATTLES)]
+Kind = Annotated[str, Option("--kind", metavar="KIND", help="The kind of fighter to change.")]
+Team = Annotated[str | None, Option("--team", metavar="TEAM", help="Whose wins count: a name or a number.")]
+Swap = Annotated[bool, Option("--swap", help=_SWAP)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class LabOptions:
+    """Each field is an option of every command."""
+
+    seed: Annotated[int, Option(metavar="N", help="The first seed. The rest follow it.")] = 0
+    max_ticks: Annotated[int | None, Option(metavar="N", help=_MAX_TICKS)] = None
+    workers: Workers = None
+    cluster: Cluster = None
+    as_json: AsJson = False
+    csv: Annotated[Path | None, Option(metavar="FILE", help="Write a row for each battle.")] = None
+    plot: Annotated[Path | None, Option(metavar="FILE", help="Draw the result as PNG, SVG or PDF.")] = None
+    scenes: Annotated[Path | None, Option(metavar="DIR", help=_SCENES)] = None
+
+
+def with_lab_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Shows Typer the fields of LabOptions in place of the command's first parameter, which receives them."""
+    shared = inspect.signature(LabOptions).parameters
+    _, *own = inspect.signature(command).parameters.values()
+
+    @functools.wraps(command)
+    def gathered(**given: Any) -> None:
+        options = LabOptions(**{name: given.pop(name) for name in shared})
+        command(options, **given)
+
+    parameters = [*own, *shared.values()]
+    vars(gathered)["__signature__"] = inspect.Signature(parameters)
+    gathered.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return gathered

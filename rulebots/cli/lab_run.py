@@ -4,89 +4,80 @@ import json
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import typer
 
 from rulebots.cli.exits import INTERRUPTED, RULE_FAILED
+from rulebots.cli.lab_options import LabOptions
 from rulebots.cli.output import complain, prints_aside, progress_bar
 from rulebots.core.errors import InputError
 
 if TYPE_CHECKING:
+    from rulebots.lab.charts import Result
     from rulebots.lab.experiment import Options
-    from rulebots.lab.plots import Result
 
 R = TypeVar("R", bound="Result")
 
 
-@dataclass(frozen=True)
-class LabRun:
-    seed: int
-    max_ticks: int | None
-    workers: int | None
-    cluster: str | None
-    as_json: bool
-    csv: Path | None
-    plot: Path | None
-    scenes: Path | None
+def run_experiment(shared: LabOptions, experiment: "Callable[[Options], R]") -> R:
+    from rulebots.cli.lab_report import print_result, printable
+    from rulebots.lab import BattleFailed
+    from rulebots.workbench.tables import writing_csv
 
-    def __call__(self, experiment: "Callable[[Options], R]") -> R:
-        from rulebots.cli.lab_report import print_result, printable
-        from rulebots.lab import BattleFailed
-        from rulebots.workbench.tables import writing_csv
+    if shared.csv and shared.plot and shared.csv.resolve() == shared.plot.resolve():
+        raise InputError("--csv and --plot each need a file of their own")
+    with ExitStack() as files:  # a file that cannot be written is reported before any battle
+        if shared.plot:
+            from rulebots.files.figures import check_path
+            from rulebots.lab import plots
 
-        if self.csv and self.plot and self.csv.resolve() == self.plot.resolve():
-            raise InputError("--csv and --plot each need a file of their own")
-        with ExitStack() as files:  # a file that cannot be written is reported before any battle
-            if self.plot:
-                from rulebots.files.figures import check_path
-                from rulebots.lab import plots
-
-                check_path(self.plot)
-            write = files.enter_context(writing_csv(self.csv)) if self.csv else None
-            try:
-                result = self._watch(experiment)
-            except BattleFailed as failure:
-                complain("\n".join(map(printable, str(failure).splitlines())))
-                raise typer.Exit(RULE_FAILED) from None
-            if write:
-                for row in _rows(result):
-                    write(row)
-        if self.as_json:
-            rows = [{**battle._asdict(), "winner": battle.winner} for battle in result.battles]
-            print(json.dumps({**vars(result), "battles": rows}, default=vars))
-        else:
-            print_result(result)
-        if self.plot:
-            plots.plot(result, self.plot)
-        return result
-
-    def _watch(self, experiment: "Callable[[Options], R]") -> R:
-        from rulebots.jobs import open_executor
-
-        bar = progress_bar()
-        task = bar.add_task("Compiling rules", total=None)
+            check_path(shared.plot)
+        write = files.enter_context(writing_csv(shared.csv)) if shared.csv else None
         try:
-            with prints_aside(self.as_json), bar, open_executor(workers=self.workers, cluster=self.cluster) as executor:
-                for name in ("distributed", "distributed.client"):
-                    logging.getLogger(name).setLevel(logging.CRITICAL)  # what matters is raised
-                options: Options = {
-                    "seed": self.seed,
-                    "executor": executor,
-                    "progress": lambda done, total: bar.update(
-                        task, description="Battles", completed=done, total=total
-                    ),
-                }
-                if self.max_ticks is not None:
-                    options["max_ticks"] = self.max_ticks
-                if self.scenes:
-                    options["scenes"] = self.scenes
-                return experiment(options)
-        except KeyboardInterrupt:
-            complain(f"Interrupted after {bar.tasks[0].completed:,.0f} battles. The same command continues from there.")
-            raise typer.Exit(INTERRUPTED) from None
+            result = _watch(shared, experiment)
+        except BattleFailed as failure:
+            complain("\n".join(map(printable, str(failure).splitlines())))
+            raise typer.Exit(RULE_FAILED) from None
+        if write:
+            for row in _rows(result):
+                write(row)
+    if shared.as_json:
+        rows = [{**battle._asdict(), "winner": battle.winner} for battle in result.battles]
+        print(json.dumps({**vars(result), "battles": rows}, default=vars))
+    else:
+        print_result(result)
+    if shared.plot:
+        plots.plot(result, shared.plot)
+    return result
+
+
+def _watch(shared: LabOptions, experiment: "Callable[[Options], R]") -> R:
+    from rulebots.jobs import open_executor
+
+    bar = progress_bar()
+    task = bar.add_task("Compiling rules", total=None)
+    try:
+        with (
+            prints_aside(shared.as_json),
+            bar,
+            open_executor(workers=shared.workers, cluster=shared.cluster) as executor,
+        ):
+            for name in ("distributed", "distributed.client"):
+                logging.getLogger(name).setLevel(logging.CRITICAL)  # what matters is raised
+            options: Options = {
+                "seed": shared.seed,
+                "executor": executor,
+                "progress": lambda done, total: bar.update(task, description="Battles", completed=done, total=total),
+            }
+            if shared.max_ticks is not None:
+                options["max_ticks"] = shared.max_ticks
+            if shared.scenes:
+                options["scenes"] = shared.scenes
+            return experiment(options)
+    except KeyboardInterrupt:
+        complain(f"Interrupted after {bar.tasks[0].completed:,.0f} battles. The same command continues from there.")
+        raise typer.Exit(INTERRUPTED) from None
 
 
 def _rows(result: "Result") -> Iterator[list[Any]]:

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from rulebots.cli import lab_options as lab
-from rulebots.cli.lab_run import LabRun
-from rulebots.cli.options import AsJson, SceneName
+from rulebots.cli.lab_options import Battles, Kind, LabOptions, Swap, Team, with_lab_options
+from rulebots.cli.lab_run import run_experiment
+from rulebots.cli.options import SceneName
 from rulebots.cli.output import say
 from rulebots.core.errors import InputError
 
@@ -15,33 +15,27 @@ _VARY = "A stat or a setting and its range, as in speed=2:4 or Flee.below=0:5. A
 _OUT = "Where to write the tuned scene, if it is an improvement. Without it, NAME-tuned.toml in the current folder."
 
 
+@with_lab_options
 def tune(
+    shared: LabOptions,
     scene: SceneName,
-    kind: lab.Kind,
+    kind: Kind,
     vary: Annotated[list[str] | None, typer.Option(metavar="NAME=LOW:HIGH", help=_VARY)] = None,
     order: Annotated[bool, typer.Option("--order", help="Search the order of the rules too.")] = False,
     even: Annotated[bool, typer.Option("--even", help="Aim for an even match, not for the most wins.")] = False,
     trials: Annotated[int, typer.Option(metavar="N", help="Candidates to try.")] = 48,
-    battles: Annotated[int, typer.Option(metavar="N", help="Seeds to play each candidate on.")] = 30,
+    battles: Battles = 30,
     check: Annotated[int, typer.Option(metavar="N", help="Unseen seeds to measure the winner on.")] = 200,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help=_OUT)] = None,
-    team: lab.Team = None,
-    swap: lab.Swap = False,
-    seed: lab.FirstSeed = 0,
-    max_ticks: lab.MaxTicks = None,
-    workers: lab.Workers = None,
-    cluster: lab.Cluster = None,
-    as_json: AsJson = False,
-    csv: lab.Csv = None,
-    plot: lab.Plot = None,
-    scenes: lab.Scenes = None,
+    team: Team = None,
+    swap: Swap = False,
 ) -> None:
     """Search a kind's stats, settings and rule order, and write the best as a scene."""
     from rulebots.lab import tune
 
     ranges, out = _ranges(vary or []), out or Path(f"{Path(scene).stem}-tuned.toml")
-    run = LabRun(seed, max_ticks, workers, cluster, as_json, csv, plot, scenes)
-    result = run(
+    result = run_experiment(
+        shared,
         lambda options: tune(
             scene,
             kind,
@@ -55,9 +49,9 @@ def tune(
             team=team,
             swap=swap,
             **options,
-        )
+        ),
     )
-    if not as_json:
+    if not shared.as_json:
         say(f"Wrote {out}" if result.improved else f"Did not write {out}: the battles do not support a change.")
 
 

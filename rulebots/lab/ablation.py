@@ -7,8 +7,8 @@ from typing import Unpack
 from rulebots.core.errors import InputError
 from rulebots.files.problems import shown
 from rulebots.lab.battles import Battle
-from rulebots.lab.dials import labels
 from rulebots.lab.experiment import Experiment, Options
+from rulebots.lab.parameters import labels
 from rulebots.lab.record import Effect, Record, flat, same_endings, scores
 from rulebots.lab.sides import singled_out, with_sides
 from rulebots.lab.variant import Data, SceneName, Variant

@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 import numpy as np
 
-from rulebots.lab.dials import Dial
+from rulebots.lab.parameters import Parameter
 from rulebots.lab.record import Effect, Played, Record, margins, scores, stalled
 from rulebots.lab.statistics import ALPHA, Estimate, Table, share
 
@@ -16,7 +16,7 @@ _NEAR_THE_END = 0.15  # of a range
 
 
 @dataclass(frozen=True)
-class Result:
+class Performance:
     """How a candidate did. The lower its cost, the nearer it is to the goal."""
 
     score: Estimate
@@ -64,35 +64,41 @@ def verdict(goal: Goal, before: Record, after: Record, effect: Effect, improved:
 
 
 def about_the_ranges(
-    goal: Goal, dials: Sequence[Dial], tried: Mapping[tuple[float, ...], Result], best: Sequence[float], score: Estimate
+    goal: Goal,
+    parameters: Sequence[Parameter],
+    tried: Mapping[tuple[float, ...], Performance],
+    best: Sequence[float],
+    score: Estimate,
 ) -> str:
     """What kept the `best` values, which had this `score` on unseen seeds, from the goal. Empty if nothing did."""
     side = _side(score)
-    if not dials or (side == 0 if goal == "even" else score.value == 1):
+    if not parameters or (side == 0 if goal == "even" else score.value == 1):
         return ""
     if len({result.cost for result in tried.values()}) == 1:
         return "The range is too narrow to matter: every candidate did exactly as well as the next."
     if goal == "even" and any(_side(result.score) == -side for result in tried.values()):
         return "Candidates fell on both sides of even. Try a finer step, a narrower range, or more trials and battles."
-    ways = " and ".join(_ways_out(dials, tried, best))
+    ways = " and ".join(_ways_out(parameters, tried, best))
     if goal == "even" or side < 0:
         advice = f"Try {ways}." if ways else "Widen it, or vary something else."
         return f"The range is too narrow: the search found no {'even' if goal == 'even' else 'winning'} match. {advice}"
     return f"The range may be too narrow: results improved towards its end. Try {ways}." if ways else ""
 
 
-def _ways_out(dials: Sequence[Dial], tried: Mapping[tuple[float, ...], Result], best: Sequence[float]) -> Iterator[str]:
+def _ways_out(
+    parameters: Sequence[Parameter], tried: Mapping[tuple[float, ...], Performance], best: Sequence[float]
+) -> Iterator[str]:
     """The ends of ranges towards which results improve, and at which the best lies."""
     from scipy.stats import kendalltau
 
     costs = [result.cost for result in tried.values()]
-    for dial, values, chosen in zip(dials, zip(*tried, strict=True), best, strict=True):
+    for parameter, values, chosen in zip(parameters, zip(*tried, strict=True), best, strict=True):
         trend, near = kendalltau(values, costs), _NEAR_THE_END * np.ptp(values)
-        if trend.pvalue < ALPHA / len(dials):
+        if trend.pvalue < ALPHA / len(parameters):
             if trend.statistic < 0 and chosen >= max(values) - near:
-                yield f"{dial.name} above {dial.high:g}"
-            elif trend.statistic > 0 and chosen <= min(values) + near and dial.low != 0:  # few numbers go below 0
-                yield f"{dial.name} below {dial.low:g}"
+                yield f"{parameter.name} above {parameter.high:g}"
+            elif trend.statistic > 0 and chosen <= min(values) + near and parameter.low != 0:  # few numbers go below 0
+                yield f"{parameter.name} below {parameter.low:g}"
 
 
 def _side(score: Estimate) -> int:

@@ -15,9 +15,9 @@ from rulebots.core.errors import InputError
 from rulebots.files.outputs import check_output
 from rulebots.files.scene import build_world
 from rulebots.lab.battles import Battle
-from rulebots.lab.dials import Dial, labels
 from rulebots.lab.experiment import Experiment, Options
-from rulebots.lab.goals import Goal, Result, about_the_ranges, really_closer, verdict
+from rulebots.lab.goals import Goal, Performance, about_the_ranges, really_closer, verdict
+from rulebots.lab.parameters import Parameter, labels
 from rulebots.lab.record import Effect, Played, Record, flat, scores
 from rulebots.lab.sides import singled_out, with_sides
 from rulebots.lab.sources import compile_all
@@ -83,29 +83,32 @@ def tune(
     if they show that it is an improvement.
     """
     base, ours = singled_out(Variant.read(scene), kind, team)
-    dials = [Dial.of(name, span, base.kind(kind)) for name, span in ranges.items()]
+    parameters = [Parameter.of(name, span, base.kind(kind)) for name, span in ranges.items()]
     names = labels(base.kind(kind)["rules"])
     if goal not in ("wins", "even"):
         raise InputError(f'the goal must be "wins" or "even", not {goal!r}')
-    if not dials and not (order and len(names) > 1):
+    if not parameters and not (order and len(names) > 1):
         raise InputError("there is nothing to tune. Give a range, such as speed=2:4, or search the order of the rules")
     if out is not None:
         _check_destination(Path(out), base)
-    dimensions = len(dials) + order * len(names)
+    dimensions = len(parameters) + order * len(names)
     size = max(_SMALLEST_GENERATION, min(whole("trials", trials, _SMALLEST_GENERATION) // 5, 5 * dimensions))
     tried = size * (trials // size)
     planned = whole("battles", battles, 1) * (tried + _FINALISTS * 4) + 2 * whole("check", check, 1)
 
-    def decode(turns: Sequence[float]) -> Candidate:
-        ranks = np.argsort(turns[len(dials) :], kind="stable").tolist() if order else range(len(names))
-        return Candidate(tuple(dial.at(float(turn)) for dial, turn in zip(dials, turns, strict=False)), tuple(ranks))
+    def decode(fractions: Sequence[float]) -> Candidate:
+        ranks = np.argsort(fractions[len(parameters) :], kind="stable").tolist() if order else range(len(names))
+        return Candidate(
+            tuple(parameter.at(float(fraction)) for parameter, fraction in zip(parameters, fractions, strict=False)),
+            tuple(ranks),
+        )
 
     def build(candidate: Candidate, name: str = "") -> Variant:
-        words = [f"{dial.name}={value}" for dial, value in zip(dials, candidate.values, strict=True)]
+        words = [f"{parameter.name}={value}" for parameter, value in zip(parameters, candidate.values, strict=True)]
         variant = base.copy(name or " ".join(words + order * [names[place] for place in candidate.order]))
         table = variant.kind(kind)
-        for dial, value in zip(dials, candidate.values, strict=True):
-            dial.set(table, value)
+        for parameter, value in zip(parameters, candidate.values, strict=True):
+            parameter.set(table, value)
         table["rules"] = [table["rules"][place] for place in candidate.order]
         return variant
 
@@ -114,22 +117,22 @@ def tune(
         rows = experiment.play(sides, seeds, publish=publish)
         return [rows[start : start + 1 + swap] for start in range(0, len(rows), 1 + swap)]
 
-    def measure(candidates: list[Candidate], seeds: range) -> dict[Candidate, Result]:
+    def measure(candidates: list[Candidate], seeds: range) -> dict[Candidate, Performance]:
         played = play([build(candidate) for candidate in candidates], seeds)
-        return {one: Result.of(goal, rows, ours) for one, rows in zip(candidates, played, strict=True)}
+        return {one: Performance.of(goal, rows, ours) for one, rows in zip(candidates, played, strict=True)}
 
     def costs(generation: Table) -> list[float]:
-        candidates = [decode(turns) for turns in generation.tolist()]
+        candidates = [decode(fractions) for fractions in generation.tolist()]
         new = [candidate for candidate in dict.fromkeys(candidates) if candidate not in found]
         found.update(measure(new, range(first, first + battles)))
         experiment.advance((len(candidates) - len(new)) * battles * (1 + swap))
         return [found[candidate].cost for candidate in candidates]
 
-    found: dict[Candidate, Result] = {}
+    found: dict[Candidate, Performance] = {}
     with Experiment(planned * (1 + swap), **options) as experiment:
         experiment.admit(base)
-        for turn in (0.0, 0.37, 1.0):  # a bad range is reported now, and a setting of a new type compiled just once
-            _rehearse(build(decode([turn] * dimensions)))
+        for fraction in (0.0, 0.37, 1.0):  # a bad range is reported now, and a setting of a new type compiled just once
+            _rehearse(build(decode([fraction] * dimensions)))
         first = experiment.seed
         _evolve(costs, dimensions, size, tried // size, first)
         finalists = sorted(found, key=lambda candidate: found[candidate].cost)[:_FINALISTS]
@@ -152,9 +155,9 @@ def tune(
 
     records = Record.of("as written", before, ours), Record.of("tuned", after, ours)
     effect = Effect.of(scores(after, ours) - scores(before, ours))
-    was = {dial.name: dial.read(base.kind(kind)) for dial in dials}
+    was = {parameter.name: parameter.read(base.kind(kind)) for parameter in parameters}
     by_values = {candidate.values: result for candidate, result in found.items()}
-    advice = about_the_ranges(goal, dials, by_values, best.values, records[1].score)
+    advice = about_the_ranges(goal, parameters, by_values, best.values, records[1].score)
     words, history = f"{verdict(goal, *records, effect, improved)} {advice}".strip(), tuple(map(trial, found))
     return Tuning(
         base.teams[ours], kind, goal, trial(best), was, *records, effect, improved, words, history, flat(before, after)
@@ -168,7 +171,7 @@ def _evolve(costs: Callable[[Table], list[float]], dimensions: int, size: int, g
 
     rng = np.random.default_rng(seed)
     spread = LatinHypercube(dimensions, rng=rng).random(size)
-    objective: Any = lambda turns: np.array(costs(turns.T))  # noqa: E731
+    objective: Any = lambda fractions: np.array(costs(fractions.T))  # noqa: E731
     try:
         differential_evolution(
             objective,

@@ -4,8 +4,8 @@ import pytest
 
 from rulebots import InputError, load_scene
 from rulebots.lab import Battle, ablate, tune
-from rulebots.lab.dials import Dial
 from rulebots.lab.goals import really_closer
+from rulebots.lab.parameters import Parameter
 from rulebots.lab.variant import Variant
 from rulebots.rules.kinds import STOCK_KINDS
 
@@ -107,9 +107,9 @@ def test_closer_to_even_is_neither_luck_nor_overshoot_nor_a_stalemate(before, af
     assert really_closer("even", before, after, 0) == closer
 
 
-def test_a_dial_stays_on_its_steps_and_reaches_both_ends():
-    assert [Dial("n", 1, 8, 3, None).at(turn) for turn in (0, 0.5, 1)] == [1, 4, 7]
-    assert [Dial("n", 0.1, 0.3, 0.1, None).at(turn) for turn in (0, 0.5, 1)] == [0.1, 0.2, 0.3]
+def test_a_parameter_stays_on_its_steps_and_reaches_both_ends():
+    assert [Parameter("n", 1, 8, 3, None).at(fraction) for fraction in (0, 0.5, 1)] == [1, 4, 7]
+    assert [Parameter("n", 0.1, 0.3, 0.1, None).at(fraction) for fraction in (0, 0.5, 1)] == [0.1, 0.2, 0.3]
 
 
 @pytest.mark.parametrize(

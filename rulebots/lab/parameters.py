@@ -1,4 +1,4 @@
-"""The numbers of a kind that a search may turn."""
+"""The numbers of a kind that a search may vary."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from rulebots.world.kinds import BUILT_IN_STATS, finite
 
 
 @dataclass(frozen=True)
-class Dial:
+class Parameter:
     """A stat such as `speed`, or a rule's setting such as `Flee.below`."""
 
     name: str
@@ -35,13 +35,13 @@ class Dial:
             raise InputError(f"the step of {name} must be more than 0 and fit in its range, not {step[0]:g}")
         return cls(name, low, high, step[0] if step else None, _rule_of(name, kind))
 
-    def at(self, turn: float) -> float:
-        """The value at a turn from 0 to 1, with no more digits than anyone would type."""
+    def at(self, fraction: float) -> float:
+        """The value at a fraction of the range, with no more digits than anyone would type."""
         width = self.high - self.low
         if self.step is None:
-            return min(max(round(self.low + turn * width, 2 - floor(log10(width))), self.low), self.high)
+            return min(max(round(self.low + fraction * width, 2 - floor(log10(width))), self.low), self.high)
         last = floor(width / self.step + 1e-9)
-        value = float(f"{self.low + min(floor(turn * (last + 1)), last) * self.step:.12g}")
+        value = float(f"{self.low + min(floor(fraction * (last + 1)), last) * self.step:.12g}")
         return int(value) if self.low % 1 == self.step % 1 == 0 else value
 
     def read(self, kind: Data) -> object:
