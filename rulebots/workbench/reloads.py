@@ -5,7 +5,8 @@ from contextlib import suppress
 from typing import Any
 
 from rulebots.core.errors import InputError
-from rulebots.files.scene import load_scene
+from rulebots.files.autosave import carry_on
+from rulebots.files.scene_file import read_scene
 from rulebots.files.setup import RULES, SEED, Setup, setup_of
 from rulebots.workbench.changes import Change, NamePlaces, Retune
 from rulebots.world.composite import Composite
@@ -37,10 +38,11 @@ class Reloads:
         """A seed that was given in place of the scene's holds until the scene's is edited."""
         world = self._world
         assert world.scene
-        new = load_scene(world.scene, seed=None if SEED in self.waiting else world.seed, compile=world.compiles)
+        is_given = SEED not in self.waiting and world.seed != read_scene(world.scene).seed
+        new = carry_on(str(world.scene), seed=world.seed if is_given else None, compile=world.compiles, fresh=True)
         new.table.listeners.update(world.table.listeners)
-        if isinstance(world, Composite) and isinstance(new, Composite) and new.autosave:
-            new.autosave_to = world.autosave_to
+        if isinstance(world, Composite) and isinstance(new, Composite) and world.autosave and new.autosave:
+            new.autosave_to = world.autosave_to  # which is none, if a program loaded it
         return new
 
     def changes(self, fresh: World) -> Iterator[Change]:

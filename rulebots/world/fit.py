@@ -62,7 +62,8 @@ def _with_parts(rule: Any) -> Iterator[Any]:
 
 
 def _code_of(rule: object) -> Iterator[Code]:
-    yield from _methods(rule.__class__)
+    cls: type = type(rule)
+    yield from _methods(cls)
     for name in ("when", "do", "condition"):  # of `Rule.of` and `When`
         if isinstance(function := getattr(rule, "__dict__", {}).get(name), FunctionType):
             yield from _with_helpers(function, 0, None)
