@@ -4,10 +4,10 @@ The best of many noisy scores is partly luck. So the search, the choice among it
 reported each have seeds of their own.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Unpack
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from rulebots.lab.experiment import Experiment, Options
 from rulebots.lab.goals import Goal, Performance, about_the_ranges, really_closer, verdict
 from rulebots.lab.parameters import Parameter, labels
 from rulebots.lab.record import Effect, Played, Record, flat, scores
+from rulebots.lab.search import search
 from rulebots.lab.sides import singled_out, with_sides
 from rulebots.lab.sources import compile_all
 from rulebots.lab.statistics import Table
@@ -121,12 +122,12 @@ def tune(
         played = play([build(candidate) for candidate in candidates], seeds)
         return {one: Performance.of(goal, rows, ours) for one, rows in zip(candidates, played, strict=True)}
 
-    def costs(generation: Table) -> list[float]:
+    def try_out(generation: Table) -> list[Performance]:
         candidates = [decode(fractions) for fractions in generation.tolist()]
         new = [candidate for candidate in dict.fromkeys(candidates) if candidate not in found]
         found.update(measure(new, range(first, first + battles)))
         experiment.advance((len(candidates) - len(new)) * battles * (1 + swap))
-        return [found[candidate].cost for candidate in candidates]
+        return [found[candidate] for candidate in candidates]
 
     found: dict[Candidate, Performance] = {}
     with Experiment(planned * (1 + swap), **options) as experiment:
@@ -134,7 +135,7 @@ def tune(
         for fraction in (0.0, 0.37, 1.0):  # a bad range is reported now, and a setting of a new type compiled just once
             _rehearse(build(decode([fraction] * dimensions)))
         first = experiment.seed
-        _evolve(costs, dimensions, size, tried // size, first)
+        search(goal, try_out, dimensions, size, tried // size, first)
         finalists = sorted(found, key=lambda candidate: found[candidate].cost)[:_FINALISTS]
         final = measure(finalists, range(first + battles, first + 5 * battles))
         experiment.advance((_FINALISTS - len(finalists)) * 4 * battles * (1 + swap))
@@ -162,31 +163,6 @@ def tune(
     return Tuning(
         base.teams[ours], kind, goal, trial(best), was, *records, effect, improved, words, history, flat(before, after)
     )
-
-
-def _evolve(costs: Callable[[Table], list[float]], dimensions: int, size: int, generations: int, seed: int) -> None:
-    """Differential evolution needs no gradient, copes with steps and orders, and asks for a generation at once."""
-    from scipy.optimize import Bounds, differential_evolution
-    from scipy.stats.qmc import LatinHypercube
-
-    rng = np.random.default_rng(seed)
-    spread = LatinHypercube(dimensions, rng=rng).random(size)
-    objective: Any = lambda fractions: np.array(costs(fractions.T))  # noqa: E731
-    try:
-        differential_evolution(
-            objective,
-            Bounds(np.zeros(dimensions), np.ones(dimensions)),
-            init=(spread - spread.min(axis=0)) / np.ptp(spread, axis=0),  # so that both ends of each range are tried
-            maxiter=generations - 1,
-            tol=0,
-            atol=-1,  # a generation of equal scores is a plateau, not the answer
-            polish=False,
-            updating="deferred",
-            vectorized=True,
-            rng=rng,
-        )
-    except RuntimeError as error:
-        raise error.__cause__ if isinstance(error.__cause__, InputError) else error from None  # SciPy wraps ours
 
 
 def _rehearse(variant: Variant) -> None:
