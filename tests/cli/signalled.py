@@ -3,6 +3,7 @@
 Each run is a fork of this process, which has loaded and compiled all that it needs.
 """
 
+import functools
 import os
 import random
 import signal
@@ -44,7 +45,7 @@ class Case:
             *self.options,
             *["--counts", counts] * (not has_workers),
         )
-        time.sleep(rng.uniform(0, 3 if has_workers else 0.08))
+        time.sleep(rng.uniform(0, 0.05))
         sent = rng.choices([signal.SIGINT, signal.SIGTERM, signal.SIGHUP], k=rng.randint(1, 3))
         for number in sent:
             os.kill(process, number)
@@ -63,7 +64,7 @@ class Case:
 
 
 def start(*arguments):
-    """The process of a command, once it is about to play."""
+    """The process of a command, once it has played a tick."""
     hear, tell = os.pipe()
     if process := os.fork():
         os.close(tell)
@@ -71,8 +72,8 @@ def start(*arguments):
         os.close(hear)
         return process
     try:
-        fight = run.fight
-        run.fight = lambda *given, **named: os.write(tell, b"!") and fight(*given, **named)
+        fight, tell_once = run.fight, functools.cache(lambda: os.write(tell, b"!"))
+        run.fight = lambda *given, after_tick, **named: fight(*given, after_tick=[*after_tick, tell_once], **named)
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         main(list(map(str, arguments)))
     except SystemExit as exit:
@@ -96,4 +97,4 @@ def attempts(count, is_quick):
 
 if __name__ == "__main__":
     ticks = attempts(int(sys.argv[1]), "--quick" in sys.argv)
-    print(f"{len(ticks)} saves went on to the unbroken digest, {sum(map(bool, ticks))} of them from past tick 0")
+    print(f"{len(ticks)} saves went on to the unbroken digest, from ticks {min(ticks)} to {max(ticks)}")
