@@ -127,7 +127,7 @@ class Sheet:
                 _check_worked_out(row)
                 self.rows.append(row)
         for place, (title, column) in enumerate(zip(header.titles, header.columns, strict=True)):
-            if column and re.sub(r"[\W\d_]", "", title.casefold()).removesuffix("s") != column.removesuffix("s"):
+            if column and not re.fullmatch(rf"{column.removesuffix('s')}s?[ \d?:]*", title.casefold()):
                 self.notes.append(f"the column {shown(title)} is read as {column}")
             elif place in unread and not title:
                 self.notes.append(f"column {place + 1} has no title and is left out, with {unread[place]}")

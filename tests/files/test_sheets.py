@@ -92,6 +92,7 @@ SAME = {
     "another column": ("item,value,needs,weight\nlog,1,,5\nflint,2\nfire,3,2 log + flint", '"weight" is left out'),
     "a longer title beside ours": ("item,value,needs,old value\nlog,1,,5\nflint,2\nfire,3,2 log + flint", "is left"),
     "longer titles": (PLAIN.replace("item,value", "Item name,Value [gold]"), '"Value [gold]" is read as value'),
+    "a sign for a unit": (PLAIN.replace("value", "Value (%)"), '"Value (%)" is read as value'),
     "remarks": ("Items,value,needs,Notes\nlog,1,,wet\nflint,2,n/a\nfire,3,2 log + flint", None),
     "numbered needs": ("item,value,Need 1,Need 2\nlog,1\nflint,2\nfire,3,2 log,flint", None),
     "a merged title": (workbook("item,value,needs\nlog,1\nflint,2\nfire,3,2 log,flint", "C1:D1"), None),
@@ -130,6 +131,15 @@ def test_a_note_is_given_once_and_many_are_cut_short(table, told):
     assert told()[10:] == ["and 15 more like these."]
 
 
+def merged_to_the_last_cell():
+    """openpyxl would take hours to write this."""
+    source = zipfile.ZipFile(io.BytesIO(workbook("item,needs" + ",x" * 254 + "\nlog" * 5000, "A2:B2")))
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        for name in source.namelist():
+            archive.writestr(name, source.read(name).replace(b'"A2:B2"', b'"A2:XFD1048576"'))
+    return file.getvalue()
+
+
 def open_document():
     with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
         archive.writestr("content.xml", "")
@@ -142,6 +152,7 @@ REFUSED = {
     'row 2, material: "#REF!" is a formula with no result': "item,needs,material\nlog,,#REF!",
     "row 2 has more than 256 columns": "item,needs\nlog" + "," * 300 + "x",
     "more than 100,000 rows": "item,needs" + "\n" * 100_000 + "log",
+    "more than 1,000,000 merged cells": merged_to_the_last_cell(),
     "LibreOffice's or Numbers' own format. Save it as .xlsx or CSV": open_document(),
 }
 
