@@ -70,3 +70,4 @@ def test_an_open_world_chosen_again_goes_on_from_where_it_was(desktop, tmp_path)
     desktop.do("key space 0 0 0 F2 Return")
     desktop.until_it_says("Ours|3", "Resumed where you left off. Start with --fresh for a new world")
     assert "Traceback" not in desktop.quit()
+    assert len(list(tmp_path.glob("saves/*.save"))) == 1  # it has not taken itself for another window
