@@ -10,7 +10,7 @@ from rulebots.combat.sweeps import touches_circle, touches_wall
 from rulebots.combat.teams import LIVING
 from rulebots.combat.weapons import swing
 from rulebots.compiler.native import inlined
-from rulebots.engine.fields import NOBODY, mark, scratch, stat, stored, value
+from rulebots.engine.fields import NOBODY, detail, mark, stat, stored, value
 from rulebots.engine.handle import DT, awaken
 from rulebots.engine.kernel import kernel, service
 from rulebots.engine.orders import push
@@ -37,8 +37,8 @@ class ProjectileColumns(TeamColumns, asleep="projectiles"):
     shot_count = value(int, saved=True)
     shots = stored(float, lambda table: WIDTH * table.shot_count)
     firing = mark()
-    aim_x = scratch(float)
-    aim_y = scratch(float)
+    aim_x = detail("firing")
+    aim_y = detail("firing")
     shots_flown = value(int)
     shots_kept = value(int)
     longest_step = value(float)

@@ -11,9 +11,10 @@ from rulebots.engine.handle import Handle, Minds, real, slot_in
 from rulebots.engine.kernel import kernel
 from rulebots.engine.orders import command, push
 from rulebots.engine.system import System
+from rulebots.engine.waiting import command_with_text
 
 DEFAULTS = {"max_health": 5.0, "speed": 2.5, "damage": 1.0, "cooldown": 1.0, "reach": 1.0}
-SET_STAT, ADD_STAT = command("set_stat"), command("add_stat")
+SET_STAT, ADD_STAT = command("set_stat"), command_with_text("add_stat")
 _LARGEST = 1e300
 
 

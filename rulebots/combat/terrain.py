@@ -9,7 +9,7 @@ from rulebots.combat.senses import checked_radius
 from rulebots.combat.weapons import Fighting
 from rulebots.compiler.native import inlined
 from rulebots.core.vec import Vec
-from rulebots.engine.fields import NOBODY, column, mark, scratch, value
+from rulebots.engine.fields import NOBODY, column, detail, mark, value
 from rulebots.engine.kernel import kernel, service
 from rulebots.engine.system import System
 
@@ -21,9 +21,9 @@ class TerrainColumns(Paths, asleep="terrain"):
     clearance = value(float, saved=True)
     """How far fighters keep from walls."""
     routed = mark()
-    goal_x = scratch(float)
-    goal_y = scratch(float)
-    stride = scratch(float)
+    goal_x = detail("routed")
+    goal_y = detail("routed")
+    stride = detail("routed")
     # Each fighter's plan. Keeping it is what makes a crowd cheap.
     way = column(int, NOBODY, local=True)
     """The cell that it is making for, or NOBODY to go straight."""

@@ -16,10 +16,10 @@ from rulebots.engine.columns import Array
 from rulebots.engine.fields import NOBODY, column, family, mark, moment, reference, scratch, stored, value
 from rulebots.engine.handle import Handle
 from rulebots.engine.kernel import kernel
-from rulebots.engine.orders import command
 from rulebots.engine.space import Found, first_cursor, next_cursor
+from rulebots.engine.waiting import command_with_text
 
-AIM, DROP = command("set_target"), command("drop")
+AIM, DROP = command_with_text("set_target"), command_with_text("drop")
 PICK_UP, CRAFT, EQUIP, TRADE = 1, 2, 3, 4
 NEW, PLANNED, UNPLANNED, EMPTIED = 0, 1, 2, 3
 WANTED, NEEDED, SPARE, WORN = 1, 2, 4, 8
@@ -59,7 +59,7 @@ class CraftColumns(SpawnColumns):
     partner = reference()
     trade_at = moment()
     doing = mark()
-    reaching = mark(NOBODY)
+    reaching = mark(NOBODY, below="pile_count")
 
     def __init__(self, handle_class: type[Handle]) -> None:
         super().__init__(handle_class)

@@ -11,7 +11,6 @@ from rulebots.engine.kernel import kernel_of
 from rulebots.engine.runner import Runner
 from rulebots.engine.snapshot import Rules
 from rulebots.engine.system import AnnexPlan
-from rulebots.engine.table import Table
 
 
 class Annex(Runner):
@@ -20,11 +19,11 @@ class Annex(Runner):
     They decide along with the fighters. The system that owns the table carries out their commands and ends its tick.
     """
 
-    def __init__(self, kind: str, plan: AnnexPlan, main: Table, rules: Callable[[], Rules], compile: bool) -> None:
-        super().__init__(plan.columns(plan.members), compile)
-        self.kind, self._plan, self._main, self._wanted = kind, plan, main, rules
+    def __init__(self, kind: str, plan: AnnexPlan, main: Runner, rules: Callable[[], Rules], compile: bool) -> None:
+        super().__init__(plan.columns(plan.members), compile, main.python)
+        self.kind, self._plan, self._main, self._wanted = kind, plan, main.table, rules
         self.group = plan.group or self.group
-        self.table.seed = main.seed
+        self.table.seed = main.table.seed
         self.table.add_kind(kind)
         self._rules: Rules | None = None
         self._rows = 0

@@ -48,6 +48,15 @@ class Field:
     """Whether it means something only in this table, so that a row which moves to another leaves it behind."""
     holds_tick: bool = False
     """Whether its cells are ticks of this table's clock, so that a row which moves to another has them converted."""
+    details: str | None = None
+    """The mark whose command it says more about."""
+    below: str | None = None
+    """The value that counts what its cells are indices of."""
+
+    @property
+    def is_command(self) -> bool:
+        """Whether it holds what has been asked for in the coming tick."""
+        return bool(self.wiped or self.lands_in or self.details)
 
 
 def column(kind: type[N], blank: float = 0, *, hashed: bool = True, local: bool = False) -> Cells[N]:
@@ -75,9 +84,15 @@ def draft(of: str, kind: type[N]) -> Cells[N]:
     return _declare(Shape.ROWS, kind, lands_in=of)  # type: ignore[no-any-return]
 
 
-def mark(blank: int = 0, lands_in: str | None = None) -> Cells[int]:
+def mark(blank: int = 0, lands_in: str | None = None, *, refers: bool = False, below: str | None = None) -> Cells[int]:
     """A cell for each row that lasts one tick."""
-    return _declare(Shape.ROWS, int, blank, wiped=True, lands_in=lands_in)  # type: ignore[no-any-return]
+    details = {"lands_in": lands_in, "refers": refers, "below": below}
+    return _declare(Shape.ROWS, int, blank, wiped=True, **details)  # type: ignore[no-any-return]
+
+
+def detail(of: str) -> Cells[float]:
+    """More about a command, which means something only where the mark `of` is set."""
+    return _declare(Shape.ROWS, float, details=of)  # type: ignore[no-any-return]
 
 
 def family(

@@ -15,8 +15,11 @@ from rulebots.engine.compiled_rule import CHOOSE, CHOOSE_WARILY, ENTER, EXIT, Co
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.kernel import kernel
 from rulebots.engine.orders import LEAVE
+from rulebots.engine.python_state import PythonState
 from rulebots.engine.snapshot import Rules
 from rulebots.engine.table import THIN, Table
+
+_TOO_MUCH = "The rules keep too much to copy on every tick, so their largest containers may hold part of this one."
 
 
 @kernel
@@ -76,8 +79,8 @@ class Batch:
 
 
 class Runner:
-    def __init__(self, table: Table, compile: bool) -> None:
-        self.table, self.compiles = table, compile
+    def __init__(self, table: Table, compile: bool, python: PythonState) -> None:
+        self.table, self.compiles, self.python = table, compile, python
         self.batches: list[Batch] = []
         self.sweep: Callable[[Batch, CompiledRule, int, int, int, int, int], int] = self._sweep
         """Runs one rule over part of the queue. A profile wraps it."""
@@ -87,6 +90,7 @@ class Runner:
         self._compiled: dict[int, CompiledRule] = {}
         self._exits, self._most_batches = False, 16
         self._changes: dict[int, Rules] = {}
+        self._order: list[int] = []
 
     def number_of(self, rules: Rules) -> int:
         key = tuple(map(id, rules))
@@ -144,23 +148,28 @@ class Runner:
             self._call(rule, "on_exit", slot)
 
     def decide(self) -> None:
+        self.choose()
+        if self._exits or self._changes:
+            self._see_off()
+
+    def choose(self) -> None:
+        """Run everyone's rules, list by list."""
         table = self.table
         if table.regroup:
             if len(self.batches) > self._most_batches:  # lists that nobody holds any more must not pile up
                 self.renumber(self.lists())
             self.group(table, len(self.batches))
+            self._order = self._by_lowest_id() if len(self.batches) != 1 else [0]
         waiting = table.starts[len(self.batches)]  # the queue's second half holds those who are still to choose
         sweep = self.sweep
-        for index, batch in enumerate(self.batches[:]):
-            start, end = table.starts[index], table.starts[index + 1]
+        for index in self._order:
+            batch, start, end = self.batches[index], table.starts[index], table.starts[index + 1]
             for rule, number in batch.steps:
                 if start == end:
                     break
                 start, end = waiting, sweep(batch, rule, batch.stage, number, start, end, waiting)
             if batch.stage == CHOOSE_WARILY:
                 self._switch(batch, table.starts[index], table.starts[index + 1], waiting)
-        if self._exits or self._changes:
-            self._see_off()
 
     def decide_alone(self, slot: int, again: bool) -> int:
         """Run one actor's rules. Returns how many of the orders were given above the chosen rule.
@@ -179,11 +188,24 @@ class Runner:
                 self.stop(slot)
         if self._exits or self._changes:
             self._see_off()
+        self.python.end()
         return above
+
+    def seed(self, slot: int, purpose: object) -> None:
+        """Make `random` and `numpy.random` this actor's."""
+        table = self.table
+        self.python.reach.random.seed(table.seed, table.id[slot], table.tick, table.draws[slot], purpose)
 
     def forget_tick(self) -> None:
         self._changes.clear()
         self.table.forget_tick()
+        self.python.undo()
+
+    def _by_lowest_id(self) -> list[int]:
+        """The order of the lists matters to rules that share state, and their numbers are not part of a snapshot."""
+        starts, queue = self.table.starts, self.table.queue
+        used = [number for number in range(len(self.batches)) if starts[number] < starts[number + 1]]
+        return sorted(used, key=lambda number: queue[starts[number]])
 
     def _switch(self, batch: Batch, start: int, end: int, out: int) -> None:
         for stage in (EXIT, ENTER):
@@ -229,14 +251,17 @@ class Runner:
     ) -> int:
         table, passive = self.table, rule.passive
         can_execute, execute, handles = rule.rule.can_execute, rule.rule.execute, table.handles
-        waiting = []
+        waiting, draws = [], rule.sweep is None and self.python.begin(rule.rule)
+        slots, first_order = table.array("queue")[start:end].tolist(), table.orders
         try:
-            for slot in table.array("queue")[start:end].tolist():
+            for slot in slots:
                 if stage == EXIT:
                     self._call(rule, "on_exit", slot)
                     continue
                 me = handles.get(slot) or table.handle(slot)
                 table.acting = slot
+                if draws:
+                    self.seed(slot, number)
                 if stage != ENTER and not can_execute(me):
                     waiting.append(slot)
                     continue
@@ -246,6 +271,8 @@ class Runner:
                     table.next_choice[slot] = number
                     if table.choice[slot] != number:
                         self._enter(batch, rule, stage, slot)
+                        if draws:  # the hooks have had their own
+                            self.seed(slot, (number, "execute"))
                 table.commanding = slot
                 execute(me)
                 table.commanding = NOBODY
@@ -256,6 +283,8 @@ class Runner:
             raise
         finally:
             table.acting = table.commanding = NOBODY
+        if rule.sweep is None:
+            self.python.ran(rule.rule, table, slots, first_order)
         table.array("queue")[out : out + len(waiting)] = waiting
         return out + len(waiting)
 
@@ -273,14 +302,23 @@ class Runner:
         before = table.acting, table.commanding
         if table.deciding:
             table.acting = table.commanding = slot
+        is_alone, first_order = not (table.deciding or self.python.running), table.orders
         try:
+            if rule.sweep is None and self.python.begin(rule.rule):
+                self.seed(slot, hook)
             getattr(rule.rule, hook)(table.handle(slot))
+            if rule.sweep is None:
+                self.python.ran(rule.rule, table, [slot], first_order)
         except Exception as error:
             self._blame(error, rule, slot)
             raise
         finally:
             table.acting, table.commanding = before
+            if is_alone:
+                self.python.end()
 
     def _blame(self, error: Exception, rule: CompiledRule, slot: int) -> None:
         me: Any = self.table.handle(slot)
         blame(error, name_of(rule.rule), f"for {me.kind} {me.id} on tick {self.table.tick}")
+        if not self.python.is_all_watched and _TOO_MUCH not in getattr(error, "__notes__", ()):
+            error.add_note(_TOO_MUCH)

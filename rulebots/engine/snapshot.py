@@ -9,8 +9,10 @@ from typing import Any
 import numpy as np
 
 from rulebots.core.rule import IRule
+from rulebots.engine import waiting
 from rulebots.engine.columns import Array
 from rulebots.engine.fields import NOBODY, Shape
+from rulebots.engine.python_state import PythonSnapshot
 from rulebots.engine.table import Table
 
 Rules = tuple[IRule[Any], ...]
@@ -19,22 +21,35 @@ Rules = tuple[IRule[Any], ...]
 @dataclass(frozen=True)
 class Snapshot:
     arrays: dict[str, Array]
-    """Rows are in id order, and references are ids. A further table's are named "kind/array"."""
+    """Rows are in id order, and references are ids. A further table's are named "kind/array".
+
+    Commands that wait for the next tick are named "waiting/array".
+    """
     kinds: tuple[str, ...]
     lists: dict[int, Rules]
     """The rule objects themselves, by the number in the `rules` column."""
     settings: Mapping[str, Mapping[str, Any]] = dataclasses.field(default_factory=dict)
     """Of the optional systems, since a live edit can change them."""
+    python: PythonSnapshot | None = None
+    """What rules keep outside the tables."""
 
 
 def part(arrays: dict[str, Array], annex: str | None = None) -> dict[str, Array]:
     """Those of one further table, by their own names, or else those of the main one."""
     if annex is None:
-        return {name: cells for name, cells in arrays.items() if "/" not in name.partition(".")[0]}
+        return {
+            name: cells
+            for name, cells in arrays.items()
+            if "/" not in name.removeprefix(waiting.PREFIX).partition(".")[0]
+        }
     return {name.removeprefix(f"{annex}/"): cells for name, cells in arrays.items() if name.startswith(f"{annex}/")}
 
 
 def capture(table: Table) -> dict[str, Array]:
+    return _state(table) | waiting.capture(table)
+
+
+def _state(table: Table) -> dict[str, Array]:
     present = table.array("present") != 0
     ids = np.append(np.where(present, table.array("id"), NOBODY), NOBODY)
     arrays = {}
@@ -47,6 +62,8 @@ def capture(table: Table) -> dict[str, Array]:
 
 
 def restore(table: Table, arrays: dict[str, Array], kinds: tuple[str, ...]) -> None:
+    commands = part(arrays, waiting.PREFIX.rstrip("/"))
+    arrays = {name: cells for name, cells in arrays.items() if not name.startswith(waiting.PREFIX)}
     groups = {field.group for name, field in table.fields.items() if name in arrays}
     fixed = [name for name, f in table.fields.items() if f.saved and f.shape is not Shape.FAMILY and f.group in groups]
     if set(fixed) != {name for name in arrays if "." not in name}:
@@ -56,7 +73,7 @@ def restore(table: Table, arrays: dict[str, Array], kinds: tuple[str, ...]) -> N
     for group in filter(None, groups):
         table.wake(group)
     ids = arrays["id"]
-    table.move_handles(_slots(ids, np.append(table.array("id"), NOBODY)))
+    table.move_handles(waiting.slots_of(ids, np.append(table.array("id"), NOBODY)))
     for name in [name for name, field in table.declared.items() if field.saved and name not in arrays]:
         table.drop_column(*name.split(".", 1))
     table.reserve(len(ids))
@@ -65,8 +82,9 @@ def restore(table: Table, arrays: dict[str, Array], kinds: tuple[str, ...]) -> N
             table.array(name)[:] = field.blank
     table.count, table.gone, table.regroup = len(ids), 0, 1
     for name, cells in arrays.items():
-        table.load(name, _slots(ids, cells) if table.fields[name.partition(".")[0]].refers else cells)
+        table.load(name, waiting.slots_of(ids, cells) if table.fields[name.partition(".")[0]].refers else cells)
     table.orders = 0
+    waiting.restore(table, commands)
     table.kind_names.clear()
     for kind in kinds:
         table.add_kind(kind)
@@ -74,14 +92,9 @@ def restore(table: Table, arrays: dict[str, Array], kinds: tuple[str, ...]) -> N
     table.restored()
 
 
-def _slots(ids: Array, wanted: Array) -> Array:
-    slots = ids.searchsorted(wanted)
-    return np.where(np.append(ids, NOBODY - 1)[slots] == wanted, slots, NOBODY)
-
-
 def digest(table: Table, *annexes: Table) -> str:
     total = hashlib.sha256("".join(map(digest, annexes)).encode())
-    arrays = capture(table)
+    arrays = _state(table)
     used, arrays["kind"] = np.unique(arrays["kind"], return_inverse=True)
     total.update(repr([table.kind_names[kind] for kind in used]).encode())
     for name, cells in sorted(arrays.items()):

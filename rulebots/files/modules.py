@@ -45,6 +45,10 @@ class RuleModules:
         package = self._package(folder.resolve())
         return importlib.import_module(f"{package}.{name}" if _is_sibling(package, name) else name)
 
+    def inside(self, folder: Path, name: str) -> ModuleType:
+        """A module of a package in this folder, and never an installed one of the same name."""
+        return importlib.import_module(f"{self._package(folder.resolve())}.{name}")
+
     @property
     def files(self) -> tuple[Path, ...]:
         """Those that have been run, with the ones beside them that they import."""

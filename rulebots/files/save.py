@@ -12,9 +12,12 @@ from rulebots.core.errors import InputError
 from rulebots.engine.columns import Array
 from rulebots.engine.snapshot import Snapshot
 from rulebots.files.problems import explain, in_file
+from rulebots.files.rule_reader import RuleReader
 from rulebots.files.save_file import Damaged, holds_a_battle, read_save, write_save
+from rulebots.files.saved_arrangements import SavedArrangements, write_arrangements
+from rulebots.files.saved_names import find, locate
 from rulebots.files.saved_part import Part, define_kinds, state_of, write_part
-from rulebots.files.saved_rules import RuleReader, RuleWriter, find, locate
+from rulebots.files.saved_rules import RuleWriter
 from rulebots.files.saved_state import check_state
 from rulebots.world.composite import Composite, CompositeSnapshot, make_world, parts_of, states_in
 from rulebots.world.world import World
@@ -28,6 +31,9 @@ class _Document(Part):
     victory: Any
     rules: list[dict[str, Any]]
     setup: dict[str, int] = {}  # noqa: RUF012 - pydantic copies it
+    kept: list[Any] = []  # noqa: RUF012 - pydantic copies it
+    """What rules have changed in their files' globals, classes and closures."""
+    arranged: SavedArrangements = SavedArrangements()
     parts: list[Part] = []  # noqa: RUF012 - pydantic copies it
     """Of a world that is made of several. The names of their arrays begin "0:", "1:" and so on."""
 
@@ -52,7 +58,7 @@ def contents(world: World, path: Path) -> tuple[dict[str, Any], dict[str, Array]
         raise InputError(f"cannot be written: there is no folder {path.parent}")
     if os.path.exists(path) and not (os.path.isfile(path) and (holds_a_battle(path) or not path.stat().st_size)):  # noqa: PTH110, PTH113
         raise InputError("is there already and is not a save, so it is left alone. Choose another name")
-    writer, state = RuleWriter(path), world.snapshot()
+    writer, state = RuleWriter(path, world.python), world.snapshot()
     parts = [write_part(*pair, writer) for pair in zip(parts_of(world), states_in(state), strict=True)]
     own, arrays = parts[0]
     if isinstance(world, Composite):
@@ -67,6 +73,8 @@ def contents(world: World, path: Path) -> tuple[dict[str, Any], dict[str, Array]
         "scene": locate(world.scene, path) if world.scene else [],
         **own,
         "victory": writer.victory(world.victory),
+        "arranged": write_arrangements(world, writer),
+        "kept": writer.kept(),
         "rules": writer.entries,
     }
     return document, arrays
@@ -81,8 +89,8 @@ def resume(path: Path, *, seed: int | None = None, compile: bool = True) -> Worl
             world = make_world(**options, compile=compile)
         except (ValidationError, TypeError) as error:
             raise Damaged(str(explain(error) if isinstance(error, ValidationError) else error)) from None
-        reader = RuleReader(document.rules, path)
-        world.victory = reader.value(document.victory)
+        reader = RuleReader(document.rules, path, world.python, document.kept, document.victory)
+        world.victory = reader.victory
         world.title, world.team_names, world.rule_files = document.title, document.team_names, reader.modules.files
         world.scene = find(document.scene, path)
         if isinstance(world, Composite):
@@ -95,6 +103,8 @@ def resume(path: Path, *, seed: int | None = None, compile: bool = True) -> Worl
         known = {name: kind for arena in parts_of(world) for name, kind in arena.factory.kinds.items()}
         for arena in parts_of(world):  # a part has saved only the stock kinds that it has met
             arena.factory.kinds = known | arena.factory.kinds
+        reader.seat_fighters()
+        document.arranged.restore(world, reader.rules)
         return world
 
 

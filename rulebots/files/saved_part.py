@@ -44,15 +44,15 @@ def write_part(world: World, state: Snapshot, writer: RuleWriter) -> tuple[dict[
 
 
 def state_of(part: Part, arrays: dict[str, Array], rules: Sequence[IRule[Any]]) -> Snapshot:
-    return Snapshot(arrays, tuple(part.kinds), {n: _rules(places, rules) for n, places in enumerate(part.lists)})
+    return Snapshot(arrays, tuple(part.kinds), {n: rules_at(places, rules) for n, places in enumerate(part.lists)})
 
 
 def define_kinds(world: World, part: Part, rules: Sequence[IRule[Any]]) -> None:
     for name, kind in part.kinds.items():
-        world.factory.install(name, Kind(_rules(kind.rules, rules), kind.stats, kind.like))
+        world.factory.install(name, Kind(rules_at(kind.rules, rules), kind.stats, kind.like))
 
 
-def _rules(places: list[int], rules: Sequence[IRule[Any]]) -> Rules:
+def rules_at(places: list[int], rules: Sequence[IRule[Any]]) -> Rules:
     if not all(0 <= place < len(rules) for place in places):
         raise Damaged("a list holds a rule that is not there")
     return tuple(rules[place] for place in places)

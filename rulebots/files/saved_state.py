@@ -16,7 +16,9 @@ from rulebots.engine.columns import Array
 from rulebots.engine.fields import NOBODY, Shape
 from rulebots.engine.snapshot import Snapshot, part
 from rulebots.engine.table import Table
+from rulebots.engine.waiting import PREFIX
 from rulebots.files.save_file import Damaged
+from rulebots.files.saved_commands import check_commands
 from rulebots.world.kinds import BUILT_IN_STATS
 from rulebots.world.world import World
 
@@ -32,12 +34,20 @@ def check_state(state: Snapshot, world: World) -> None:
     """References need no check: they are saved as ids, and one that nobody has is restored as nobody."""
     annexed = tuple(f"{kind}/" for kind in world.annexes)
     own = {name: cells for name, cells in state.arrays.items() if not name.startswith(annexed)}
+    own, commands = _without_commands(own)
     _check_shapes(own, world.table)
     _check_values(own, _ranges(state, world.size / 2))
+    check_commands(commands, own, world.table, len(state.kinds))
     for kind, annex in world.annexes.items():  # its own columns are for its `restored` to check
-        _check_shapes(arrays := part(state.arrays, kind), annex.table)
+        arrays, commands = _without_commands(part(state.arrays, kind))
+        _check_shapes(arrays, annex.table)
+        check_commands(commands, arrays, annex.table, 0)
         ranges = {"tick": (own["tick"], own["tick"]), "choice": (NOBODY, MAX_RULES)}
         _check_values(arrays, _row_ranges(arrays, len(annex.table.kind_names)) | ranges)
+
+
+def _without_commands(arrays: dict[str, Array]) -> tuple[dict[str, Array], dict[str, Array]]:
+    return {name: cells for name, cells in arrays.items() if not name.startswith(PREFIX)}, part(arrays, PREFIX[:-1])
 
 
 def _check_values(arrays: dict[str, Array], ranges: dict[str, Range]) -> None:

@@ -76,7 +76,10 @@ def play(task: Task) -> list[Battle]:
             world = build_world(task.scene, path, seed=seed, modules=modules)
         except InputError as error:
             raise InputError(task.bundle.at_home(str(error))) from None
-        battles.append(_fight(world, task))
+        try:
+            battles.append(_fight(world, task))
+        finally:
+            world.python.reset()  # an installed package of rules is not imported afresh
         # Python can leave something in a global for the next battle to find. Compiled rules cannot.
         if world.rule_files and world.victory is None and compile_all(world):
             _modules[key] = modules

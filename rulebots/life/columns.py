@@ -49,8 +49,8 @@ class LifeColumns(SpawnColumns):
     doom = column(float)
     """Seconds until an epidemic takes it, or 0."""
     deed = mark()
-    deed_target = mark(NOBODY)
-    """The source, or the body."""
+    deed_source = mark(NOBODY, below="source_count")
+    deed_body = mark(NOBODY, refers=True)
     body_claim = scratch(float)
 
     source_count = value(int, saved=True)

@@ -134,7 +134,7 @@ class Creature(Character):
         if not possible or table.chewing[me] > 0 or not self.is_alive:
             return False
         table.put(table.deed, me, deed)
-        table.put(table.deed_target, me, at)
+        table.put(table.deed_body if deed == SCAVENGE else table.deed_source, me, at)
         return True
 
     def _wants_from(self, body: int) -> bool:

@@ -74,13 +74,16 @@ def _do_deeds(table: LifeColumns) -> None:
     for me in range(table.count):
         table.body_claim[me] = 0.0
     for me in range(table.count):
-        at = table.deed_target[me]
+        at, body = table.deed_source[me], table.deed_body[me]
+        no_body = body < 0 or table.present[body] == 0
+        if (table.deed[me] == PICK and at < 0) or (table.deed[me] == SCAVENGE and no_body):
+            table.deed[me] = 0  # it was asked for between ticks, and its object has gone since
         if table.deed[me] == PICK:
             sources[SOURCE * at + CLAIMED] = max(sources[SOURCE * at + CLAIMED], _claim(table, me))
         elif table.deed[me] == SCAVENGE:
-            table.body_claim[at] = max(table.body_claim[at], _claim(table, me))
+            table.body_claim[body] = max(table.body_claim[body], _claim(table, me))
     for me in range(table.count):
-        deed, at = table.deed[me], table.deed_target[me]
+        deed, at, body = table.deed[me], table.deed_source[me], table.deed_body[me]
         if deed == DRINK:
             _drink(table, me, at)
         elif deed == EAT:
@@ -90,8 +93,8 @@ def _do_deeds(table: LifeColumns) -> None:
         elif deed == PICK and sources[SOURCE * at + CLAIMED] == _claim(table, me):
             sources[SOURCE * at + STOCK] -= 1
             table.rations[me] += 1
-        elif deed == SCAVENGE and table.body_claim[at] == _claim(table, me):
-            _strip(table, me, at)
+        elif deed == SCAVENGE and table.body_claim[body] == _claim(table, me):
+            _strip(table, me, body)
         else:
             table.chewing[me] = max(table.chewing[me] - 1, 0)
             continue

@@ -89,15 +89,20 @@ class OpenWorld(Composite):
     ) -> Iterator[Callable[[int], None]]:
         from rulebots.regions.stretches import sharing_out  # a world in one process needs no executor
 
+        is_shared_out = True
+
         def step(count: int) -> None:
+            nonlocal is_shared_out
             end = self._tick + whole("ticks", count, 0)
             while left := end - self._tick:
-                if play is None or self._played or not self._watches_all:
+                if not (play and is_shared_out) or self._played or not self._watches_all:
                     self.step()
                 else:
                     with Postponed():
-                        play(stretch := min(left, self.stride - self._tick % self.stride))
-                        self._end_ticks(stretch)
+                        if play(stretch := min(left, self.stride - self._tick % self.stride)):
+                            self._end_ticks(stretch)
+                        else:
+                            is_shared_out = False
 
         with sharing_out(self, workers, cluster, ticks) as play:
             yield step

@@ -11,8 +11,9 @@ from rulebots.core.errors import InputError, blamed_rule
 from rulebots.core.rule import IRule
 from rulebots.engine.columns import Array
 from rulebots.files.modules import RuleModules
+from rulebots.files.rule_reader import RuleReader
 from rulebots.files.saved_part import Part, define_kinds, state_of, write_part
-from rulebots.files.saved_rules import RuleReader, RuleWriter
+from rulebots.files.saved_rules import RuleWriter
 from rulebots.files.sources import needed, noting_reads
 from rulebots.jobs import Bundle, Lost, open_executor
 from rulebots.jobs.executor import Executor
@@ -32,6 +33,10 @@ class _State:
     rules: list[dict[str, Any]]
 
 
+class _KeptState:
+    """In place of a region whose rules have changed something outside its tables."""
+
+
 @dataclass(frozen=True)
 class Stretch:
     region: int
@@ -46,7 +51,7 @@ class Stretch:
 @contextmanager
 def sharing_out(
     world: Composite, workers: int | None, cluster: str | None, ticks: int
-) -> Iterator[Callable[[int], None] | None]:
+) -> Iterator[Callable[[int], bool] | None]:
     """Gives what plays every region for some ticks, or None if that is best done in this process."""
     is_asked = workers is not None or cluster is not None
     if not is_asked and not _pays(world, ticks):
@@ -82,9 +87,16 @@ def _pays(world: Composite, ticks: int) -> bool:
     return fighters * ticks >= _LEAST_WORK
 
 
-def _play_all(world: Composite, executor: Executor, bundle: Bundle, ticks: int) -> None:
-    """No region changes until all are done, so an error or Ctrl-C leaves the world at the last exchange."""
+def _play_all(world: Composite, executor: Executor, bundle: Bundle, ticks: int) -> bool:
+    """No region changes until all are done, so an error or Ctrl-C leaves the world at the last exchange.
+
+    Returns False, with nothing played, if rules keep state in Python. All regions share that, so it needs one process.
+    """
+    if world.python.changed():
+        return False
     writer, done = RuleWriter(_anchor(Path(bundle.root))), dict[int, tuple[int, _State]]()
+
+    is_shared = False
 
     def task(number: int) -> Stretch:
         region = world.parts[number]
@@ -96,10 +108,14 @@ def _play_all(world: Composite, executor: Executor, bundle: Bundle, ticks: int) 
         for stretch, result in executor.run(play, map(task, waiting)):
             if isinstance(result, Lost):
                 failure = f"region {stretch.region} {result.cause}"
+            elif isinstance(result, _KeptState):
+                is_shared = True
             elif result is None:
                 _raise_here(stretch, world.parts[stretch.region])
             else:
                 done[stretch.region] = len(stretch.state.rules), result
+        if is_shared:
+            return False
         if not failure:
             break
     else:
@@ -108,6 +124,7 @@ def _play_all(world: Composite, executor: Executor, bundle: Bundle, ticks: int) 
         known, state = done.pop(number)
         made = RuleReader(state.rules, _anchor(Path(bundle.root))).rules[known:] if state.rules[known:] else []
         _load(world.parts[number], state, [*writer.objects[:known], *made])
+    return True
 
 
 def _raise_here(stretch: Stretch, region: World) -> None:
@@ -124,7 +141,7 @@ _known: dict[str, list[IRule[Any]]] = {}
 """The last task's rules, so that their files are not run for each."""
 
 
-def play(stretch: Stretch) -> _State | None:
+def play(stretch: Stretch) -> _State | _KeptState | None:
     """None if a rule raised."""
     anchor, entries = _anchor(stretch.bundle.unpack()), stretch.state.rules
     if (key := stretch.bundle.digest + json.dumps(entries)) not in _known:
@@ -134,12 +151,18 @@ def play(stretch: Stretch) -> _State | None:
     _load(world, stretch.state, _known[key])
     for rule in _known[key]:
         writer.number_of(rule)  # so that they keep their numbers
+    failed = False
     try:
         world.step(stretch.ticks)
     except Exception as error:
-        if blamed_rule(error):
-            return None
-        raise
+        if not blamed_rule(error):
+            raise
+        failed = True
+    if world.python.changed():
+        world.python.reset()
+        return _KeptState()
+    if failed:
+        return None
     return _State(*write_part(world, world.snapshot(), writer), writer.entries)
 
 

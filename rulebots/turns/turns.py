@@ -27,7 +27,7 @@ class Turns:
         self._physics = Physics(world, self._table)
         self._rounds, self._commands = Rounds(world, self._physics), Commands(self._physics, world.runner)
         self._player = player
-        self._by_hand: dict[int, bool] = {}
+        self._by_hand = world.arrangements.by_hand
         self.queue = self._table.actions
         self.abilities: list[Ability[Piece]] = [*self._commands.abilities]
         """Add your own here."""

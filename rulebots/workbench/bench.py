@@ -10,12 +10,13 @@ from rulebots.files.setup import RULES, Setup
 from rulebots.workbench.changes import Change
 from rulebots.workbench.explanation import Explanation
 from rulebots.workbench.history import History
-from rulebots.workbench.lineups import Entry, Lineups
+from rulebots.workbench.lineups import Lineups
 from rulebots.workbench.pauses import Pause, Pauses
 from rulebots.workbench.reloads import Reloads
 from rulebots.workbench.timeline import Timeline
 from rulebots.workbench.watcher import Reload, Watcher
 from rulebots.workbench.why import annex_of, why
+from rulebots.world.arrangements import Entry
 from rulebots.world.composite import Composite
 from rulebots.world.kinds import BASES, DEFAULT_KIND
 from rulebots.world.world import World
@@ -52,7 +53,7 @@ class Workbench:
         self.load_error: str | None = None
         """What is wrong with the files as last saved. The last good rules go on meanwhile."""
         self._timeline = Timeline(world, self.history, self._memory)
-        self._lineups = Lineups(world.factory, [DEFAULT_KIND, *world.table.kind_names])
+        self._lineups = Lineups(world, [DEFAULT_KIND, *world.table.kind_names])
         self._reloads = Reloads(world, self._live)
         self._holds_work = world.tick > 0 or (isinstance(world, Composite) and bool(world.autosave_to))
         """Whether there is more to this battle than its scene would give again."""

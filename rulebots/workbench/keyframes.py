@@ -24,7 +24,9 @@ class Keyframe:
 
     @property
     def size(self) -> int:
-        return sum(cells.nbytes for state in states_in(self.state) for cells in state.arrays.values())
+        states = states_in(self.state)
+        kept = sum(state.python.size for state in states if state.python)
+        return kept + sum(cells.nbytes for state in states for cells in state.arrays.values())
 
 
 class Keyframes:

@@ -1,38 +1,26 @@
 """Rule lists as the user has arranged them, with the rules that are switched off."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
 
-from rulebots.core.rule import IRule, name_of
+from rulebots.core.rule import name_of
 from rulebots.engine.snapshot import Rules
 from rulebots.workbench.changes import Edit
-from rulebots.world.factory import CharacterFactory
+from rulebots.world.arrangements import Entry
 from rulebots.world.kinds import Kind
-
-
-class Entry(NamedTuple):
-    rule: IRule[Any]
-    on: bool = True
-
-    @property
-    def name(self) -> str:
-        return name_of(self.rule)
+from rulebots.world.world import World
 
 
 class Lineups:
-    def __init__(self, factory: CharacterFactory, kinds: Sequence[str]) -> None:
-        self._factory = factory
-        self._arranged: dict[tuple[object, ...], list[Entry]] = {}
-        self._written = {kind: factory.kind(kind).rules for kind in kinds}
-        """Each kind's list as its scene last gave it."""
+    def __init__(self, world: World, kinds: Sequence[str]) -> None:
+        self._factory, self._arrangements, self._written = world.factory, world.arrangements, world.arrangements.written
+        for kind in kinds:
+            self._written.setdefault(kind, world.factory.kind(kind).rules)
 
     def of(self, kind: str, rules: Rules) -> list[Entry]:
-        return list(self._arranged.get((kind, *map(id, rules)), map(Entry, rules)))
+        return self._arrangements.lineup(kind, rules)
 
     def arrange(self, kind: str, old: Rules, lineup: list[Entry], definition: Kind | None = None) -> Edit:
-        new = tuple(entry.rule for entry in lineup if entry.on)
-        self._arranged[kind, *map(id, new)] = lineup
-        return Edit(kind, old, new, definition)
+        return Edit(kind, old, self._arrangements.arrange(kind, lineup), definition)
 
     def reload(self, kinds: Mapping[str, Kind]) -> Iterator[Edit]:
         """The user's order and switches stay, unless the scene now lists other rules for that kind."""

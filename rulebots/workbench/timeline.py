@@ -5,10 +5,12 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from rulebots.engine import waiting
 from rulebots.workbench.changes import Change, Revision
 from rulebots.workbench.history import History
 from rulebots.workbench.keyframes import Keyframe, Keyframes
-from rulebots.world.composite import parts_of
+from rulebots.workbench.replays import ReplayDiffers, Replays
+from rulebots.world.composite import parts_of, states_in
 from rulebots.world.world import World
 
 _LONGEST_GAP = 60  # ticks between keyframes
@@ -25,10 +27,12 @@ class Timeline:
         """The furthest tick played."""
         self.log: dict[int, list[Change]] = {}
         self.keyframes = Keyframes(budget)
+        self._replays = Replays(world)
+        self._version = self._stirs = self._waiting = 0
         self._kept_at = world.tick
         self._owed = self._cost = 0.0  # seconds: of ticks since the last keyframe, and of taking it
         self._origin = self._keep(essential=False)
-        self._version = self._writes()
+        self._settle()
         history.record()
 
     @property
@@ -59,17 +63,30 @@ class Timeline:
             return
         began, tick, piecemeal = time.perf_counter(), world.tick, world.table.mid_tick
         try:
-            world.step()
+            with self._replays.recording():
+                world.step()
+        except Exception:
+            if world.tick == tick and not (world.table.mid_tick or world.python.is_all_watched):
+                self._restore(self.keyframes.latest(tick))  # the one way to undo what it did to so much state
+                self._replay(tick)
+            raise
         finally:
             if world.tick > tick:  # even if a listener raised
                 self._owed += time.perf_counter() - began
                 self._played(piecemeal)
 
     def seek(self, tick: int) -> None:
+        world = self._world
+        # In the past, a change to what rules keep is more often a look at it, such as emptying a log, than an edit.
+        is_stirred = world.tick < self.end and self._stirs != world.python.notice()
+        self._stirs = world.python.notice() if is_stirred else self._stirs
         self._notice_meddling()
         tick = min(max(tick, self.start), self.end)
+        is_kept = self.keyframes.latest(self.end).tick == self.end
+        if self._replays and tick < world.tick == self.end and not (is_kept or world.table.mid_tick):
+            self._keep(essential=False)  # to come back to, should the replay differ
         frame = self.keyframes.latest(tick)
-        if self._world.table.mid_tick or not frame.tick <= self._world.tick <= tick:
+        if world.table.mid_tick or is_stirred or not frame.tick <= world.tick <= tick:
             self._restore(frame)
         self._replay(tick)
 
@@ -78,6 +95,7 @@ class Timeline:
         edits = self._edits(after=-1)
         self.log.clear()
         self._restore(self._origin)
+        self._replays = Replays(self._world)
         self._forget_future()
         self._keep(essential=False)
         self._history.record()
@@ -88,6 +106,19 @@ class Timeline:
         """Changes whenever a table does, other than by a plain tick, which adds 1 to its version."""
         return sum([part.table.version - part.table.tick for part in parts_of(self._world)])
 
+    def _commands(self) -> int:
+        """Changes with those that are waiting."""
+        return sum(waiting.fingerprint(runner.table) for runner in self._world.runners)
+
+    def _is_meddled(self) -> bool:
+        now = self._writes(), self._world.python.notice(), self._commands()
+        return now != (self._version, self._stirs, self._waiting)
+
+    def _settle(self, commands: int | None = None) -> None:
+        """Take the world as it is for what the log and the keyframes lead to."""
+        self._version, self._stirs = self._writes(), self._world.python.notice()
+        self._waiting = self._commands() if commands is None else commands
+
     def _edits(self, after: int) -> list[Revision]:
         return [c for tick, changes in self.log.items() if tick > after for c in changes if isinstance(c, Revision)]
 
@@ -95,7 +126,7 @@ class Timeline:
         self._make(change)
         self._forget_future()
         self.log.setdefault(self._world.tick, []).append(change)
-        self._version = self._writes()
+        self._settle()
 
     def _make(self, change: Change) -> None:
         for world in parts_of(self._world) if isinstance(change, Revision) and change.each_part else [self._world]:
@@ -107,29 +138,31 @@ class Timeline:
             self.log = {tick: changes for tick, changes in self.log.items() if tick <= now}
             self.keyframes.drop_after(now)
             self._history.drop_after(now)
+            self._replays.keep_only(0, now)
             self._owed = math.inf  # the last keyframe may be far behind
         self.end = now
 
     def _played(self, piecemeal: bool) -> None:
         world, table = self._world, self._world.table
         self.end = world.tick
-        meddled = bool(table.listeners) and self._writes() != self._version
+        self._waiting = 0
+        meddled = bool(table.listeners) and self._is_meddled()
         meddled |= piecemeal  # whoever played part of it may have given orders
         slow = self._owed > max(_LONGEST_REPLAY, _THRIFT * self._cost)
         if meddled or slow or world.tick - self._kept_at >= _LONGEST_GAP:
             self._keep(essential=meddled)
-        self._version = self._writes()
+        self._settle(None if meddled else 0)
         self._history.record()
 
     def _notice_meddling(self) -> None:
         """A program may have changed the world behind the log's back. Only a keyframe can hold that."""
         table = self._world.table
-        if self._writes() != self._version or (table.mid_tick and self._world.tick < self.end):
+        if self._is_meddled() or (table.mid_tick and self._world.tick < self.end):
             edits = self.edits_ahead
             self._forget_future()
             if not table.mid_tick:  # or the keyframe at its end will
                 self._keep(essential=True)
-            self._version = self._writes()
+            self._settle()
             for edit in edits:
                 self._apply(edit)
 
@@ -143,12 +176,15 @@ class Timeline:
             if not self.log[tick]:
                 del self.log[tick]
         self._history.drop_before(self.start)
+        self._replays.keep_only(self.start, self.end)
         self._kept_at, self._owed, self._cost = world.tick, 0.0, time.perf_counter() - began
         return frame
 
     def _restore(self, frame: Keyframe) -> None:
         world = self._world
         world.restore(frame.state)
+        if python := states_in(frame.state)[-1].python:
+            world.python.restore(python, outside_changes_too=True)
         for part in parts_of(world):
             part.factory.kinds = dict(frame.kinds)
         with self._unheard():
@@ -156,6 +192,14 @@ class Timeline:
                 self._make(change)
 
     def _replay(self, tick: int) -> None:
+        try:
+            self._play_again(tick)
+        except ReplayDiffers:
+            self._restore(self.keyframes.latest(self.end))
+            self._forget_future()
+            raise
+
+    def _play_again(self, tick: int) -> None:
         world = self._world
         with self._unheard():
             while world.tick < tick:
@@ -163,7 +207,8 @@ class Timeline:
                 if frame.essential and frame.tick > world.tick:
                     self._restore(frame)
                     continue
-                world.step()
+                with self._replays.checking():
+                    world.step()
                 for change in self.log.get(world.tick, ()):
                     self._make(change)
 
@@ -177,4 +222,4 @@ class Timeline:
             yield
         finally:
             listeners.update(heard)
-            self._version = self._writes()
+            self._settle()

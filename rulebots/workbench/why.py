@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
 from typing import Any
 
-from rulebots.core.errors import InputError
+from rulebots.core.errors import InputError, RuleError
 from rulebots.core.rule import IRule, is_passive, name_of
 from rulebots.engine.annex import Annex
 from rulebots.engine.fields import NOBODY
@@ -16,7 +16,7 @@ from rulebots.engine.table import Table
 from rulebots.engine.views import RowActor
 from rulebots.rules.combinators import Combinator, When
 from rulebots.workbench.explanation import Explanation, Verdict
-from rulebots.workbench.keepsake import Keepsake, shared_generators_kept
+from rulebots.workbench.lookahead import look_ahead
 from rulebots.workbench.parts import parts_of
 from rulebots.workbench.tracing import Trace
 from rulebots.world.world import World
@@ -61,18 +61,25 @@ def verdicts(world: World, slot: int, *, ask_all: bool = False, runner: Runner |
     table = runner.table
     rules = runner.batches[table.rules[slot]].rules
     answers = [_blank(rule) for rule in rules]
-    with world.rehearsal(), shared_generators_kept(), redirect_stdout(io.StringIO()), ExitStack() as undo:
-        table.acting = slot
-        for rule, verdict in zip(rules, answers, strict=True):
-            keepsake = Keepsake(rule)
-            if keepsake.obstacle:
-                verdict.outcome = "unknown"
-                verdict.remark = f"It holds a {keepsake.obstacle}, which asking might use up."
-                continue
-            undo.callback(keepsake.put_back)
-            _ask(rule, verdict, table, slot)
-            if verdict.outcome in ("yes", "error") and not ask_all:
-                break
+    if table.deciding or world.table.deciding:
+        raise RuleError("a rule cannot look into the world that it is running in")
+    with world.python.rehearsal() as go_back, redirect_stdout(io.StringIO()):
+        ahead = [] if ask_all else look_ahead(world, runner, slot)
+        with world.rehearsal():
+            table.acting = slot
+            for place, (rule, verdict) in enumerate(zip(rules, answers, strict=True)):
+                if obstacle := world.python.reach.obstacle(rule):
+                    verdict.outcome, verdict.remark = "unknown", f"It holds a {obstacle}, which asking might use up."
+                    continue
+                if place < len(ahead):
+                    go_back(ahead[place].state)
+                if world.python.begin(rule):
+                    runner.seed(slot, runner.batches[table.rules[slot]].steps[place][1])
+                _ask(rule, verdict, table, slot)
+                if place < len(ahead) and verdict.outcome in ("yes", "no") and not is_passive(rule):
+                    verdict.outcome = "yes" if ahead[place].chosen else "no"  # there it had `me`, and no stand-in
+                if verdict.outcome in ("yes", "error") and not ask_all:
+                    break
     return answers
 
 

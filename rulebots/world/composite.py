@@ -68,6 +68,8 @@ class Composite(World):
         for part in self.parts[1:]:
             part.factory.share_rules_of(self.parts[0].factory)
             part.table.listeners = self.parts[0].table.listeners
+            part.keep_state_in(self.parts[0].python)
+            part.arrangements = self.parts[0].arrangements
 
     if not TYPE_CHECKING:
 

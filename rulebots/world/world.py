@@ -23,11 +23,13 @@ from rulebots.engine.fields import NOBODY
 from rulebots.engine.kernel import is_kernel, kernel_of
 from rulebots.engine.orders import end_tick, rank_orders
 from rulebots.engine.profile import Profile
+from rulebots.engine.python_state import PythonState
 from rulebots.engine.runner import Runner, group, pick_switchers
 from rulebots.engine.snapshot import Rules, Snapshot
 from rulebots.engine.system import System
 from rulebots.engine.table import Table
 from rulebots.engine.views import RowActor, RowRepository
+from rulebots.world.arrangements import Arrangements
 from rulebots.world.factory import CharacterFactory
 from rulebots.world.kinds import finite, whole
 from rulebots.world.optional import load_system, with_live
@@ -71,15 +73,17 @@ class World:
         self.table.seed, self.table.half = whole("seed", seed, 0, MAX_SEED), size / 2
         self._play = next((system.play for system in parts if system.play), None)
         self.compiles = compile
-        self.runner = runner = Runner(self.table, compile and not self._play)
+        self.runner = runner = Runner(self.table, compile and not self._play, PythonState())
         self.terrain = Terrain(self.table, bool(collisions))
         self.factory = CharacterFactory(self.table, runner, self.terrain)
         plans = {kind: plan for system in parts for kind, plan in system.annexes.items()}
         self.annexes = {
-            kind: Annex(kind, plan, self.table, functools.partial(self._rules_of, kind), compile)
+            kind: Annex(kind, plan, runner, functools.partial(self._rules_of, kind), compile)
             for kind, plan in plans.items()
         }
         """The systems' further tables, each with its runner, by the kind of its actors."""
+        self.keep_state_in(runner.python)
+        self.arrangements = Arrangements()
         self.teams = Teams(self.table)
         self.places = Places(self.table)
         self.victory: Callable[[World], int | None] | None = None
@@ -186,12 +190,15 @@ class World:
         return snapshot.digest(self.table, *(annex.table for annex in self.annexes.values()))
 
     def snapshot(self) -> Snapshot:
-        """The state between two ticks. It refers to rule objects, and does not copy them."""
+        """The state between two ticks, with the commands that wait and whatever rules keep."""
         self.table.come_to_rest()
         arrays = snapshot.capture(self.table)
         for annex in self.annexes.values():
             arrays |= annex.capture()
-        return Snapshot(arrays, tuple(self.table.kind_names), self.runner.lists(), self.options.get("systems", {}))
+        # Worlds that share their Python state are taken and restored in order, so the last does it for all.
+        python = self.python.snapshot() if self.python.tables[-1] is self.runners[-1].table else None
+        settings = self.options.get("systems", {})
+        return Snapshot(arrays, tuple(self.table.kind_names), self.runner.lists(), settings, python)
 
     def restore(self, earlier: Snapshot) -> None:
         if self.table.deciding:
@@ -202,6 +209,16 @@ class World:
         self.runner.renumber(earlier.lists)
         for annex in self.annexes.values():
             annex.restore(earlier.arrays)
+        if earlier.python:
+            self.python.restore(earlier.python)
+
+    def keep_state_in(self, python: PythonState) -> None:
+        """Worlds that share their rules must share what those keep."""
+        self.python = python
+        python.sources.append(self._rules_in_use)
+        for runner in self.runners:
+            runner.python = python
+            python.tables.append(runner.table)
 
     def revised(self, name: str, settings: Mapping[str, Any]) -> dict[str, Any]:
         """An optional system's settings, with as much of these as a running world can take."""
@@ -229,7 +246,7 @@ class World:
         if table.deciding:
             raise RuleError("a rule cannot look into the world that it is running in")
         count, fielded, orders = table.count, table.fielded, table.orders
-        waiting = {name: table.array(name).copy() for name, f in table.declared.items() if f.wiped or f.lands_in}
+        waiting = {name: table.array(name).copy() for name, f in table.declared.items() if f.is_command}
         given = [annex.table.orders for annex in self.annexes.values()]
         for runner in self.runners:
             runner.table.deciding = True
@@ -271,6 +288,8 @@ class World:
             for annex in self.annexes.values():
                 annex.decide()
             resolvers = table.resolvers or self._bind()  # after, since a rule may have woken a system
+            if self.python.running:
+                self.python.end()
         except BaseException:
             self._forget_tick()
             self._turn_away(count, fielded)
@@ -283,6 +302,12 @@ class World:
 
     def _rules_of(self, kind: str) -> Rules:
         return self.factory.kind(kind).rules
+
+    def _rules_in_use(self) -> Iterator[object]:
+        for batch in self.runner.batches:
+            yield from batch.rules
+        for kind in self.factory.kinds.values():
+            yield from kind.rules
 
     def _forget_tick(self) -> None:
         for runner in self.runners:
