@@ -6,20 +6,19 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from rulebots.core.limits import MAX_SEED
-from rulebots.core.rule import IRule, name_of
+from rulebots.core.rule import name_of
 from rulebots.engine.columns import Array
 from rulebots.engine.handle import TICKS_PER_SECOND
 from rulebots.files.scene import load_scene
 from rulebots.workbench import findings
 from rulebots.workbench.findings import Finding
 from rulebots.workbench.keyframes import MINUTE
-from rulebots.workbench.parts import with_parts
 from rulebots.workbench.rule_usage import UsageRecorder, Usages
+from rulebots.workbench.shared_state import SharedState
 from rulebots.workbench.tap import tapped
 from rulebots.world.composite import parts_of
 from rulebots.world.world import World
@@ -81,9 +80,8 @@ def check(
 def _play(
     world: World, seed: int, usages: Usages, ticks: int | None, progress: Callable[[World], object]
 ) -> Iterator[Finding]:
-    parts, shared = parts_of(world), _shared_rules(world)
+    parts, shared = parts_of(world), SharedState(world)
     recorders = [UsageRecorder(part, seed, usages) for part in parts]
-    settings = [_attributes(rule) for rule in shared]
     first = world.tick
     if len(parts) > 1 and world.contested:
         ticks = ticks or LONGEST_IN_REGIONS
@@ -97,7 +95,7 @@ def _play(
             if (world.tick - first) % _SPOT_CHECK_EVERY == 0:
                 progress(world)
                 next(in_turn).spot_check()
-                yield from _state_on_self(shared, settings)
+                shared.count_users()
             world.step()
             waves_to_come = any(part.table.teams_to_come() for part in parts)
             if health != (health := _everywhere(world, "health").sum()) or waves_to_come:
@@ -111,7 +109,7 @@ def _play(
             for recorder in recorders:
                 recorder.spot_check()
             world.step(2)  # the last to fall have their turn
-    yield from _state_on_self(shared, settings)
+    yield from shared.findings()
 
 
 def _everywhere(world: World, column: str) -> Array:
@@ -143,39 +141,12 @@ def _dead_since(world: World, tick: int) -> list[int]:
     return ids
 
 
-def _shared_rules(world: World) -> list[IRule[Any]]:
-    """Those that more than one fighter uses, with their parts."""
-    rules: dict[int, IRule[Any]] = {}
-    users = Counter[int]()
-    for region in parts_of(world):
-        sizes = Counter(region.table.array("rules")[region.table.array("present") > 0].tolist())
-        for number, listed in region.runner.lists().items():
-            for rule in (part for whole in listed for part in with_parts(whole)):
-                rules[id(rule)] = rule
-                users[id(rule)] += sizes[number]
-    return [rule for key, rule in rules.items() if users[key] > 1]
-
-
-def _attributes(rule: object) -> dict[str, str]:
-    names = [*getattr(rule, "__dict__", ()), *getattr(rule, "__slots__", ()), *vars(type(rule))]
-    values = {name: getattr(rule, name, None) for name in names if not name.startswith("__")}
-    return {name: repr(value) for name, value in values.items() if not callable(value)}
-
-
-def _state_on_self(rules: list[IRule[Any]], settings: list[dict[str, str]]) -> Iterator[Finding]:
-    for rule, before in zip(rules, settings, strict=True):
-        for name, value in _attributes(rule).items():
-            if before.get(name) != value:
-                cause = f'changes self.{name}, which all its fighters share. Use me.memory["{name}"] or me.remember.'
-                yield Finding("state on self", (name_of(rule),), f"{name_of(rule)} {cause}")
-
-
 def _compare(compiled: World, plain: World, ticks: int) -> Iterator[Finding]:
     for _ in range(ticks):
         compiled.step()
         plain.step()
         if compiled.digest() != plain.digest():
             cause = f"Compiled and in Python, the battle differs from tick {plain.tick:,}."
-            advice = "Look for a rule that reads the clock or the random module, and use me.tick or me.random()."
+            advice = "Look for a rule that reads the clock or a file, and use me.tick or me.random()."
             yield Finding("digests differ", (), f"{cause} {advice}")
             return

@@ -116,7 +116,9 @@ def test_bodies_that_linger_on_purpose_are_no_mistake(findings):
 
 
 def test_state_on_self_python_and_chance_from_outside(findings):
-    found = findings(FIRST, "True", "self.last = me.id; me.move_towards((random.random(), 0))", compile=True, ticks=20)
+    found = findings(
+        FIRST, "True", "self.last = me.id; me.move_towards((0, random.SystemRandom().random()))", compile=True, ticks=20
+    )
     assert "changes self.last" in found["state on self", "Mine"]
     assert "(mine.py, line 6)" in found["in Python", "Mine"]
     assert "from tick 2" in found["digests differ",]
