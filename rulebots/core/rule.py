@@ -24,7 +24,7 @@ class _ClassName:
 
 
 class Rule(Generic[T]):
-    """The usual base class. One object serves many actors, so keep only settings on it."""
+    """The usual base class. One object serves many actors, who share whatever it keeps."""
 
     name: str = _ClassName()  # type: ignore[assignment]
     passive: bool = False
