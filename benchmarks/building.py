@@ -45,14 +45,14 @@ def measure() -> dict[str, float]:
     for name, copies in CITIES.items():
         window = open_window(world := cities(*copies))
         try:
-            from rulebots.view.systems.town.overlays import OVERLAYS
+            from rulebots.town.looks.overlays import OVERLAYS
 
             frames(window, 3)
             while window.controls.battle.compiling:
                 frames(window, 1)
             found[f"buildings_{name}"] = float(world.systems["town"].table.array("present").sum())
             for way, overlay, pan in (("plain", None, 0), ("overlay", OVERLAYS["problems"], 0), ("panning", None, 3)):
-                vars(window.controls.systems[0])["overlay"] = overlay
+                vars(window.controls.painter.looks[0])["overlay"] = overlay
                 frames(window, 3)
                 times = frames(window, pan=pan)
                 found[f"{way}_{name}"], found[f"{way}_{name}_worst"] = statistics.mean(times), max(times)

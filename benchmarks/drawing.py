@@ -14,12 +14,11 @@ from unittest.mock import patch
 
 from rulebots import World, load_scene
 from rulebots.frame.camera import Camera
+from rulebots.frame.fighters import DOTS_BELOW
 from rulebots.frame.palette import TEAM_COLOURS
 from rulebots.view import open_window
-from rulebots.view.battle import Battle
-from rulebots.view.controls import Controls
-from rulebots.view.panels import PANELS
-from rulebots.view.timeline import timeline
+from rulebots.view.panels.layout import PANELS
+from rulebots.view.panels.timeline import timeline
 
 if TYPE_CHECKING:
     from rulebots.view.window import BattleWindow
@@ -81,16 +80,16 @@ def _milliseconds(action: Callable[[], object]) -> float:
 
 def _drawing(window: "BattleWindow") -> dict[str, list[float]]:
     """Fighters alone, near enough that ours are figures with health bars and not dots."""
-    from rulebots.view.fighters import DOTS_BELOW, FighterLayer
+    from rulebots.view.drawing.fighters import FighterPen
 
     world = World(seed=1, size=95)
     for team in (0, 1):
         world.factory.create_many(team, 5_000)
     world.step(20)
-    battle, camera = Battle(world, live=False), Camera(world.size, window.width, window.height)
+    camera = Camera(world.size, window.width, window.height)
     assert camera.scale >= DOTS_BELOW
-    layer, sprites = FighterLayer(window.ctx), Sprites(world, camera)
-    ways = {"ours_10000": lambda: layer.draw(Controls(battle, camera)), "sprites_10000": sprites.draw}
+    pen, sprites = FighterPen(window.ctx), Sprites(world, camera)
+    ways = {"ours_10000": lambda: pen.draw(world.frame(), camera), "sprites_10000": sprites.draw}
 
     def frame(draw: Callable[[], None]) -> None:
         window.clear()
@@ -103,7 +102,6 @@ def _drawing(window: "BattleWindow") -> dict[str, list[float]]:
         world.step()
         for name, draw in ways.items():
             times[name].append(_milliseconds(partial(frame, draw)))
-    battle.close()
     return {name: rounds[1:] for name, rounds in times.items()}  # the first compiles shaders
 
 
@@ -121,7 +119,7 @@ def _frame(window: "BattleWindow", tools: bool) -> float:
     battle.reset()
     controls.select(0 if tools else None)
     controls.guide_open, controls.charts_open = False, tools
-    window.stage.hud.panels = [panel for panel in PANELS if tools or panel is not timeline]
+    window.stage.panels = [panel for panel in PANELS if tools or panel is not timeline]
     with nullcontext() if tools else patch.object(battle.bench, "step", battle.world.step):
         _frames(window)  # in which the panels are first laid out
         return _milliseconds(lambda: [_frames(window) for _ in range(5)]) / (5 * FRAMES)  # and one keyframe is taken

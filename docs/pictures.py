@@ -90,7 +90,7 @@ def look(window, zoom=1, x=0, y=0):
 
 def thumbnail(scene, tick, *view):
     with closing(played(scene, tick)) as window:
-        window.stage.hud.panels.clear()
+        window.stage.panels.clear()
         look(window, *view)
         picture = photograph(window)
     left = (picture.width - picture.height) // 2

@@ -20,7 +20,7 @@ from rulebots.world.optional import OPTIONAL
 from tests.test_docs import PAGES
 
 PINNED = Path(__file__).with_name("api.txt")
-MODULES = ["", ".core", ".rules", ".workbench", ".lab", ".jobs", ".view"]
+MODULES = ["", ".core", ".rules", ".workbench", ".lab", ".jobs", ".view", ".frame"]
 MODULES += [f".{system}{part}" for system in OPTIONAL for part in ("", ".rules")]
 APART = [".lab.plots.plot", ".rules.roaming.Place", ".turns.piece.Piece"]
 """Not exported by their packages, which must import quickly or hold rules alone."""

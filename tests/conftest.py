@@ -10,6 +10,8 @@ import psutil
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.view.fixtures import controls_for, desktop, display  # noqa: F401 - every system's looks use them
+
 # No deadline, since an example may be the one that compiles.
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=30, suppress_health_check=HealthCheck)
 settings.load_profile("quick")

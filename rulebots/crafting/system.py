@@ -6,6 +6,7 @@ from typing import Any
 
 from rulebots.crafting.columns import CraftColumns, look_around
 from rulebots.crafting.crafter import Crafter
+from rulebots.crafting.looks import CraftingLooks
 from rulebots.crafting.section import checked
 from rulebots.crafting.workshop import Workshop
 from rulebots.engine.system import System
@@ -28,4 +29,6 @@ def load(given: Mapping[str, Any]) -> System:
 
     resolvers = {"notice": lambda table: workshop.resolve()}
     live = ("recipes", "craft_time", "kinds")
-    return System(CraftColumns, Crafter, resolvers, (look_around,), start=start, live=live, revise=revise)
+    return System(
+        CraftColumns, Crafter, resolvers, (look_around,), start=start, live=live, revise=revise, looks=CraftingLooks
+    )

@@ -9,7 +9,7 @@ from rulebots.frame.inputs import Hold, Key
 from rulebots.frame.looks import Looks
 from rulebots.frame.painter import Painter
 from rulebots.frame.palette import team_colour
-from rulebots.frame.rows import Bar, Button, Buttons, Heading, Legend, Note, Panel, Totals, Value
+from rulebots.frame.rows import Bar, Button, Buttons, Gauge, Heading, Legend, Note, Panel, Totals, Value, team_name
 from rulebots.frame.shapes import Circle, Floor, Line, Polygon, Sprite, Text, Tiles
 from rulebots.frame.viewer import Viewer
 
@@ -21,6 +21,7 @@ __all__ = [
     "Fighters",
     "Floor",
     "Frame",
+    "Gauge",
     "Heading",
     "Hold",
     "Key",
@@ -39,4 +40,5 @@ __all__ = [
     "Value",
     "Viewer",
     "team_colour",
+    "team_name",
 ]

@@ -1,10 +1,12 @@
 """The fighters of a frame, as an array for each thing that there is to know of them."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from rulebots.frame.rule_numbers import rules_of
 from rulebots.frame.shapes import Array
 
 SHAPES = (None, "soldier", "archer", "medic", "grenadier", "brute")
@@ -37,21 +39,31 @@ class Fighters(NamedTuple):
     opacity: Array
 
     @classmethod
-    def of(cls, table: Any, rows: Array, rules: Array | None = None) -> Self:
-        """A copy of some rows of a table. `rules` has a number for every row."""
-        count = len(rows)
-        columns = map(table.array, _COLUMNS)
-        # Copying a whole column is several times quicker than picking from it.
-        copies = map(np.ndarray.copy, columns) if count == table.count else [column[rows] for column in columns]
-        return cls._make([*copies, np.full(count, -1) if rules is None else rules[rows], np.ones(count)])
+    def of(cls, table: Any, rows: Array) -> Self:
+        """A copy of some rows of a table, with no rule."""
+        return cls._make([*(table.array(name)[rows] for name in _COLUMNS), np.full(len(rows), -1), np.ones(len(rows))])
 
     @classmethod
     def joined(cls, groups: Sequence["Fighters"]) -> Self:
         return cls._make(map(np.concatenate, zip(*groups, strict=True)))
 
     def only(self, which: Array | slice) -> Self:
-        return self._make(column[which] for column in self)
+        return type(self)(*[column[which] for column in self])
 
 
 _COLUMNS = Fighters._fields[:-2]
-NO_FIGHTERS = Fighters._make(np.zeros(0, np.int64) for _ in Fighters._fields)
+_cells_of = attrgetter(*_COLUMNS, "rules", "choice", "present")
+NO_FIGHTERS = Fighters(*np.zeros((len(Fighters._fields), 0), np.int64))
+
+
+class FighterCopy:
+    """A table's columns as bytes. Taking it costs a fraction of a tick, and the rest waits until it is read."""
+
+    def __init__(self, table: Any, numbers: Array) -> None:
+        count, self._numbers = table.count, numbers
+        self._columns = [(cells[:count].tobytes(), cells.format) for cells in _cells_of(table)]
+
+    def read(self) -> Fighters:
+        *columns, lists, choice, present = (np.frombuffer(*column) for column in self._columns)
+        everyone = Fighters._make([*columns, rules_of(self._numbers, lists, choice, present), np.ones(len(present))])
+        return everyone if present.all() else everyone.only(np.flatnonzero(present))

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from rulebots.core.vec import Vec
-from rulebots.frame.fighters import Fighters
+from rulebots.frame.fighters import FighterCopy, Fighters
 from rulebots.frame.shapes import Picture, Shape
 
 Depth = Literal["ground", "below", "above"]
@@ -17,7 +18,7 @@ class Layer(NamedTuple):
     shapes: tuple[Shape, ...]
     version: int | None = None
     """Layers with the same version are the same, so whoever has drawn or sent one need not again. None may differ."""
-    depth: Depth = "below"
+    depth: Depth = "ground"
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +27,7 @@ class Frame:
 
     tick: int
     size: float
-    fighters: Fighters
+    source: Fighters | FighterCopy
     fallen: Fighters
     """Bodies that the world has removed, while they fade."""
     layers: tuple[Layer, ...]
@@ -39,3 +40,7 @@ class Frame:
     """By the names that sprites and tiles give."""
     neighbours: tuple[tuple[Vec, "Frame"], ...] = ()
     """Other arenas in view, each with the place of its centre. A region has its own `tick`."""
+
+    @cached_property
+    def fighters(self) -> Fighters:
+        return self.source.read() if isinstance(self.source, FighterCopy) else self.source

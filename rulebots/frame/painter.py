@@ -3,20 +3,22 @@
 import functools
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, get_args
 
 from rulebots.core.errors import InputError, suggest
 from rulebots.frame.combat.looks import CombatLooks
-from rulebots.frame.fighters import NO_FIGHTERS, SHAPES, Fighters
+from rulebots.frame.fighters import NO_FIGHTERS, SHAPES, FighterCopy, Fighters
 from rulebots.frame.frame import Depth, Frame, Layer
 from rulebots.frame.looks import Looks
 from rulebots.frame.rows import Panel
-from rulebots.frame.shapes import Floor, Line, Shape, Sprite, Tiles
+from rulebots.frame.shapes import Floor, Line, Shape, Sprite, Style, Tiles
 from rulebots.frame.viewer import Viewer
 
 T = TypeVar("T")
 _DEPTHS: tuple[Depth, ...] = ("ground", "below", "above")
+_USUAL_FLOOR = Floor()
 
 
 class Painter:
@@ -28,10 +30,14 @@ class Painter:
         self._pictures = {
             name: Path(it) if isinstance(it, str) else it for looks in self.looks for name, it in looks.pictures.items()
         }
+        self._having = {
+            hook: [looks for looks in self.looks if getattr(type(looks), hook) is not getattr(Looks, hook)]
+            for hook in ("neighbours", "pose", "fallen", "floor", *_DEPTHS)
+        }
 
-    def ask(self, question: Callable[[Looks], T]) -> Iterator[T]:
-        """Each one's answer. If one raises, the viewer is told, and the rest are still asked."""
-        for looks in self.looks:
+    def ask(self, question: Callable[[Looks], T], hook: str | None = None) -> Iterator[T]:
+        """Each one's answer, or theirs that override `hook`. If one raises, the viewer is told, and the rest go on."""
+        for looks in self.looks if hook is None else self._having[hook]:
             try:
                 yield question(looks)
             except Exception as error:
@@ -44,47 +50,42 @@ class Painter:
         self.tell(lambda looks: looks.ticked())
 
     def frame(self) -> Frame:
-        around = self.ask(lambda looks: [(centre, self._arena()) for centre in looks.neighbours()])
+        around = self.ask(lambda looks: [(centre, self._arena()) for centre in looks.neighbours()], "neighbours")
         neighbours = tuple(neighbour for some in around for neighbour in some)
         return replace(self._arena(), neighbours=neighbours) if neighbours else self._arena()
 
     def panels(self) -> list[tuple[Looks, Panel]]:
         """Each with the looks that `take` its inputs."""
-        return [pair for pairs in self.ask(lambda looks: [(looks, it) for it in looks.panels()]) for pair in pairs]
+        return [pair for pairs in self.ask(lambda looks: [(looks, it) for it in _panels(looks)]) for pair in pairs]
 
     def _arena(self) -> Frame:
         world, numbers = self.viewer.world, self.viewer.rule_numbers
         table = world.table
-        fighters = Fighters.of(table, table.array("present").astype(bool).nonzero()[0], numbers.current())
-
-        def pose(looks: Looks) -> None:
-            nonlocal fighters
-            fighters = looks.pose(fighters)
-
-        self.tell(pose)
-        fallen = next(filter(None, self.ask(lambda looks: looks.fallen())), NO_FIGHTERS)
-        layers = [self._combat.arena(next(filter(None, self.ask(lambda looks: looks.floor())), Floor()))]
+        fighters = self._posed() if self._having["pose"] else FighterCopy(table, numbers.grid())
+        fallen = next(filter(None, self.ask(lambda looks: looks.fallen(), "fallen")), NO_FIGHTERS)
+        layers = [self._combat.arena(next(filter(None, self.ask(_floor, "floor")), _USUAL_FLOOR))]
         for depth in _DEPTHS:
-            for some in self.ask(functools.partial(self._layers, depth)):
+            for some in self.ask(functools.partial(self._layers, depth), depth):
                 layers += some
-        kinds = tuple(table.kind_names)
-        shapes = tuple(SHAPES.index(world.factory.shape_of(kind)) for kind in kinds)
-        rules = tuple(numbers.names)
+        kinds, rules = tuple(table.kind_names), tuple(numbers.names)
+        shapes = tuple([SHAPES.index(world.factory.shape_of(kind)) for kind in kinds])
         return Frame(table.tick, world.size, fighters, fallen, tuple(layers), kinds, shapes, rules, self._pictures)
+
+    def _posed(self) -> Fighters:
+        fighters = self.viewer.fighters()
+        for posed in self.ask(lambda looks: looks.pose(fighters), "pose"):  # noqa: B023 - each gets the latest
+            fighters = posed
+        return fighters
 
     def _layers(self, depth: Depth, looks: Looks) -> list[Layer]:
         """Shapes that come loose make layers too, in the order given."""
+        if (drawing := getattr(looks, depth)()) is None or isinstance(drawing, Shape):
+            raise TypeError(f"{type(looks).__name__}.{depth}() must yield shapes")
         layers: list[Layer] = []
-        loose: list[Shape] = []
-        for drawn in [*getattr(looks, depth)(), None]:
-            if drawn is not None and not isinstance(drawn, Layer):
-                loose.append(drawn)
-                continue
-            if shapes := self._checked(loose):
-                layers.append(Layer(looks.name, shapes, None, depth))
-            if drawn is not None and self._checked(drawn.shapes):
-                layers.append(drawn._replace(depth=depth))
-            loose = []
+        for is_layer, run in groupby(drawing, lambda drawn: isinstance(drawn, Layer)):
+            for layer in run if is_layer else [Layer(looks.name, tuple(run))]:
+                if shapes := self._checked(layer.shapes):
+                    layers.append(Layer(layer.name, shapes, layer.version, depth))
         return layers
 
     def _checked(self, shapes: Iterable[Shape]) -> tuple[Shape, ...]:
@@ -96,3 +97,16 @@ class Painter:
             if name is not None and name not in self._pictures:
                 raise InputError(f'no picture named "{name}". {suggest(name, self._pictures)}')
         return tuple(shape for shape in shapes if not isinstance(shape, Line | Sprite) or len(shape.rows))
+
+
+def _floor(looks: Looks) -> Floor | None:
+    if (floor := looks.floor()) is not None and floor.style not in get_args(Style):
+        raise InputError(f'no floor named "{floor.style}". {suggest(floor.style, get_args(Style))}')
+    return floor
+
+
+def _panels(looks: Looks) -> list[Panel]:
+    panels = list(looks.panels())
+    if not all(isinstance(panel, Panel) for panel in panels):
+        raise TypeError(f"{type(looks).__name__}.panels() must yield a Panel for each card")
+    return panels

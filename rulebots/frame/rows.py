@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
+from rulebots.core.errors import InputError, suggest
 from rulebots.frame.inputs import Input
 from rulebots.frame.palette import ACCENT, FAINT, INK, Colour
 from rulebots.frame.shapes import Array
@@ -32,6 +33,8 @@ class Value(NamedTuple):
     value: object = ""
     swatch: Colour | None = None
     colour: Colour = INK
+    bold: bool = False
+    """Whether the name stands out, and leaves `colour` to the value."""
 
 
 class Totals(NamedTuple):
@@ -119,6 +122,9 @@ class Panel:
     """With this, it has a cross to click."""
 
     def __post_init__(self) -> None:
+        if self.side not in get_args(Side):
+            raise InputError(f'no side named "{self.side}". {suggest(self.side, get_args(Side))}')
+        self.title, self.remark = str(self.title), str(self.remark)
         self.rows = [self.rows] if isinstance(self.rows, Mapping) else list(self.rows)
         for row in self.rows:
             if not isinstance(row, _ROWS):
@@ -135,3 +141,8 @@ class Gauge(NamedTuple):
     share: float
     colour: Colour
     dizzies: bool = False  # whether the view sways as it fills
+
+
+def team_name(world: Any, team: int) -> str:
+    names: list[str] = world.team_names
+    return "Neutral" if team < 0 else names[team] if team < len(names) and names[team] else f"Team {team}"

@@ -10,6 +10,12 @@ from rulebots.engine.runner import Batch, Runner
 from rulebots.frame.shapes import Array
 
 
+def rules_of(numbers: Array, lists: Array, choice: Array, present: Array) -> Array:
+    """The rule of each row, from `RuleNumbers.grid` and three columns."""
+    rules: Array = numbers.take((lists * numbers.shape[1] + choice + 1) * present)
+    return rules
+
+
 class RuleNumbers:
     """A rule is known by its name's place in `names`, which stays the same through edits. No rule is -1."""
 
@@ -20,16 +26,17 @@ class RuleNumbers:
 
     def current(self) -> Array:
         """The current rule of each row of the table."""
-        column, runner = self._world.table.array, self._world.runner
+        return rules_of(self.grid(), *map(self._world.table.array, ("rules", "choice", "present")))
+
+    def grid(self) -> Array:
+        """A row for each list of rules, which begins with the number for no choice."""
+        runner = self._world.runner
         known = self._known.get(runner)
         if known is None or known[0] is not runner.batches or known[1] != len(runner.batches):
             known = self._known[runner] = runner.batches, len(runner.batches), self._number(runner.batches)
-        numbers = known[2]
-        rules: Array = numbers.take((column("rules") * numbers.shape[1] + column("choice") + 1) * column("present"))
-        return rules
+        return known[2]
 
     def _number(self, batches: list[Batch]) -> Array:
-        """A row for each list of rules, which begins with the number for no choice."""
         lists = [[name_of(rule) for rule in batch.rules] for batch in batches]
         numbers = {name: n for n, name in enumerate(dict.fromkeys(self.names + [n for names in lists for n in names]))}
         self.names = list(numbers)

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from rulebots.core.errors import InputError, suggest
+from rulebots.core.errors import InputError
 from rulebots.core.vec import Vec
 from rulebots.frame.palette import INK, Colour
 
@@ -23,6 +23,17 @@ def _points(at: ArrayLike) -> Array:
     if points.size and points.shape[-1:] != (2,):
         raise InputError(f"a place is (x, y), or a list of those, and not an array of shape {points.shape}")
     return points.reshape(-1, 2)
+
+
+def _colours(colour: ArrayLike) -> Array:
+    if (colours := np.asarray(colour)).shape[-1:] != (3,) or colours.dtype.kind not in "iuf":
+        raise InputError(f"a colour is (red, green, blue), each from 0 to 255, and not {colour!r:.40}")
+    return colours
+
+
+def checked_colour(colour: Colour) -> Colour:
+    red, green, blue = (min(max(int(part), 0), 255) for part in _colours(colour).tolist())
+    return red, green, blue
 
 
 class Line:
@@ -50,7 +61,7 @@ class Line:
     ) -> None:
         starts, ends = _points(start), _points(end)
         self.rows = rows = np.empty((len(ends) if len(starts) == 1 else len(starts), len(self.COLUMNS)), np.float32)
-        rows[:, 0:2], rows[:, 2:4], rows[:, 4:7] = starts, ends, np.reshape(colour, (-1, 3)) / 255
+        rows[:, 0:2], rows[:, 2:4], rows[:, 4:7] = starts, ends, _colours(colour) / 255
         rows[:, 7], rows[:, 8], rows[:, 9], rows[:, 10:] = opacity, radius, rim, (dash, fade, blur)
 
     def __len__(self) -> int:
@@ -77,14 +88,15 @@ class Polygon:
     """Filled. Its sides must not cross."""
 
     def __init__(self, corners: ArrayLike, colour: Colour = INK, opacity: float = 1.0) -> None:
-        self.corners, self.colour, self.opacity = _points(corners).copy(), colour, opacity
+        self.corners, self.colour, self.opacity = _points(corners).copy(), checked_colour(colour), float(opacity)
 
 
 class Text:
     """One line, centred on a place. Its size is in points, whatever the zoom."""
 
     def __init__(self, words: object, at: tuple[float, float], colour: Colour = INK, size: int = 10) -> None:
-        self.words, self.at, self.colour, self.size = str(words), Vec(*map(float, at)), colour, size
+        self.words, self.at = str(words), Vec(*map(float, at))
+        self.colour, self.size = checked_colour(colour), int(size)
 
 
 class Sprite:
@@ -142,10 +154,6 @@ class Ground:
     floor: Floor
     size: float
     cells: Array | None
-
-    def __post_init__(self) -> None:
-        if self.floor.style not in (styles := get_args(Style)):
-            raise InputError(f'no floor named "{self.floor.style}". {suggest(self.floor.style, styles)}')
 
 
 Shape = Line | Polygon | Text | Sprite | Tiles | Ground

@@ -9,6 +9,8 @@ import numpy as np
 from rulebots.combat.character import Character
 from rulebots.core.vec import Vec
 from rulebots.frame.camera import Camera
+from rulebots.frame.fighters import FighterCopy, Fighters
+from rulebots.frame.rows import Side
 from rulebots.frame.rule_numbers import RuleNumbers
 
 _PICK_UNITS, _PICK_PIXELS = 0.55, 7  # a click this near a fighter, by either measure, is a click on it
@@ -24,6 +26,8 @@ class Viewer:
         self.pointer: tuple[float, float] | None = None
         """The mouse's pixel."""
         self.shift = False
+        self.team = 0
+        """Whose fighter a click places."""
         self._selected_id: int | None = None
 
     @property
@@ -63,13 +67,16 @@ class Viewer:
     def select(self, id: int | None) -> None:
         self._selected_id = id
 
+    def fighters(self) -> Fighters:
+        return FighterCopy(self.world.table, self.rule_numbers.grid()).read()
+
     def fighter_at(self, at: tuple[float, float]) -> int | None:
         """The id of whoever is at a point of the arena, the living first."""
-        column = self.world.table.array
-        distance = np.hypot(column("x") - at[0], column("y") - at[1])
-        near = np.flatnonzero((column("present") != 0) & (distance < max(_PICK_UNITS, _PICK_PIXELS * self.pixel)))
-        row = min(near, key=lambda row: (column("health")[row] <= 0, distance[row]), default=None)
-        return None if row is None else int(column("id")[row])
+        fighters = self.fighters()
+        distance = np.hypot(fighters.x - at[0], fighters.y - at[1])
+        near = np.flatnonzero(distance < max(_PICK_UNITS, _PICK_PIXELS * self.pixel))
+        row = min(near, key=lambda row: (fighters.health[row] <= 0, distance[row]), default=None)
+        return None if row is None else int(fighters.id[row])
 
     def change(self, change: Any) -> None:
         """Have `change.apply(world)` called. A window logs it for rewind, and shows a refusal as a notice."""
@@ -91,9 +98,8 @@ class Viewer:
         """Called when looks raise. A window pauses and shows the error."""
         raise error
 
-    def make_way(self) -> None:
-        """Close the viewer's own cards on the right, so that a system's can be seen there."""
-        self.select(None)
+    def make_way(self, side: Side) -> None:
+        """Close the viewer's own cards on one side, so that a system's can be seen there."""
 
     def free_mouse(self) -> None:
         """Put down any tool of the viewer's own."""

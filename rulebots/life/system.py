@@ -15,6 +15,7 @@ from rulebots.life import epidemics
 from rulebots.life.columns import BERRIES, BUSH, SOURCE, SPRING, TAINTED, LifeColumns
 from rulebots.life.creature import Creature
 from rulebots.life.generations import pass_time
+from rulebots.life.looks import LifeLooks
 from rulebots.life.needs import INLAND, SOW_X, SOW_Y, meet_needs
 from rulebots.life.section import Settings, checked
 from rulebots.world.kinds import inside
@@ -99,4 +100,5 @@ def load(given: Mapping[str, Any]) -> System:
         hear_census=epidemics.hear_census,
         live=tuple(key for key in Settings.model_fields if key not in _SOWN),
         revise=lambda edited: life.revise(checked(edited)),
+        looks=LifeLooks,
     )

@@ -13,6 +13,7 @@ from rulebots.core.signals import Postponed
 from rulebots.engine.columns import Array
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.snapshot import Snapshot
+from rulebots.frame import Looks, Viewer
 from rulebots.regions.biomes import Biome
 from rulebots.regions.crossing import NO_RETURN, cross_alone, exchange
 from rulebots.regions.grid import Grid
@@ -38,6 +39,7 @@ class OpenWorld(Composite):
         self.viewpoint = (0.0, 0.0, 0.0)
         """A window's centre, from that of region 0, and its zoom or else 0. It is saved, and decides nothing."""
         self._tick, self._watched, self._watches_all, self._followed = 0, 0, True, NOBODY
+        self.own_looks: dict[str, Callable[[Viewer, str], Looks]] = {}
         self._played = 0  # regions that have had this tick, if a rule's error cut it short
 
     @property
@@ -47,6 +49,11 @@ class OpenWorld(Composite):
     @property
     def systems(self) -> dict[str, Any]:  # type: ignore[override]
         return {**self.parts[self.focus].systems, "regions": self}
+
+    @property
+    def looks(self) -> dict[str, Callable[[Viewer, str], Looks]]:
+        """Its own come first, to have the floor and to be offered a click before any region is."""
+        return {**self.own_looks, **self.parts[self.focus].looks}
 
     @property
     def watched(self) -> int | None:

@@ -14,6 +14,7 @@ from rulebots.files.schema import DEFAULT_KIND, Scene, Spawn
 from rulebots.regions.crossing import CAME_AT, CAME_BY
 from rulebots.regions.grid import lay_out, seed_of
 from rulebots.regions.ground import lay_ground
+from rulebots.regions.looks.looks import RegionLooks
 from rulebots.regions.open_world import OpenWorld
 from rulebots.regions.region import make_region
 from rulebots.regions.section import check_size, checked
@@ -45,7 +46,9 @@ def assemble(
             region.table.add_column("rule_state", name)
     stored = others | {"regions": dict(systems["regions"])}
     options = {"seed": seed, "size": regions[0].size, "collisions": bool(collisions), "systems": stored}
-    return OpenWorld(regions, options, settings, grid)
+    world = OpenWorld(regions, options, settings, grid)
+    world.own_looks["regions"] = RegionLooks
+    return world
 
 
 def furnish(world: OpenWorld, scene: Scene, layout: Layout) -> None:

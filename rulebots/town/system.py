@@ -9,6 +9,7 @@ from rulebots.files.problems import at
 from rulebots.town.advice import Surveyed
 from rulebots.town.clock import KERNELS
 from rulebots.town.house import House
+from rulebots.town.looks.looks import TownLooks
 from rulebots.town.raider import RaidColumns, Raider
 from rulebots.town.section import HOUSE_KIND, checked
 from rulebots.town.town import Town
@@ -36,4 +37,5 @@ def load(given: Mapping[str, Any]) -> System:
         live=("levels", "danger", "rebuild", "recruits", "drill", "people_per_fighter"),
         revise=lambda edited: town.revise(*checked(edited, Path())),
         report=lambda: town.report(),
+        looks=TownLooks,
     )

@@ -11,6 +11,7 @@ from rulebots.engine.orders import end_tick
 from rulebots.engine.system import System
 from rulebots.turns.columns import MAX_POINTS, POINTS, TurnColumns
 from rulebots.turns.index import reindex
+from rulebots.turns.looks.looks import TurnLooks
 from rulebots.turns.piece import Piece
 from rulebots.turns.turns import Turns
 from rulebots.world.kinds import whole
@@ -59,6 +60,7 @@ def load(settings: Mapping[str, Any]) -> System:
         events={"damage": lambda table: table.blows},
         start=functools.partial(_start, checked(settings)),
         play=lambda world: world.systems["turns"].finish_round(),
+        looks=TurnLooks,
     )
 
 

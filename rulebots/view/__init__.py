@@ -1,4 +1,7 @@
-"""The window. It draws state, sends input and decides nothing. Importing this package does not load arcade."""
+"""The window, in arcade. It draws frames, sends inputs and decides nothing. Importing this does not load arcade.
+
+It imports `workbench`, `world` and `frame`, and no system and no table.
+"""
 
 import os
 import signal

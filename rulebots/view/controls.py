@@ -1,99 +1,167 @@
-"""What input acts on, and what the layers and panels show."""
+"""The window as a viewer: what input acts on, and what the panels show."""
 
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-import numpy as np
-
-from rulebots.combat.character import Character
+from rulebots.core.vec import Vec
+from rulebots.frame import Looks, Painter, Viewer
 from rulebots.frame.camera import Camera
-from rulebots.view.battle import Battle
-from rulebots.view.brush import BRUSHES
+from rulebots.frame.inputs import Input
+from rulebots.frame.rows import Side
+from rulebots.view.hero import Hero
 from rulebots.view.menu import Menu
-from rulebots.view.systems import views_of
-from rulebots.workbench.changes import Place, Spawn
-
-_PICK_UNITS, _PICK_PIXELS = 0.55, 7  # a click this near a fighter, by either measure, is a click on it
+from rulebots.view.widgets import Widget, covers, is_card
+from rulebots.workbench.battle import Battle
+from rulebots.workbench.brush import BRUSHES
+from rulebots.workbench.changes import Change, Place, Spawn
+from rulebots.world.world import World
 
 
 @dataclass
 class Page:
-    """How the inspector is laid out for one fighter."""
+    """How a card that scrolls is laid out. The inspector has one for each fighter."""
 
     id: int | None = None
     scrolled: int = 0  # rows
     lines: dict[str, int] = field(default_factory=dict)  # the most that each rule has needed, so that rows keep still
 
 
-@dataclass
-class Controls:
-    battle: Battle
-    camera: Camera
-    menu: Menu = field(default_factory=Menu)
-    team: int = 0  # whose fighter a click places
-    guide_open: bool = True
-    charts_open: bool = True
-    by_rule: bool = False  # what fighters are coloured by
-    brush: str | None = None  # what the mouse paints, of `BRUSHES`
-    quitting: bool = False
-    frame_time: float = 0.0  # seconds of work in a frame, smoothed
-    frame_interval: float = 1 / 60  # seconds between frames, smoothed
-    pointer: tuple[float, float] | None = None  # the mouse's pixel
-    _page: Page = field(default_factory=Page)
+class Controls(Viewer):
+    """Its methods take pixels, from the bottom left of the window."""
 
-    def __post_init__(self) -> None:
-        from rulebots.view.hero import HeroView  # which draws, and so imports this
+    world: World
 
-        self.systems = views_of(self)
-        self.hero = HeroView(self)
-        self.systems.append(self.hero)
-        self.hero.resume()
+    def __init__(self, battle: Battle, camera: Camera, menu: Menu | None = None, team: int = 0) -> None:
+        super().__init__(battle.world, camera)
+        self.battle, self.menu, self.team = battle, menu or Menu(), team
+        self.rule_numbers = battle.bench.history.rule_numbers  # so that the charts have the same colours
+        self.by_rule = False  # what fighters are coloured by
+        self.brush: str | None = None  # what the mouse paints, of `BRUSHES`
+        self.quitting = False
+        self.frame_time = 0.0  # seconds of work in a frame, smoothed
+        self.frame_interval = 1 / 60  # seconds between frames, smoothed
+        self.shown: Sequence[Widget] = ()
+        """The panels as last drawn, from back to front. A click means what the user saw."""
+        self.pages: dict[object, Page] = {}
+        """Of the systems' cards."""
+        self._page = Page()
+        self._holder: Looks | None = None  # that took the press
+        self.hero = Hero(self, battle)
+        self.painter = Painter(self, self.hero)
+        sides = {side for looks in self.painter.looks for side in looks.sides}
+        self.charts_open, self.guide_open = "left" not in sides, "right" not in sides
+        battle.show(self.painter)
+
+    # What looks may ask of a viewer
 
     @property
-    def selected(self) -> Character | None:
-        return self.battle.world.characters.get(self.battle.bench.selected)
+    def aim(self) -> Vec | None:
+        if self.pointer is None:
+            return None
+        x, down = self.pointer[0], self.camera.height - self.pointer[1]
+        is_hidden = not self._holder and any(covers(card, x, down) for card in self.shown if is_card(card))
+        return None if is_hidden else super().aim
+
+    @property
+    def selected_id(self) -> int | None:
+        return self.battle.bench.selected
+
+    @property
+    def paused(self) -> bool:
+        return self.battle.paused
+
+    @property
+    def is_starting(self) -> bool:
+        return self.battle.is_starting
+
+    @property
+    def mouse_is_taken(self) -> bool:
+        return bool(self.brush) or self.hero.playing
+
+    def select(self, id: int | None) -> None:
+        self.battle.bench.selected = id
+        self.guide_open &= id is None
+
+    def change(self, change: Change) -> None:
+        self.battle.change(change)
+
+    @contextmanager
+    def editing(self) -> Iterator[None]:
+        with self.battle.editing():
+            yield
+
+    def play_tick(self) -> None:
+        self.battle.play_tick()
+
+    def tell(self, notice: str | None) -> None:
+        self.battle.tell(notice)
+
+    def fail(self, error: Exception) -> None:
+        if not self.battle.live:  # nobody is there to see it
+            raise error
+        self.battle.fail(error)
+
+    def make_way(self, side: Side) -> None:
+        if side == "left":
+            self.charts_open = False
+        elif side == "right":
+            self.select(None)
+            self.guide_open = False
+
+    def free_mouse(self) -> None:
+        self.brush = None
+
+    # What is offered to looks
+
+    def take(self, looks: Looks, input: Input) -> None:
+        self.painter.tell(lambda each: each.take(input) if each is looks else None)
+
+    def click(self, x: float, y: float) -> None:
+        """Unless looks take it, select the fighter at this pixel, or place one if there is none."""
+        if not self._taker(lambda looks: looks.click(self._point(x, y))):  # which may move the camera
+            at = self._point(x, y)
+            if (id := self.fighter_at(at)) is not None:
+                self.select(id)
+            else:
+                self.change(Place(self.team, (round(at.x, 3), round(at.y, 3))))  # finer than a pixel, and readable
+        self.battle.follow()
+
+    def press(self, x: float, y: float, primary: bool) -> bool:
+        """Returns whether looks took it."""
+        self._holder = self._taker(lambda looks: looks.press(self._point(x, y), primary))
+        return self._holder is not None
+
+    def release(self, x: float, y: float) -> None:
+        holder, self._holder = self._holder, None
+        self.painter.tell(lambda looks: looks.release(self._point(x, y)) if looks is holder else None)
+
+    def dismiss(self) -> bool:
+        """Have looks put down or close something. Returns whether any did."""
+        return self._taker(lambda looks: looks.dismiss()) is not None
+
+    def _taker(self, offer: Callable[[Looks], bool]) -> Looks | None:
+        return next(filter(None, self.painter.ask(lambda looks: looks if offer(looks) else None)), None)
+
+    def _point(self, x: float, y: float) -> Vec:
+        return Vec(*self.camera.to_world(x, y))
+
+    # The window's own
 
     @property
     def page(self) -> Page:
         """A fresh one whenever the selection has changed, which a pause may do too."""
-        if self._page.id != (id := self.battle.bench.selected):
+        if self._page.id != (id := self.selected_id):
             self._page = Page(id)
             self.guide_open &= id is None
         return self._page
 
     def spawn(self, team: int, count: int) -> None:
         self.team = team
-        self.battle.change(Spawn(team, count))
-
-    def click(self, x: float, y: float) -> None:
-        """Select the fighter at this pixel, or place one if there is none."""
-        x, y = self.camera.to_world(x, y)
-        if any(system.click(x, y) for system in self.systems):
-            return
-        if (id := self.fighter_at(x, y)) is not None:
-            self.select(id)
-        else:
-            self.battle.change(Place(self.team, (round(x, 3), round(y, 3))))  # finer than a pixel, and readable
-
-    def fighter_at(self, x: float, y: float) -> int | None:
-        """The id of whoever is at a point of the arena."""
-        column = self.battle.world.table.array
-        distance = np.hypot(column("x") - x, column("y") - y)
-        near = np.flatnonzero(
-            (column("present") != 0) & (distance < max(_PICK_UNITS, _PICK_PIXELS / self.camera.scale))
-        )
-        row = min(near, key=lambda row: (column("health")[row] <= 0, distance[row]), default=None)  # the living first
-        return None if row is None else int(column("id")[row])
-
-    def dismiss(self) -> bool:
-        """Have a system put down or close something. Returns whether one did."""
-        return any(system.dismiss() for system in self.systems)
-
-    def select(self, id: int | None) -> None:
-        self.battle.bench.selected = id
-        self.guide_open &= id is None
+        self.change(Spawn(team, count))
 
     def next_team(self) -> None:
-        self.team = (self.team + 1) % len(self.battle.world.survivors())
+        self.team = (self.team + 1) % len(self.world.survivors())
 
     def next_brush(self) -> None:
         brushes = [*BRUSHES, None]
@@ -112,12 +180,12 @@ class Controls:
     def toggle_pause_on_rule(self, name: str) -> None:
         pauses = self.battle.bench.pauses
         pauses.on_rule = None if pauses.on_rule == name else name
-        self.battle.tell(f"Will {'' if pauses.on_rule else 'not '}pause when anyone takes up {name}")
+        self.tell(f"Will {'' if pauses.on_rule else 'not '}pause when anyone takes up {name}")
 
     def toggle_pause_on_switch(self) -> None:
         pauses = self.battle.bench.pauses
         pauses.on_switch = not pauses.on_switch
-        self.battle.tell(f"Will {'' if pauses.on_switch else 'not '}pause when the selected fighter changes rule")
+        self.tell(f"Will {'' if pauses.on_switch else 'not '}pause when the selected fighter changes rule")
 
     def quit(self) -> None:
         self.quitting = True

@@ -8,19 +8,27 @@ from PIL import Image
 
 from rulebots.frame.camera import Camera
 from rulebots.frame.palette import ACTION_COLOURS, INK, TEAM_COLOURS, rule_colour
-from rulebots.view.battle import Battle
 from rulebots.view.controls import Controls
-from rulebots.view.gif import GifWriter
-from rulebots.view.marks import GAP, WIDTH
-from rulebots.view.messages import verdict
-from rulebots.view.scoreboard import scoreboard
+from rulebots.view.drawing.gif import GifWriter
+from rulebots.view.panels.messages import verdict
+from rulebots.view.panels.scoreboard import scoreboard
+from rulebots.view.panels.system_cards import claim_of, system_cards
 from rulebots.view.stage import Stage
+from rulebots.view.widgets import GAP, WIDTH, Widget
+from rulebots.workbench.battle import Battle
 from rulebots.workbench.keyframes import LONGEST
 from rulebots.world.world import World
 
 _SIDE, _COLUMN = 720, GAP + WIDTH  # pixels of arena, and of panels to its left
 _FRAMES_A_SECOND, _REFRESH_MS = 20, 200
 _LAST_FRAME_MS = 2000
+
+
+def _column(controls: Controls) -> list[Widget]:
+    """The scoreboard and the systems' cards, but for those that fill a side, which are there to play with."""
+    panels = [(looks, it) for looks, it in controls.painter.panels() if it.side == "left" and not looks.sides]
+    own = list(scoreboard(controls, claim_of(panel for _, panel in panels)))
+    return [*own, *system_cards(controls, panels, own)]
 
 
 class Recorder:
@@ -31,13 +39,13 @@ class Recorder:
         self._window = window = arcade.Window(*size, visible=False, antialiasing=False)
         # A hidden window's own pixels are undefined.
         self._canvas = window.ctx.framebuffer(color_attachments=[window.ctx.texture(size)])
-        self._stage = Stage(window.ctx, [partial(scoreboard, below=0), partial(verdict, shift=_COLUMN // 2, hint="")])
+        self._stage = Stage(window.ctx, [_column, partial(verdict, shift=_COLUMN // 2, hint="")])
         self._controls = Controls(Battle(world, live=False), camera := Camera(world.size, *size), team=-1)
         self._controls.charts_open = True  # a system may close them for cards of its own, which are not recorded
         camera.x = -_COLUMN / 2 / camera.scale
         self._moving, self._ticks = moving, 0
-        self._ticks_a_frame = max(world.table.ticks_a_second // _FRAMES_A_SECOND, 1)
-        self._frame_ms = 1000 * self._ticks_a_frame // world.table.ticks_a_second
+        self._ticks_a_frame = max(self._controls.battle.ticks_a_second // _FRAMES_A_SECOND, 1)
+        self._frame_ms = 1000 * self._ticks_a_frame // self._controls.battle.ticks_a_second
         self._gif: GifWriter | None = None
 
     def start(self, file: BinaryIO) -> None:

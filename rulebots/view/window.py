@@ -1,4 +1,4 @@
-"""Ties the battle, the layers, the panels and the input to one arcade window."""
+"""Ties the battle, its frames, the panels and the input to one arcade window."""
 
 import gc
 import sys
@@ -12,16 +12,17 @@ import pyglet
 from arcade import key
 
 from rulebots.core.errors import InputError, describe
+from rulebots.core.vec import Vec
 from rulebots.files.autosave import carry_on
 from rulebots.frame.camera import Camera
-from rulebots.view.battle import Battle
 from rulebots.view.controls import Controls
-from rulebots.view.keys import Keyboard
-from rulebots.view.marks import one_line
+from rulebots.view.input.keys import Keyboard
+from rulebots.view.input.mouse import Mouse
 from rulebots.view.menu import Menu, Offer
-from rulebots.view.mouse import Mouse
-from rulebots.view.panels import MARGINS, PANELS, SMALLEST
+from rulebots.view.panels.layout import MARGINS, PANELS, SMALLEST
 from rulebots.view.stage import Stage
+from rulebots.view.widgets import one_line
+from rulebots.workbench.battle import Battle
 from rulebots.world.world import World
 
 _SHIFTS = (key.LSHIFT, key.RSHIFT)
@@ -54,7 +55,7 @@ class BattleWindow(arcade.Window):
 
     def _take(self, controls: Controls) -> None:
         self.controls = controls
-        self.stage = Stage(self.ctx, PANELS)  # layers remember the world that they drew
+        self.stage = Stage(self.ctx, PANELS)  # it remembers the world that it drew
         self._keys = Keyboard(controls)
         self._key_names: dict[int, str] = {getattr(key, name): name for name in self._keys.names}
         self._mouse = Mouse(controls)
@@ -84,7 +85,7 @@ class BattleWindow(arcade.Window):
     def _replace(self, controls: Controls, is_saved: bool) -> None:
         self.controls.battle.close(is_saved=is_saved)
         self._take(controls)
-        self.set_caption(_caption(controls.battle.world))
+        self.set_caption(_caption(controls.world))
         gc.unfreeze()
         gc.collect()  # the old world and its GL objects lie in cycles
         gc.freeze()
@@ -105,11 +106,9 @@ class BattleWindow(arcade.Window):
             self._keys.advance(delta_time)
             controls.hero.steer()
             controls.battle.advance(0 if self._menu.is_open else delta_time)
-            controls.hero.follow()
 
     def on_draw(self) -> None:
         self.stage.draw(self.controls, refresh=self._hud_due <= 0)
-        self._mouse.shown = self.stage.hud.marks
         if self._hud_due <= 0:
             self._hud_due, self._announced = _HUD_INTERVAL, self._menu.wanted
 
@@ -134,20 +133,20 @@ class BattleWindow(arcade.Window):
             self._hud_due = 0
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
-        self._keys.shift = symbol in _SHIFTS or bool(modifiers & key.MOD_SHIFT)
+        self.controls.shift = symbol in _SHIFTS or bool(modifiers & key.MOD_SHIFT)
         if symbol in self._key_names and not modifiers & (key.MOD_CTRL | key.MOD_ALT | key.MOD_COMMAND):
             self._keys.press(self._key_names[symbol])
             self._hud_due = 0
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
         if symbol in _SHIFTS:
-            self._keys.shift = False
+            self.controls.shift = False
         elif symbol in self._key_names:
             self._keys.release(self._key_names[symbol])
 
     def on_deactivate(self) -> None:
         self._keys.release_all()  # the releases will go to another window
-        self.controls.hero.release(0, 0)
+        self.controls.hero.release(Vec(0, 0))
         getattr(self, "pressed_keys", set()).clear()  # or X11 would take the next press for a repeat
 
     def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:

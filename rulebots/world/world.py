@@ -29,6 +29,7 @@ from rulebots.engine.snapshot import Rules, Snapshot
 from rulebots.engine.system import System
 from rulebots.engine.table import Table
 from rulebots.engine.views import RowActor, RowRepository
+from rulebots.frame import Frame, Looks, Painter, Viewer
 from rulebots.world.arrangements import Arrangements
 from rulebots.world.factory import CharacterFactory
 from rulebots.world.kinds import finite, whole
@@ -184,6 +185,19 @@ class World:
     def on_death(self, callback: Callable[[Character], object]) -> None:
         """After each tick, call `callback(character)` for everyone who died in it."""
         self.table.listeners.setdefault("death", []).append(callback)
+
+    def frame(self) -> Frame:
+        """What there is to draw, as arrays and shapes that later ticks do not change."""
+        return self._painter.frame()
+
+    @functools.cached_property
+    def _painter(self) -> Painter:
+        return Painter(Viewer(self))
+
+    @property
+    def looks(self) -> dict[str, Callable[[Viewer, str], Looks]]:
+        """What makes the looks of each optional system that has any."""
+        return {name: system.looks for name, system in self._optional.items() if system.looks}
 
     def digest(self) -> str:
         """A short hash of the battle's state."""

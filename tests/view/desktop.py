@@ -13,23 +13,25 @@ from PIL import ImageGrab
 _NARRATED = """
 import json, pathlib
 from rulebots import cli, view
-from rulebots.view.marks import Text
+from rulebots.view.widgets import Text
 
 def open_window(world, plain=view.open_window):
     window = plain(world)
-    from rulebots.view.hud import Hud
-    refresh = Hud.refresh
+    from rulebots.view.stage import Stage
+    draw = Stage.draw
 
-    def narrate(hud, controls):
-        refresh(hud, controls)
-        world, camera = controls.battle.world, controls.camera
-        words = [[mark.text, mark.x, mark.middle] for mark in hud.marks if isinstance(mark, Text)]
+    def narrate(stage, controls, refresh):
+        draw(stage, controls, refresh)
+        if not refresh:
+            return
+        world, camera = controls.world, controls.camera
+        words = [[widget.text, widget.x, widget.middle] for widget in controls.shown if isinstance(widget, Text)]
         pixels = [[round(640 + me.x * camera.scale), round(360 - me.y * camera.scale)] for me in world.characters]
         draft = pathlib.Path("draft.json")
         draft.write_text(json.dumps({"words": words, "fighters": pixels}))
         draft.replace("shown.json")
 
-    Hud.refresh = narrate
+    Stage.draw = narrate
     return window
 
 view.open_window = open_window

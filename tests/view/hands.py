@@ -1,12 +1,22 @@
 """A user at the panels, without a window."""
 
-from rulebots.view.marks import Text
-from rulebots.view.mouse import Mouse
-from rulebots.view.panels import PANELS
+from rulebots.view.input.mouse import Mouse
+from rulebots.view.panels.layout import PANELS
+from rulebots.view.panels.system_cards import system_cards
+from rulebots.view.widgets import Text
 
 
 def words(panel, controls):
-    return [mark.text for mark in panel(controls) if isinstance(mark, Text)]
+    return [widget.text for widget in panel(controls) if isinstance(widget, Text)]
+
+
+def looks_of(controls, name):
+    return next(looks for looks in controls.painter.looks if looks.name == name)
+
+
+def systems(controls):
+    """The systems' cards alone."""
+    return system_cards(controls, controls.painter.panels(), ())
 
 
 class Hands:
@@ -14,8 +24,8 @@ class Hands:
         self.controls, self.mouse = controls, Mouse(controls)
 
     def look(self):
-        self.mouse.shown = [mark for panel in PANELS for mark in panel(self.controls)]
-        return [mark for mark in self.mouse.shown if isinstance(mark, Text)]
+        self.controls.shown = [widget for panel in PANELS for widget in panel(self.controls)]
+        return [widget for widget in self.controls.shown if isinstance(widget, Text)]
 
     def find(self, text, beside=None):
         """The mouse's place for the frontmost label with this text, on the line of another if given."""

@@ -1,18 +1,20 @@
 """What must hold in the window whichever systems a scene has."""
 
+import ast
 import functools
-import pkgutil
 import re
 from collections import Counter, defaultdict
 from pathlib import Path
 
 import pytest
 
-from rulebots import load_scene
+from rulebots import load_scene, view
 from rulebots.compiler.cache import Unit
-from rulebots.view import panels, systems
-from rulebots.view.keys import bindings_of
-from rulebots.view.marks import is_card
+from rulebots.view.input.keys import bindings_of
+from rulebots.view.panels.layout import PANELS, SMALLEST
+from rulebots.view.panels.scoreboard import scoreboard
+from rulebots.view.widgets import is_card
+from rulebots.world.optional import OPTIONAL
 from tests.view.hands import words
 
 SCENES = ["duel", "tactics", "stone-age", "kingdom", "wasteland"]
@@ -30,8 +32,14 @@ def bindings(controls_for, world_of):
 
 
 def test_these_scenes_have_every_system(world_of):
-    drawn = {module.name for module in pkgutil.iter_modules(systems.__path__)}
-    assert drawn - {name for scene in SCENES for name in world_of(scene).systems} == set()
+    assert {name for scene in SCENES for name in world_of(scene).looks} == set(OPTIONAL)
+
+
+def test_the_window_names_no_system_and_reads_no_table():
+    for path in Path(view.__file__).parent.rglob("*.py"):
+        nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
+        assert not {"table", "_table"} & {node.attr for node in nodes if isinstance(node, ast.Attribute)}, path
+        assert not {*OPTIONAL} & {node.value for node in nodes if isinstance(node, ast.Constant)}, path
 
 
 @pytest.mark.parametrize("scene", SCENES)
@@ -67,18 +75,18 @@ def test_the_docs_name_just_the_keys_that_there_are(bindings):
     assert {key for cell in inputs for key in re.findall(rf"\b(?:{letter})\b", cell)} == bound
 
 
-@pytest.mark.parametrize("size", [panels.SMALLEST, (960, 1200), (1280, 720), (2000, 540)])
+@pytest.mark.parametrize("size", [SMALLEST, (960, 1200), (1280, 720), (2000, 540)])
 @pytest.mark.parametrize("scene", SCENES)
 def test_cards_keep_off_the_arena_off_each_other_and_in_the_window(controls_for, world_of, scene, size):
     controls = controls_for(world_of(scene))
-    camera, half = controls.camera, controls.battle.world.size / 2
+    camera, half = controls.camera, controls.world.size / 2
     camera.resize(*size)
     camera.fit()
     (left, top), (right, bottom) = camera.to_pixels(-half, -half), camera.to_pixels(half, half)  # it is symmetrical
-    for selected in (None, next(iter(controls.battle.world.characters)).id):
+    for selected in (None, next(iter(controls.world.characters)).id):
         controls.select(selected)
         controls.charts_open = selected is None
-        cards = [mark for panel in panels.PANELS for mark in panel(controls) if is_card(mark)]
+        cards = [widget for panel in PANELS for widget in panel(controls) if is_card(widget)]
         spans = [(it.left, it.top, it.left + it.width, it.top + it.height) for it in cards]
         assert [span for span in spans if min(span) < 0 or span[2] > size[0] or span[3] > size[1]] == []
         spans.append((left + 0.5, top + 0.5, right - 0.5, bottom - 0.5))
@@ -91,5 +99,5 @@ def overlap(a, b):
 
 def test_six_teams_leave_room_for_the_charts_in_the_smallest_window(controls_for, world_of):
     controls = controls_for(world_of("wasteland"))
-    controls.camera.resize(*panels.SMALLEST)
-    assert {"Rangers", "Ogres", "Survivors"} <= set(words(panels.scoreboard, controls))
+    controls.camera.resize(*SMALLEST)
+    assert {"Rangers", "Ogres", "Survivors"} <= set(words(scoreboard, controls))

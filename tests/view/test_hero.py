@@ -3,8 +3,8 @@ import pytest
 from rulebots import World, load_scene
 from rulebots.files.save import save
 from rulebots.rules import Die
-from rulebots.view.hero_panel import hero_or_inspector
-from rulebots.view.keys import Keyboard
+from rulebots.view.input.keys import Keyboard
+from rulebots.view.panels.hero_card import hero_or_inspector
 from rulebots.workbench.changes import Edit
 from tests.life.lands import creature, land
 from tests.view.hands import Hands, words
@@ -15,15 +15,14 @@ class Player(Hands):
 
     def __init__(self, controls):
         super().__init__(controls)
-        self.keys, self.world = Keyboard(controls), controls.battle.world
-        controls.battle._live = False  # or the first ticks would start a compiler
+        self.keys, self.world = Keyboard(controls), controls.world
+        controls.battle.live = False  # or the first ticks would start a compiler
 
     def frames(self, count):
         for _ in range(count):
             self.keys.advance(1 / 60)
             self.controls.hero.steer()
             self.controls.battle.advance(1 / 60)
-            self.controls.hero.follow()
 
     def hold(self, *names, frames=0):
         for name in names:

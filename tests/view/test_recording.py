@@ -10,7 +10,7 @@ from PIL import Image
 from rulebots import World
 from rulebots.core.errors import InputError
 from rulebots.view import recording
-from rulebots.view.gif import GifWriter
+from rulebots.view.drawing.gif import GifWriter
 from tests.view.desktop import blue
 
 SCENE = """

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import Any
 
 from rulebots.frame.combat.effects import effects
 from rulebots.frame.combat.fallen import Fallen
@@ -19,7 +20,8 @@ from rulebots.frame.viewer import Viewer
 class CombatLooks(Looks):
     def __init__(self, viewer: Viewer, name: str) -> None:
         super().__init__(viewer, name)
-        self._fallen, self._fallen_in = Fallen(), None
+        self._fallen = Fallen()
+        self._fallen_in: Any = None  # the table that was in focus on the last tick
         self._healed: defaultdict[object, Healed] = defaultdict(Healed)
 
     def arena(self, floor: Floor) -> Layer:
@@ -30,7 +32,7 @@ class CombatLooks(Looks):
             return [Ground(floor, world.size, None if cells is None else cells.copy())]
 
         key = floor, "terrain" in world.table.awake and world.table.terrain_version
-        return self.keep("arena", key, draw)._replace(depth="ground")
+        return self.keep("arena", key, draw)
 
     def ground(self) -> Iterator[Layer]:
         if self.world.table.places:
@@ -54,7 +56,6 @@ class CombatLooks(Looks):
             yield from ring(me, self.viewer.pixel)
 
     def fallen(self) -> Fighters | None:
-        """Bodies are followed only in the part that was in focus on the last tick."""
         return self._fallen.at(self.world.table.tick) if self._fallen_in is self.world.table else None
 
     def ticked(self) -> None:

@@ -1,0 +1,1 @@
+"""The pictures of buildings, painted with Pillow when they are first drawn."""

@@ -1,0 +1,69 @@
+"""A frame's fighters as rows of numbers for the shaders."""
+
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rulebots.core.limits import MAX_TEAMS
+from rulebots.frame import Fighters, Frame
+from rulebots.frame.camera import Camera
+from rulebots.frame.palette import RULE_COLOURS
+from rulebots.frame.shapes import Array
+
+Figures = NDArray[np.float32]
+
+_OVERHANG = 1.5  # how far a figure can reach from its centre
+
+
+class Field(IntEnum):
+    """The columns of `Figures`, as shaders/figure.glsl reads them."""
+
+    X = 0
+    Y = 1
+    FACE_X = 2
+    FACE_Y = 3
+    TEAM = 4
+    KIND = 5
+    REACH = 6
+    OPACITY = 7
+    HEALTH = 8
+    HURT = 9  # ticks since, as are the next two
+    STRUCK = 10
+    CHANGED = 11  # since birth for the living, since death for a body
+    CLOTH = 12  # as a team's number, or past the teams for a rule's colour
+    SHAPE = 13  # a place in `SHAPES`
+
+
+def visible(frame: Frame, camera: Camera, by_rule: bool = False) -> Figures:
+    """Everyone in view, in the order of drawing: the living stand on the dead."""
+    fighters, (x, y, half_width, half_height) = frame.fighters, camera.extent
+    shown = fighters.opacity > 0
+    if abs(x) + frame.size / 2 > half_width:
+        shown &= np.abs(fighters.x - x) < half_width + _OVERHANG
+    if abs(y) + frame.size / 2 > half_height:
+        shown &= np.abs(fighters.y - y) < half_height + _OVERHANG
+    alive = fighters.health > 0
+    rows = np.concatenate([np.flatnonzero(shown & ~alive), np.flatnonzero(shown & alive)])
+    figures = np.empty((len(frame.fallen.id) + len(rows), len(Field)), np.float32)  # by row, as GL wants it
+    if bodies := len(frame.fallen.id):
+        figures[:bodies] = _packed(frame, frame.fallen, np.arange(bodies))
+    figures[bodies:] = _packed(frame, fighters, rows)
+    if by_rule:
+        rule = fighters.rule[rows]
+        figures[bodies:, Field.CLOTH] = np.where(rule < 0, -1, MAX_TEAMS + rule % len(RULE_COLOURS))
+    return figures
+
+
+def _packed(frame: Frame, fighters: Fighters, rows: Array) -> Figures:
+    figures = np.empty((len(Field), len(rows)), np.float32)  # filled by column, which is far quicker
+    for field in list(Field)[: Field.HEALTH]:
+        figures[field] = getattr(fighters, field.name.lower())[rows]
+    health = fighters.health[rows]
+    figures[Field.HEALTH] = health / fighters.max_health[rows]
+    figures[Field.HURT] = frame.tick - fighters.hurt_at[rows]
+    figures[Field.STRUCK] = frame.tick - fighters.struck_at[rows]
+    figures[Field.CHANGED] = frame.tick - np.where(health > 0, fighters.born[rows], fighters.died_at[rows])
+    figures[Field.CLOTH] = figures[Field.TEAM]
+    figures[Field.SHAPE] = np.take(frame.shapes, fighters.kind[rows]) if any(frame.shapes) else 0
+    return figures.T

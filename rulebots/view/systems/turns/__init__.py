@@ -1,5 +1,0 @@
-"""Turn-based play in the window."""
-
-from rulebots.view.systems.turns.view import View
-
-__all__ = ["View"]

@@ -1,0 +1,46 @@
+"""The values that the inspector lists below a fighter's rules."""
+
+from rulebots.combat.character import Character
+from rulebots.combat.condition import EFFECTS
+from rulebots.engine.handle import TICKS_PER_SECOND
+from rulebots.workbench.explanation import Explanation
+from rulebots.world.world import World
+
+
+def facts(world: World, me: Character, explanation: Explanation) -> dict[str, dict[str, object]]:
+    """By heading. An optional stat is left out while it has its default."""
+    table = world.table
+    unused = {name: field.blank for name, field in table.fields.items() if field.stat}
+    unused |= {"health": me.health, "max_health": me.max_health}  # these are in the card's header
+    stats: dict[str, object] = {name: value for name, value in explanation.stats.items() if unused.get(name) != value}
+    shared = {name: me.team_memory[name] for name in table.team_memory} if me.team >= 0 else {}
+    return {
+        "State": _state(world, me),
+        "Stats": stats,
+        "Memory": explanation.memory,
+        "Team memory": {name: value for name, value in shared.items() if value},
+    }
+
+
+def _state(world: World, me: Character) -> dict[str, object]:
+    state: dict[str, object] = {"enemy": _named(me.enemy) if me.has_enemy else "none"}
+    if (attacker := me.last_attacker) is not None:
+        state["hit by"] = _named(attacker)
+    if not me.has_enemy and me.last_seen is not None:
+        state["last seen at"] = me.last_seen
+    if me.experience:
+        state |= {"level": me.level, "experience": round(me.experience, 2)}
+    return state | {effect: f"{seconds:.1f} s" for effect, seconds in effects_on(world, me).items()}
+
+
+def effects_on(world: World, me: Character) -> dict[str, float]:
+    """With the seconds that each has left. It does not ask `has_effect`, which would wake a system."""
+    table = world.table
+    if "condition" not in table.awake:
+        return {}
+    left = {effect: table.array(f"{effect}_until")[table.slot_of(me.id)] - table.tick for effect in EFFECTS}
+    return {effect: ticks / TICKS_PER_SECOND for effect, ticks in left.items() if ticks > 0}
+
+
+def _named(other: Character) -> str:
+    return f"{other.kind} {other.id}"
