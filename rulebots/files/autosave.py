@@ -20,9 +20,10 @@ from rulebots.files.problems import in_file
 from rulebots.files.save import check_can_save, contents, resume
 from rulebots.files.save_file import is_save, write_save
 from rulebots.files.scene import load_scene
-from rulebots.files.setup import setup_of
+from rulebots.files.setup import RULES, setup_of
 from rulebots.files.shipped import find_scene, shipped_scenes
 from rulebots.world.composite import Composite
+from rulebots.world.kinds import BASES
 from rulebots.world.world import World
 
 _STALE = 3600  # seconds after which a half-written save is surely nobody's
@@ -40,7 +41,7 @@ def carry_on(scene: str, *, seed: int | None = None, compile: bool = True, fresh
     stamp = _stamp(path)  # before reading, so that a save made meanwhile is not taken for this one
     if stamp and not fresh and (not is_save(given) or path.samefile(given)):
         try:
-            resumed = resume(path, compile=compile)
+            resumed = resume(path, compile=compile) if is_save(given) else _resume_for(world, path)
         except InputError as refusal:
             raise InputError(f"{refusal}\nThat is where this scene saved itself. --fresh starts it anew") from None
         if isinstance(resumed, Composite):
@@ -50,6 +51,17 @@ def carry_on(scene: str, *, seed: int | None = None, compile: bool = True, fresh
             world.resumed_from = stamp
     world.autosave_to = path
     return world
+
+
+def _resume_for(fresh: World, path: Path) -> World:
+    """A rule that has been renamed or removed since does not lock the game away."""
+    try:
+        return resume(path, compile=fresh.compiles)
+    except InputError:
+        resumed = resume(path, compile=fresh.compiles, redefined=[*BASES, *fresh.factory.kinds])
+    if isinstance(resumed, Composite):
+        resumed.setup.pop(RULES, None)  # so that they are taken from the scene
+    return resumed
 
 
 def _place_for(scene: Path, seed: int | None) -> Path:

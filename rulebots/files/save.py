@@ -2,6 +2,7 @@
 
 import os
 from collections import defaultdict
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from rulebots.files.saved_names import find, locate
 from rulebots.files.saved_part import Part, define_kinds, state_of, write_part
 from rulebots.files.saved_rules import RuleWriter
 from rulebots.files.saved_state import check_state
+from rulebots.files.stand_ins import leave_out_rules
 from rulebots.world.composite import Composite, CompositeSnapshot, make_world, parts_of, states_in
 from rulebots.world.world import World
 
@@ -80,14 +82,17 @@ def contents(world: World, path: Path) -> tuple[dict[str, Any], dict[str, Array]
     return document, arrays
 
 
-def resume(path: Path, *, seed: int | None = None, compile: bool = True) -> World:
+def resume(path: Path, *, seed: int | None = None, compile: bool = True, redefined: Collection[str] = ()) -> World:
+    """The kinds that are about to be `redefined` come without the user's own rules."""
     with in_file(path):
         found, arrays = read_save(path)
         try:
+            if redefined:
+                leave_out_rules(found, redefined)
             document = _Document.model_validate(found)
             options: dict[str, Any] = document.options | ({} if seed is None else {"seed": seed})
             world = make_world(**options, compile=compile)
-        except (ValidationError, TypeError) as error:
+        except (ValidationError, TypeError, LookupError, AttributeError) as error:
             raise Damaged(str(explain(error) if isinstance(error, ValidationError) else error)) from None
         reader = RuleReader(document.rules, path, world.python, document.kept, document.victory)
         world.victory = reader.victory

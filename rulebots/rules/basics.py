@@ -52,3 +52,13 @@ class AttackEnemy(Rule[Character]):
 
 def default_rules() -> list[IRule[Character]]:
     return [Die(), FindEnemy(), FollowEnemy(), AttackEnemy()]
+
+
+class Gone(Rule[object]):
+    """Holds the place of a saved rule that is no longer in its file, until the scene's list replaces it."""
+
+    def can_execute(self, me: object) -> bool:
+        return False
+
+    def execute(self, me: object) -> None:
+        pass

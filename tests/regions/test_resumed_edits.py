@@ -3,6 +3,7 @@
 import pytest
 
 from rulebots import save
+from rulebots.core.errors import InputError
 from rulebots.files.autosave import carry_on
 from rulebots.workbench import Workbench
 from tests.regions.worlds import scene
@@ -68,6 +69,7 @@ def test_with_no_edit_it_goes_on_exactly(reopen):
         {"folk": FOLK.replace('"mine.py:Note"', '{ rule = "mine.py:Note", what = 2 }')},
         {"note": NOTE.replace("what=1", "what=2")},
         {"note": NOTE.replace("= self.what", "= 2")},
+        {"folk": FOLK.replace("Note", "Jot"), "note": NOTE.replace("Note", "Jot").replace("what=1", "what=2")},
     ],
 )
 def test_every_region_takes_an_edited_rule(reopen, edit):
@@ -94,3 +96,8 @@ def test_it_names_what_takes_a_new_world_and_a_reset_gives_one(reopen):
     after.restart()
     assert (after.world.team_names, after.world.survivors()) == (["Red", "Blue"], [0, 5])
     assert (after.world.autosave_to, after.world.resumed_from) == (before.world.autosave_to, None)
+
+
+def test_a_kind_that_the_scene_has_dropped_still_needs_its_rules(reopen):
+    with pytest.raises(InputError, match="needs Note, which is no longer in"):
+        reopen(FOLK.replace("rover", "walker").replace("Note", "Jot"), NOTE.replace("Note", "Jot"))
