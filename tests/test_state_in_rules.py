@@ -235,3 +235,46 @@ def test_the_regions_of_an_open_world_share_what_rules_keep(tmp_path):
     save(world, tmp_path / "a.save")
     resumed = load_scene(tmp_path / "a.save", compile=False)
     assert digests(resumed, resumed.step, 3) == digests(world, bench.step, 3) == run[3:]
+
+
+def test_an_installed_package_of_rules_is_saved_and_left_as_it_was_found(tmp_path, monkeypatch):
+    (installed := tmp_path / "site-packages").mkdir()
+    shutil.copy(Path(__file__).with_name("stateful_rules.py"), installed / "installed_rules.py")
+    monkeypatch.syspath_prepend(installed)
+    mine = importlib.import_module("installed_rules")
+    world = world_of(mine.InGlobals())
+    world.step(3)
+    save(world, tmp_path / "a.save")
+    world.python.reset()  # as the lab does after each battle
+    assert (mine.calls, mine.by_team) == (0, {"ids": []})
+    load_scene(tmp_path / "a.save")
+    assert (mine.calls, mine.by_team) == (6, {"ids": [0, 1] * 3})
+    del sys.modules["installed_rules"]
+
+
+def test_a_compiled_rule_and_a_python_one_that_share_a_global_rewind_together(module_from):
+    mine = module_from("""
+        import random
+        from rulebots import Rule
+        PACE = 0.0
+        class Call(Rule):
+            passive = True
+            def can_execute(self, me):
+                return True
+            def execute(self, me):
+                global PACE
+                PACE += random.random()
+        class Heed(Rule):
+            def can_execute(self, me):
+                return True
+            def execute(self, me):
+                me.memory["sum"] += PACE
+    """)
+    runs = []
+    for compile in (True, False):
+        world = World(compile=compile)
+        world.factory.create_many(0, 3, rules=[mine.Call(), mine.Heed()])
+        bench = Workbench(world)
+        runs.append(digests(world, bench.step, 5))
+        assert [bench.seek(tick) or world.digest() for tick in range(5, -1, -1)] == runs[0][::-1]
+        assert (world.profile().rows()[1].compiled, mine.PACE) == (compile, 0)

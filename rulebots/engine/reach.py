@@ -73,7 +73,7 @@ class Record:
             return []
         (named, items), now = self.contents, access.named(self.thing)
         is_as_named = now.keys() == named.keys() and all(map(operator.is_, now.values(), named.values()))
-        if is_as_named and all_same(access.items(self.thing), items):
+        if is_as_named and (not ((held := access.items(self.thing)) or items) or all_same(held, items)):
             return []
         before = self.contents
         self._take(access)

@@ -1,11 +1,12 @@
 """Commands that a program has given between ticks, as arrays for a snapshot. Mostly there are none."""
 
+import functools
 import zlib
 
 import numpy as np
 
 from rulebots.engine.columns import Array
-from rulebots.engine.fields import NOBODY
+from rulebots.engine.fields import NOBODY, Field, Shape
 from rulebots.engine.orders import command
 from rulebots.engine.table import Table
 
@@ -22,24 +23,25 @@ def command_with_text(name: str) -> int:
     return command(name)
 
 
-def columns_of(table: Table) -> dict[str, list[str]]:
+@functools.cache
+def _commands(layout: type[Table]) -> list[tuple[str, Field, list[str]]]:
     """Each draft or mark that a command can leave, with the columns that hold its details."""
-    columns: dict[str, list[str]] = {
-        name: [] for name, f in table.declared.items() if "." not in name and f.wiped != bool(f.lands_in)
-    }
-    for name, field in table.declared.items():
-        if field.details:
-            columns[field.details].append(name)
-    return columns
+    fields = {name: field for name, field in layout.fields.items() if field.shape is Shape.ROWS}
+    return [
+        (name, field, [other for other in fields if fields[other].details == name])
+        for name, field in fields.items()
+        if field.wiped != bool(field.lands_in)
+    ]
 
 
 def capture(table: Table) -> dict[str, Array]:
     given: dict[str, Array] = {}
-    for name, details in columns_of(table).items():
-        field = table.declared[name]
-        differs = table.array(name) != (table.array(field.lands_in) if field.lands_in else field.blank)
-        if differs.any():
-            given |= {name: table.array(name), **{each: np.where(differs, table.array(each), 0) for each in details}}
+    for name, field, details in _commands(type(table)):
+        if name in table.declared:
+            differs = table.array(name) != (table.array(field.lands_in) if field.lands_in else field.blank)
+            if np.count_nonzero(differs):
+                given[name] = table.array(name)
+                given |= {detail: np.where(differs, table.array(detail), 0) for detail in details}
     if not (given or table.orders):
         return {}
     present = table.array("present") != 0

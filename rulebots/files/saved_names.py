@@ -175,7 +175,8 @@ class Finder:
             raise InputError(f"needs {name}.py, which was in {ways[-1]}. Put it back, or move it along with the save")
         if file and folder and not is_library_file(str(file.resolve())):
             return folder, file
-        if not file or ways or not is_rule_file(file, installed=True):
+        file = installed_file(name) if ways else file  # wherever it was installed then
+        if not file or not is_rule_file(file, installed=True):
             raise refusal
         adopt(name)
         return None, None

@@ -106,18 +106,17 @@ class Timeline:
         """Changes whenever a table does, other than by a plain tick, which adds 1 to its version."""
         return sum([part.table.version - part.table.tick for part in parts_of(self._world)])
 
-    def _commands(self) -> int:
-        """Changes with those that are waiting."""
-        return sum(waiting.fingerprint(runner.table) for runner in self._world.runners)
+    def _marks(self) -> tuple[int, int, int]:
+        """They change when a program changes a table, changes what rules keep, or gives a command."""
+        commands = sum(waiting.fingerprint(runner.table) for runner in self._world.runners)
+        return self._writes(), self._world.python.notice(), commands
 
     def _is_meddled(self) -> bool:
-        now = self._writes(), self._world.python.notice(), self._commands()
-        return now != (self._version, self._stirs, self._waiting)
+        return self._marks() != (self._version, self._stirs, self._waiting)
 
-    def _settle(self, commands: int | None = None) -> None:
+    def _settle(self) -> None:
         """Take the world as it is for what the log and the keyframes lead to."""
-        self._version, self._stirs = self._writes(), self._world.python.notice()
-        self._waiting = self._commands() if commands is None else commands
+        self._version, self._stirs, self._waiting = self._marks()
 
     def _edits(self, after: int) -> list[Revision]:
         return [c for tick, changes in self.log.items() if tick > after for c in changes if isinstance(c, Revision)]
@@ -151,7 +150,9 @@ class Timeline:
         slow = self._owed > max(_LONGEST_REPLAY, _THRIFT * self._cost)
         if meddled or slow or world.tick - self._kept_at >= _LONGEST_GAP:
             self._keep(essential=meddled)
-        self._settle(None if meddled else 0)
+        if meddled:
+            self._settle()
+        self._version, self._stirs = self._writes(), world.python.outside_changes
         self._history.record()
 
     def _notice_meddling(self) -> None:

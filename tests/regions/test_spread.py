@@ -110,7 +110,7 @@ def test_a_small_world_stays_in_this_process(tmp_path):
 
 def test_what_cannot_be_sent_is_refused_and_nothing_is_played(tmp_path):
     world = open_world(tmp_path)
-    world.factory.create(0, rules=[Rule.of(lambda me: True, lambda me: None, "Nameless")])
+    world.factory.create(0, rules=[Rule.of(lambda me: True, print, "Nameless")])
     with pytest.raises(InputError, match="Nameless"), world.spread(workers=1) as step:
         step(1)
     world.on_death(print)
@@ -142,3 +142,13 @@ def test_run_watches_the_region_that_it_is_told_to(tmp_path, capsys):
     with pytest.raises(SystemExit):
         main(["run", str(path), "--no-compile", "--json", "--ticks", "30", "--watch", "2"])
     assert json.loads(capsys.readouterr().out)["digest"] == world.digest()
+
+
+def test_rules_that_keep_state_bring_the_run_back_into_one_process(trapped, tmp_path):
+    counting = TRAP.replace('["trapped"] += 1', '["trapped"] = Trap.calls = getattr(Trap, "calls", 0) + 1')
+    (tmp_path / "trap.py").write_text(counting)
+    alone, world = load_scene(trapped, compile=False), load_scene(trapped, compile=False)
+    alone.step(40)
+    with world.spread(workers=1) as step:
+        step(40)
+    assert world.digest() == alone.digest()
