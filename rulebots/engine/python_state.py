@@ -12,10 +12,10 @@ from types import FunctionType
 from typing import Any
 
 from rulebots.engine.authorship import is_users
-from rulebots.engine.contents import Contents
+from rulebots.engine.contents import PLAIN, Contents
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.handle import Handle
-from rulebots.engine.reach import Reach, Record
+from rulebots.engine.reach import ITEMS, Reach, Record
 from rulebots.engine.table import Table
 
 WATCHED, WATCHED_A_ROW = 20_000, 200
@@ -148,7 +148,7 @@ class PythonState:
         self._arrivals = weakref.ref(later)
         contents = [(record, record.contents) for record in records if record.access]
         fighters = list(self._whereabouts([record.thing for record in records if isinstance(record.thing, Handle)]))
-        size, self._fresh_weight = 64 * max(len(contents) - _CODE, 0) + 8 * self._fresh_weight, 0
+        size, self._fresh_weight = 64 * max(len(contents) - _CODE, 0) + 16 * self._fresh_weight, 0
         return PythonSnapshot(self, contents, fighters, later, size)
 
     def restore(self, earlier: PythonSnapshot, *, outside_changes_too: bool = False) -> None:
@@ -212,15 +212,21 @@ class PythonState:
     def _look(self, records: list[Record], by_rules: bool) -> bool:
         changed = [(record, names) for record in records if (names := record.look())]
         for record, names in changed:
-            self._fresh_weight += record.weight
-            if not self._rehearsing:
-                record.settle()
+            named = record.contents.named
+            links = [named[name] for name in names if type(named.get(name)) not in PLAIN]
+            self._fresh_weight += len(named)
+            if names[-1] == ITEMS:
+                self._fresh_weight, self._has_grown = self._fresh_weight + record.weight, True
+                links += record.held
+                if not self._rehearsing:
+                    record.settle()
             if by_rules and not self._rehearsing:
                 record.written.update(names)
                 if record.module:
                     played_in.add(record.module)
-            self._admit(self.reach.walk(record.links(), module=record.module), by_rules)
-        if changed or self._has_grown:
+            if links:
+                self._admit(self.reach.walk(links, module=record.module), by_rules)
+        if self._has_grown:
             self._keep_to_budget()
         return bool(changed)
 

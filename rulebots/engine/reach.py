@@ -5,7 +5,7 @@ import functools
 import io
 import operator
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
@@ -52,7 +52,7 @@ class Record:
         """Those of its items that are not plain."""
         self.contents = _EMPTY
         if access:
-            self._take(access)
+            self._take_items(*access.read(thing))
         self.first = self.contents
 
     @property
@@ -68,22 +68,25 @@ class Record:
         return [*self.fixed, *(v for name, v in named.items() if not is_special(name) or callable(v)), *self.held]
 
     def look(self) -> list[str]:
-        """Bring `contents` up to date, and return the names of what has changed."""
+        """Bring `contents` up to date, and return the names of what has changed. This runs around every tick."""
         if not (access := self.access):
             return []
-        (named, items), now = self.contents, access.named(self.thing)
-        is_as_named = now.keys() == named.keys() and all(map(operator.is_, now.values(), named.values()))
-        if is_as_named and (not ((held := access.items(self.thing)) or items) or all_same(held, items)):
-            return []
-        before = self.contents
-        self._take(access)
-        return self.differences(before)
+        (named, items), now, changed = self.contents, access.named(self.thing), []
+        if now.keys() != named.keys() or not all(map(operator.is_, now.values(), named.values())):
+            changed = self._changed_names(named, now)
+            self.contents = Contents(named := dict(now), items)
+        if ((held := access.items(self.thing)) or items) and not all_same(held, items):
+            changed.append(ITEMS)
+            self._take_items(named, list(held))
+        return changed
+
+    def _changed_names(self, some: Mapping[str, Any], others: Mapping[str, Any]) -> list[str]:
+        names = {**some, **others} if self.names is None else self.names
+        return [n for n in names if not (same(some.get(n, MISSING), others.get(n, MISSING)) or is_special(n))]
 
     def differences(self, other: Contents) -> list[str]:
         named, items = self.contents
-        names = named.keys() | other.named.keys() if self.names is None else self.names
-        changed = [n for n in names if not same(named.get(n, MISSING), other.named.get(n, MISSING))]
-        return [name for name in changed if not is_special(name)] + [ITEMS] * (not all_same(items, other.items))
+        return self._changed_names(named, other.named) + [ITEMS] * (not all_same(items, other.items))
 
     def put_back(self, earlier: Contents, only: set[str] | None = None) -> None:
         """Undo the changes that have been seen since, or those of them that have these names."""
@@ -96,7 +99,7 @@ class Record:
                 self.access.refill(self.thing, earlier.items)
             else:
                 assign(self.thing, name, earlier.named.get(name, MISSING))
-        self._take(self.access)
+        self._take_items(*self.access.read(self.thing))
 
     def settle(self) -> None:
         """Give a set the order that it would have once put back, which owes nothing to its history."""
@@ -104,9 +107,8 @@ class Record:
             self.access.refill(self.thing, list(self.thing))
             self.contents = Contents(self.contents.named, list(self.thing))
 
-    def _take(self, access: Access) -> None:
-        old, self.contents = self.contents.items, access.read(self.thing)
-        new = self.contents.items
+    def _take_items(self, named: dict[str, Any], new: list[Any]) -> None:
+        old, self.contents = self.contents.items, Contents(named, new)
         if len(old) <= len(new) and all(map(operator.is_, old, new)):  # so that a long log is gone through once
             new = new[len(old) :]
         else:

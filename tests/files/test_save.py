@@ -160,7 +160,7 @@ def test_a_file_that_is_not_a_save_is_not_overwritten(world):
         (lambda d, a: d.update(lists=[[99]]), "a rule that is not there"),
         (lambda d, a: d.pop("title"), 'needs the key "title"'),
         (lambda d, a: d["options"].update(magic=1), "magic"),
-        (lambda d, a: d["rules"][0]["class"].update(name="Gone"), "needs Gone, which is no longer in"),
+        (lambda d, a: d["rules"][0]["class"].update(name="Lost"), "needs Lost, which is no longer in"),
         (lambda d, a: d["rules"][0].clear(), "rule 0 cannot be made"),
         (lambda d, a: a.pop("x"), "lacks the array x"),
         (lambda d, a: a.update(queue=a["id"]), "unknown array queue"),
