@@ -36,7 +36,7 @@ def _commands(layout: type[Table]) -> list[tuple[str, Field, list[str]]]:
 
 def capture(table: Table) -> dict[str, Array]:
     given: dict[str, Array] = {}
-    for name, field, details in _commands(type(table)):
+    for name, field, details in _commands(type(table)):  # type: ignore[arg-type]
         if name in table.declared:
             differs = table.array(name) != (table.array(field.lands_in) if field.lands_in else field.blank)
             if np.count_nonzero(differs):
