@@ -33,7 +33,7 @@ __all__ = [
     "why",
 ]
 
-# Loaded on first use, so that the core alone needs neither Numba nor arcade.
+# Loaded on first use, so that the core alone needs neither NumPy nor arcade.
 _HOMES = {
     "Character": "combat.character",
     "World": "world.world",

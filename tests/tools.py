@@ -27,6 +27,7 @@ def played_both_ways(*rules, ticks=150):
     """Assert that compiling changes nothing. Returns the compiled world, and its profile of the first rule."""
     compiled, interpreted = brawl(rules, compile=True), brawl(rules, compile=False)
     profile = compiled.profile()
+    compiled.prepare()
     for _ in range(ticks // 10):
         compiled.step(10)
         interpreted.step(10)

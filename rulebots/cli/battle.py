@@ -51,8 +51,8 @@ def fight(
     seconds, redraw_at, measured, failure, first = 0.0, 0.0, None, None, world.tick
     needs_battle = not world.reports()  # a town, say, has figures to show without one
     try:
-        with console(stderr=True).status("Compiling rules") as status:
-            world.prepare()
+        with console(stderr=True).status("Compiling, to time each rule" if profile else "Starting") as status:
+            world.prepare(wait=profile)
             measured = world.profile() if profile else None
             while True:
                 played, ahead = world.tick - first, stride - world.tick % stride

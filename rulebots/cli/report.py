@@ -94,6 +94,7 @@ def _profile_table(rows: "list[RuleProfile]") -> Table:
     listing = table("rule", "kinds", "tested", "chosen", "ms", "runs as", numeric=("tested", "chosen", "ms"))
     for row in rows:
         status = f"{row.status} ({row.handed_back:,} left to Python)" if row.handed_back else row.status
+        status = status.replace(", and because ", ",\nand because ")
         counts = f"{row.tested:,}", f"{row.chosen:,}", f"{1000 * row.seconds:,.1f}"
         listing.add_row(row.rule, ", ".join(row.kinds), *counts, status)
     return listing

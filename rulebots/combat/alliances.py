@@ -4,8 +4,7 @@ from typing import Any, NoReturn
 
 from rulebots.combat.sight import Seeing, SightColumns
 from rulebots.combat.teams import NEUTRAL, TEAMS, team_bit
-from rulebots.compiler.native import fail, inlined
-from rulebots.compiler.structs import view
+from rulebots.compiler.twins import fail, view
 from rulebots.core.errors import RuleError, suggest
 from rulebots.core.limits import MAX_TEAMS
 from rulebots.core.vec import Vec
@@ -45,7 +44,6 @@ class TeamColumns(SightColumns, asleep="teams"):
         raise RuleError(f'no place named "{name}". {suggest(name, self.places)} Name it under [places] in the scene.')
 
 
-@inlined
 def side_of(table: TeamColumns, team: int) -> int:
     """The bits of a team and its allies."""
     return team_bit(team) | table.allies[team + 1] if table.teams and table.allied else team_bit(team)
@@ -107,7 +105,6 @@ class Allied(Seeing):
         return side_of(self._table, self.team)
 
 
-@inlined
 def foes_of(table: TeamColumns, team: int) -> int:
     return 0 if team == NEUTRAL else TEAMS & ~side_of(table, team)
 
@@ -124,7 +121,7 @@ def tell_teams(table: TeamColumns) -> None:
     for place in range(table.orders):
         order = table.order_rank[place]
         what = table.order_what[order]
-        if what == TELL or what == TALLY:  # noqa: SIM109
+        if what in (TELL, TALLY):
             cells = table.team_memory[table.text(table.order_key[order])]
             team = table.team[table.order_source[order]] + 1
             cells[_SIDES + team] = 0.0

@@ -7,7 +7,7 @@ from rulebots.combat.alliances import foes_of
 from rulebots.combat.health import HEAL, HURT
 from rulebots.combat.projectiles import ProjectileColumns, Shooting
 from rulebots.combat.teams import team_bit
-from rulebots.compiler.native import compiled_as, fail, inlined
+from rulebots.compiler.twins import HandBack, compiled_as, fail
 from rulebots.core.errors import RuleError, suggest
 from rulebots.engine.fields import NOBODY, Cells, column, moment, stat, value
 from rulebots.engine.handle import DT, TICKS_PER_SECOND, Handle, real, slot_in
@@ -57,16 +57,13 @@ def _effect_number(table: ConditionColumns, name: str) -> int:
     return EFFECTS.index(name)
 
 
+@compiled_as(_effect_number)
 def _compiled_effect_number(table: ConditionColumns, name: str) -> int:
     if not table.condition or not 0 <= table.code(name) - table.first_effect < 4:
-        fail("unknown or asleep")
+        raise HandBack
     return table.code(name) - table.first_effect
 
 
-compiled_as(_effect_number)(lambda table, name: _compiled_effect_number)
-
-
-@inlined
 def _until(table: ConditionColumns, number: int) -> Cells[int]:
     if number < 2:
         return table.slow_until if number else table.poison_until

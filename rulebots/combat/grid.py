@@ -3,7 +3,6 @@
 import math
 
 from rulebots.combat.weapons import WeaponColumns
-from rulebots.compiler.native import inlined
 from rulebots.engine.fields import stored, value
 
 WALL, SLOWEST, SLOW, OPEN = 0.0, 0.1, 0.5, 1.0
@@ -19,30 +18,25 @@ class Grid(WeaponColumns, asleep="terrain"):
     cells_a_unit = value(float, saved=True)
 
 
-@inlined
 def line_of(table: Grid, coordinate: float) -> int:
     """The column for an x, or the row for a y."""
     line = int((coordinate + table.half) * table.cells_a_unit)
     return 0 if line < 0 else table.grid_side - 1 if line >= table.grid_side else line
 
 
-@inlined
 def cell_at(table: Grid, x: float, y: float) -> int:
     return line_of(table, y) * table.grid_side + line_of(table, x)
 
 
-@inlined
 def centre_of(table: Grid, cell: int) -> tuple[float, float]:
     row, column = divmod(cell, table.grid_side)
     return (column + 0.5) / table.cells_a_unit - table.half, (row + 0.5) / table.cells_a_unit - table.half
 
 
-@inlined
 def on_arena(table: WeaponColumns, x: float, y: float) -> tuple[float, float]:
     return min(max(x, -table.half), table.half), min(max(y, -table.half), table.half)
 
 
-@inlined
 def first_obstacle(table: Grid, x0: float, y0: float, x1: float, y1: float, slowest: float) -> float:
     """The share of the way at which a line enters ground slower than `slowest`, or infinity.
 
@@ -67,7 +61,6 @@ def first_obstacle(table: Grid, x0: float, y0: float, x1: float, y1: float, slow
     return math.inf
 
 
-@inlined
 def is_open(table: Grid, x0: float, y0: float, x1: float, y1: float) -> bool:
     """Whether no wall lies between two points of the arena."""
     return not table.terrain or first_obstacle(table, x0, y0, x1, y1, SLOWEST) == math.inf

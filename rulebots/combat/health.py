@@ -8,7 +8,7 @@ import numpy as np
 
 from rulebots.combat.stats import HasStats, StatColumns
 from rulebots.combat.teams import BODY, TEAMS, living_badge
-from rulebots.compiler.native import fail, inlined
+from rulebots.compiler.twins import fail
 from rulebots.engine.columns import Array
 from rulebots.engine.fields import NOBODY, column, moment, reference, scratch, value
 from rulebots.engine.handle import TICKS_PER_SECOND, real, slot_in
@@ -51,7 +51,6 @@ class HealthColumns(StatColumns, Space):
         self.write(slots, {"health": 0, "badge": BODY})
 
 
-@inlined
 def settle(table: HealthColumns, slot: int, health: float, now: int) -> None:
     """Give someone their new health, within bounds."""
     health = min(health, table.max_health[slot])
@@ -63,7 +62,6 @@ def settle(table: HealthColumns, slot: int, health: float, now: int) -> None:
         table.health[slot], table.died_at[slot], table.badge[slot] = 0.0, now, BODY
 
 
-@inlined
 def _amount(amount: float) -> float:
     amount = real(amount)
     if amount < 0:
@@ -131,7 +129,6 @@ class Living(HasStats):
             push(self._table, REVIVE, self._slot, slot, 0, aid)
 
 
-@inlined
 def _note_blow(table: HealthColumns, slot: int, order: int, now: int) -> None:
     """The tick's hardest blow, which comes first, names the attacker. Of equals, the lowest id does."""
     source, amount = table.order_source[order], table.order_amount[order]
@@ -148,7 +145,7 @@ def change_health(table: HealthColumns) -> None:
         what, slot, amount = table.order_what[order], table.order_target[order], table.order_amount[order]
         if not table.present[slot]:
             table.order_what[order] = CANCELLED
-        elif what == HURT or what == HEAL:  # noqa: SIM109 - quicker to compile
+        elif what in (HURT, HEAL):
             change[slot] += amount if table.health[slot] > 0 else 0.0
             if amount < 0:
                 _note_blow(table, slot, order, now)

@@ -2,14 +2,9 @@
 
 import math
 import numbers
-from typing import Any
-
-from numba.core import types
 
 from rulebots.combat.health import HealthColumns, Living
-from rulebots.compiler.exact import number
-from rulebots.compiler.native import compiled_as, fail, inlined, present
-from rulebots.compiler.structs import Struct
+from rulebots.compiler.twins import fail
 from rulebots.core.vec import Vec
 from rulebots.engine.chance import FLEE, chance
 from rulebots.engine.fields import column, draft, value
@@ -34,7 +29,6 @@ class MovementColumns(HealthColumns):
     face_y = column(float)
 
 
-@inlined
 def _finite_point(x: float, y: float) -> tuple[float, float]:
     if not (abs(x) < _FAR and abs(y) < _FAR):
         fail("the point ({}, {}) is NaN or infinite; check the arithmetic that gave it", x, y)
@@ -53,18 +47,6 @@ def point(target: "Target") -> tuple[float, float]:
     return _finite_point(float(x), float(y))
 
 
-@compiled_as(point)
-def _point(target: Any) -> Any:
-    if isinstance(target, types.Optional):
-        return lambda target: point(present(target))
-    if isinstance(target, Struct):
-        return lambda target: (target.x, target.y)
-    if isinstance(target, types.BaseTuple) and len(target) == 2:
-        return lambda target: _finite_point(float(number(target[0])), float(number(target[1])))
-    return None
-
-
-@inlined
 def head_for(table: MovementColumns, slot: int, x: float, y: float) -> None:
     """Say where someone will be when the tick ends. The arena's edge stops them."""
     half = table.half
@@ -159,9 +141,6 @@ Target = Moving | tuple[float, float]
 def is_there(target: Target) -> bool:
     """False for a character that has been removed."""
     return not isinstance(target, Moving) or target._table.present[target._slot] != 0
-
-
-compiled_as(is_there)(lambda target: lambda target: True)
 
 
 @kernel

@@ -7,7 +7,6 @@ further it is, the wider they may spread. Each is a function of the ground alone
 import math
 
 from rulebots.combat.grid import SLOWEST, WALL, Grid, cell_at, centre_of, first_obstacle
-from rulebots.compiler.native import inlined
 from rulebots.engine.fields import NOBODY, scratch, value
 from rulebots.engine.kernel import service
 
@@ -38,6 +37,10 @@ class Paths(Grid, asleep="terrain"):
     heap_cells = scratch(int, _none)
     fitted_version = value(int)
 
+    @property
+    def workload(self) -> int:
+        return super().workload + (self.grid_side**2 // 8 if self.terrain else 0)
+
     def restored(self) -> None:
         super().restored()
         self.fit_paths()
@@ -56,7 +59,6 @@ class Paths(Grid, asleep="terrain"):
         self._label_regions()
 
     def _label_regions(self) -> None:
-        """Not a kernel, or a first run would wait for the compiler before it could open the window."""
         from scipy.ndimage import label  # slow to import, and only maps need it
 
         side = self.grid_side
@@ -64,7 +66,6 @@ class Paths(Grid, asleep="terrain"):
         self.array("region")[: side**2] = regions.ravel()
 
 
-@inlined
 def _neighbour(table: Paths, row: int, column: int, turn: int) -> tuple[int, float]:
     """The cell one step away and the cost of the step, or NOBODY. The first four turns are straight."""
     across, up = _ACROSS[turn], _UP[turn]
@@ -78,7 +79,6 @@ def _neighbour(table: Paths, row: int, column: int, turn: int) -> tuple[int, flo
     return other, (_DIAGONAL if turn > 3 else 1.0) * 2 / (ground[cell] + ground[other])
 
 
-@inlined
 def _push(table: Paths, size: int, key: float, cell: int) -> None:
     keys, cells = table.heap_keys, table.heap_cells
     while size and keys[(size - 1) >> 1] > key:
@@ -87,7 +87,6 @@ def _push(table: Paths, size: int, key: float, cell: int) -> None:
     keys[size], cells[size] = key, cell
 
 
-@inlined
 def _drop_first(table: Paths, size: int) -> None:
     """Take the least from a heap that then holds `size`."""
     keys, cells, place = table.heap_keys, table.heap_cells, 0
@@ -101,7 +100,6 @@ def _drop_first(table: Paths, size: int) -> None:
     keys[place], cells[place] = keys[size], cells[size]
 
 
-@inlined
 def _at_least(side: int, cell: int, start: int) -> float:
     if start == NOBODY:
         return 0.0
@@ -141,14 +139,12 @@ def spread(table: Paths, base: int, goal: int, start: int) -> bool:
     return start == NOBODY
 
 
-@inlined
 def is_easy(table: Grid, x0: float, y0: float, x1: float, y1: float) -> bool:
     """Whether a straight walk meets no wall, and no ground slower than at its ends."""
     slowest = max(min(table.ground[cell_at(table, x0, y0)], table.ground[cell_at(table, x1, y1)]), SLOWEST)
     return first_obstacle(table, x0, y0, x1, y1, slowest) == math.inf
 
 
-@inlined
 def _field_for(table: Paths, goal: int, block: int) -> int:
     """Where a field starts that leads to within an easy walk of `goal`."""
     side = table.grid_side
@@ -179,7 +175,6 @@ def _field_for(table: Paths, goal: int, block: int) -> int:
     return base
 
 
-@inlined
 def block_for(table: Grid, distance: float) -> int:
     """How many cells wide the goals that share a field may spread, this far away."""
     block = _FINEST

@@ -9,7 +9,6 @@ from rulebots.combat.movement import RADIUS, Target, point
 from rulebots.combat.sweeps import touches_circle, touches_wall
 from rulebots.combat.teams import LIVING
 from rulebots.combat.weapons import swing
-from rulebots.compiler.native import inlined
 from rulebots.engine.fields import NOBODY, detail, mark, stat, stored, value
 from rulebots.engine.handle import DT, awaken
 from rulebots.engine.kernel import kernel, service
@@ -86,7 +85,6 @@ def is_clear(table: ProjectileColumns, x0: float, y0: float, x1: float, y1: floa
     return touches_wall(table, x0, y0, (x1 - x0) * share, (y1 - y0) * share, SHOT_RADIUS) == math.inf
 
 
-@inlined
 def _to_edge(half: float, start: float, aim: float) -> float:
     return (half - start if aim > 0 else half + start) / abs(aim) if aim != 0 else math.inf
 
@@ -114,7 +112,6 @@ def launch(table: ProjectileColumns) -> None:
     table.longest_step, table.shots_flown, table.shots_kept = longest, 0, 0
 
 
-@inlined
 def _hurt(table: ProjectileColumns, at: int, victim: int) -> None:
     low, high, owner = 0, table.count - 1, int(table.shots[at + OWNER])
     while low < high:
@@ -130,7 +127,6 @@ def _hurt(table: ProjectileColumns, at: int, victim: int) -> None:
     )
 
 
-@inlined
 def _fly_arrow(table: ProjectileColumns, at: int, step: float) -> bool:
     """Returns whether it hit something."""
     shots = table.shots
@@ -153,7 +149,6 @@ def _fly_arrow(table: ProjectileColumns, at: int, step: float) -> bool:
     return first != math.inf
 
 
-@inlined
 def _grenade_step(table: ProjectileColumns, at: int, step: float) -> float:
     """How far a grenade gets of its step before a wall stops it, or infinity."""
     shots = table.shots
@@ -167,7 +162,6 @@ def _grenade_step(table: ProjectileColumns, at: int, step: float) -> float:
     return aloft + low * touches_wall(table, x, y, aim_x * low, aim_y * low, SHOT_RADIUS)
 
 
-@inlined
 def _burst(table: ProjectileColumns, at: int) -> None:
     """Hurt everyone within the radius whom no wall shields, where they stand at the end of the tick."""
     shots = table.shots

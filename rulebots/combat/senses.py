@@ -5,7 +5,7 @@ from typing import Self
 
 from rulebots.combat.movement import MovementColumns, Moving
 from rulebots.combat.teams import BODY, NEUTRAL, TEAMS, kind_bit, team_bit
-from rulebots.compiler.native import HandBack, compiled_as, inlined
+from rulebots.compiler.twins import HandBack, compiled_as
 from rulebots.core.errors import RuleError, suggest
 from rulebots.core.limits import MAX_TEAMS
 from rulebots.engine.fields import NOBODY
@@ -20,17 +20,14 @@ def kind_number(table: MovementColumns, kind: str) -> int:
     return table.kind_names.index(kind)
 
 
-def _compiled_kind_number(table: MovementColumns, kind: str) -> int:
+@compiled_as(kind_number)
+def _kind_number(table: MovementColumns, kind: str) -> int:
     for number in range(table.kind_count):
         if table.kind_codes[number] == table.code(kind):
             return number
     raise HandBack
 
 
-compiled_as(kind_number)(lambda table, kind: _compiled_kind_number)
-
-
-@inlined
 def _kind_bits(teams: int, kind: int) -> int:
     bits = 0
     for team in range(NEUTRAL, MAX_TEAMS):
@@ -39,7 +36,6 @@ def _kind_bits(teams: int, kind: int) -> int:
     return bits
 
 
-@inlined
 def checked_radius(radius: float) -> float:
     return max(real(radius), 0.0)
 

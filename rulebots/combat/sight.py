@@ -2,18 +2,17 @@
 
 import math
 from collections.abc import Iterator
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from rulebots.combat.grid import is_open, on_arena
 from rulebots.combat.movement import Target, point
 from rulebots.combat.senses import checked_radius
 from rulebots.combat.terrain import TerrainColumns, Walking
-from rulebots.compiler.native import inlined
-from rulebots.compiler.structs import view
+from rulebots.compiler.twins import view
 from rulebots.core.vec import Vec
 from rulebots.engine.fields import NOBODY, column, stat, value
 from rulebots.engine.kernel import kernel, service
-from rulebots.engine.space import Cursor, Nearby, first_cursor, nearest, next_cursor
+from rulebots.engine.space import Nearby, first_cursor, nearest, next_cursor
 from rulebots.engine.system import System
 
 H = TypeVar("H")
@@ -32,7 +31,6 @@ class SightColumns(TerrainColumns, asleep="senses"):
     trail_y = column(float)
 
 
-@inlined
 def _in_sight(table: SightColumns, me: int, x0: float, y0: float, x1: float, y1: float) -> bool:
     dx, dy = x1 - x0, y1 - y0
     return math.sqrt(dx * dx + dy * dy) < table.sight[me] and (
@@ -87,18 +85,11 @@ class Seen(Nearby[H]):
         return False
 
     def __iter__(self) -> Iterator[H]:
-        near = super().__iter__()
-        return (other for other in near if self._is_seen(other._slot)) if self._table.senses else near  # type: ignore[attr-defined]
-
-    def _is_seen(self, slot: int) -> bool:
         table = self._table
-        return not table.senses or sees(table, self._slot, table.x[slot], table.y[slot])
-
-    def _advance(self, cursor: Cursor) -> Cursor:
-        while True:
-            cursor = self._next_in_range(cursor)
-            if cursor[0] < 0 or self._is_seen(self._table.by_cell[cursor[0]]):
-                return cursor
+        near: Nearby[Any] = Nearby(table, self._slot, self._wanted, self._radius)
+        for other in near:
+            if not table.senses or sees(table, self._slot, table.x[other._slot], table.y[other._slot]):
+                yield other
 
 
 class Seeing(Walking):

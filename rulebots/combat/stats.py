@@ -3,8 +3,7 @@
 import math
 from typing import Any, Self
 
-from rulebots.compiler.native import compiled_as, fail, inlined
-from rulebots.compiler.structs import view
+from rulebots.compiler.twins import HandBack, compiled_as, fail, view
 from rulebots.core.errors import RuleError, suggest
 from rulebots.engine.fields import NOBODY, family, stat, value
 from rulebots.engine.handle import Handle, Minds, real, slot_in
@@ -55,7 +54,6 @@ class StatColumns(Minds):
         self.stats[name][slot] = value
 
 
-@inlined
 def _checked(table: StatColumns, name: str, amount: float, lowest: float) -> float:
     table.stats[name]  # raises if there is no such stat
     amount = real(amount)
@@ -88,7 +86,9 @@ def _set_now(table: StatColumns, slot: int, name: str, value: float) -> None:
     table.set_stat(slot, name, value)
 
 
-compiled_as(_set_now)(lambda *arguments: lambda table, slot, name, value: None)  # compiled code is never between ticks
+@compiled_as(_set_now)
+def _not_while_compiled(table: StatColumns, slot: int, name: str, value: float) -> None:
+    raise HandBack  # it is only for between ticks
 
 
 class HasStats(Handle):

@@ -3,10 +3,8 @@
 import math
 
 from rulebots.combat.grid import SLOWEST, WALL, Grid, first_obstacle, line_of
-from rulebots.compiler.native import inlined
 
 
-@inlined
 def touches_circle(x: float, y: float, dx: float, dy: float, radius: float) -> float:
     """For a point that starts at (x, y) from the circle's centre and moves by (dx, dy)."""
     outside, closing, squared = x * x + y * y - radius * radius, x * dx + y * dy, dx * dx + dy * dy
@@ -19,7 +17,6 @@ def touches_circle(x: float, y: float, dx: float, dy: float, radius: float) -> f
     return share if share <= 1 else math.inf
 
 
-@inlined
 def _touches_side(along: float, move_along: float, off: float, move_off: float, half: float, radius: float) -> float:
     """For the nearer of a square's two sides that face along one axis."""
     gap = abs(along) - half - radius
@@ -29,7 +26,6 @@ def _touches_side(along: float, move_along: float, off: float, move_off: float, 
     return share if abs(off + move_off * share) <= half else math.inf
 
 
-@inlined
 def _touches_square(x: float, y: float, dx: float, dy: float, half: float, radius: float) -> float:
     first = min(_touches_side(x, dx, y, dy, half, radius), _touches_side(y, dy, x, dx, half, radius))
     for corner in range(4):
@@ -39,7 +35,6 @@ def _touches_square(x: float, y: float, dx: float, dy: float, half: float, radiu
     return first
 
 
-@inlined
 def touches_wall(table: Grid, x: float, y: float, dx: float, dy: float, radius: float) -> float:
     if not table.terrain:
         return math.inf

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from rulebots.compiler.native import inlined
 from rulebots.core.limits import MAX_TEAMS
 
 NEUTRAL = -1
@@ -13,17 +12,14 @@ LIVING = BODY - 1
 _KIND_BITS = 29
 
 
-@inlined
 def team_bit(team: int) -> int:
     return 1 << team + 1
 
 
-@inlined
 def kind_bit(team: int, kind: int) -> int:
     """Shared by few other pairs of team and kind, so a search for a rare kind skips most of the arena."""
     return BODY << 1 + (team + 1 + 4 * kind) % _KIND_BITS
 
 
-@inlined
 def living_badge(team: Any, kind: Any) -> Any:
     return team_bit(team) | kind_bit(team, kind)

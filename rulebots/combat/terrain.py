@@ -7,7 +7,6 @@ from rulebots.combat.movement import RADIUS, Target, head_for, point
 from rulebots.combat.paths import Paths, block_for, is_easy, waypoint
 from rulebots.combat.senses import checked_radius
 from rulebots.combat.weapons import Fighting
-from rulebots.compiler.native import inlined
 from rulebots.core.vec import Vec
 from rulebots.engine.fields import NOBODY, column, detail, mark, value
 from rulebots.engine.kernel import kernel, service
@@ -70,7 +69,6 @@ class Walking(Fighting):
         return is_open(self._table, self.x, self.y, x, y)
 
 
-@inlined
 def _is_joined(table: TerrainColumns, x0: float, y0: float, x1: float, y1: float) -> bool:
     region = table.region[cell_at(table, x0, y0)]
     return region != 0 and region == table.region[cell_at(table, x1, y1)]
@@ -90,7 +88,6 @@ def find_cover(table: TerrainColumns, me: int, threat_x: float, threat_y: float,
     return found
 
 
-@inlined
 def _plan(table: TerrainColumns, me: int, goal_x: float, goal_y: float) -> None:
     x, y = table.x[me], table.y[me]
     strayed = max(abs(goal_x - table.way_goal_x[me]), abs(goal_y - table.way_goal_y[me])) * table.cells_a_unit
@@ -130,7 +127,6 @@ def find_ways(table: TerrainColumns) -> None:
         head_for(table, me, goal_x, goal_y)
 
 
-@inlined
 def _kept_off(table: TerrainColumns, old: float, new: float, cell: int, stride: int) -> float:
     """Along one axis, come no nearer to the wall next door than the clearance."""
     line, size = line_of(table, new), 1 / table.cells_a_unit

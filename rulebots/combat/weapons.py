@@ -6,7 +6,7 @@ from typing import Self
 from rulebots.combat.health import HEAL, HURT, NEVER
 from rulebots.combat.movement import MovementColumns
 from rulebots.combat.senses import Sensing
-from rulebots.compiler.native import fail, inlined
+from rulebots.compiler.twins import fail
 from rulebots.engine.fields import NOBODY, draft, mark, moment, reference
 from rulebots.engine.handle import TICKS_PER_SECOND, keep, slot_in
 from rulebots.engine.kernel import kernel
@@ -102,7 +102,6 @@ class Fighting(Sensing):
         return not self._table.striking[self._slot] and not self.in_cooldown and self.is_alive
 
 
-@inlined
 def swing(table: WeaponColumns, me: int, x: float, y: float) -> None:
     """Turn to a point and start the cooldown."""
     wait = min(table.cooldown[me] * TICKS_PER_SECOND, _LONGEST_WAIT)
@@ -115,7 +114,7 @@ def swing(table: WeaponColumns, me: int, x: float, y: float) -> None:
 def start_cooldowns(table: WeaponColumns) -> None:
     for order in range(table.orders):
         what, other = table.order_what[order], table.order_target[order]
-        if (what == HURT or what == HEAL) and table.order_key[order] == STRIKE:  # noqa: SIM109
+        if what in (HURT, HEAL) and table.order_key[order] == STRIKE:
             swing(table, table.order_source[order], table.x[other], table.y[other])
 
 

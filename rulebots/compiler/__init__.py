@@ -1,1 +1,5 @@
-"""A rule's source in; machine code, or a reason, out. docs/compiler.md has the method."""
+"""Python in; machine code, or the reasons why not, out. docs/compiler.md has the method.
+
+A function goes from source (`source`) to typed IR (`translate`, `ir`) to LLVM and cached object code (`machine`).
+`program` takes it through those stages. This package imports only `core`.
+"""

@@ -5,17 +5,11 @@ import functools
 import linecache
 import warnings
 from collections.abc import Iterator
-from pathlib import Path
 from types import CodeType, FunctionType
 
+from rulebots.compiler.refusal import Refusal
+
 Definition = ast.FunctionDef | ast.Lambda
-
-
-class Refusal(Exception):
-    """Why a rule stays in Python."""
-
-    def __init__(self, reason: str, file: str | None = None, line: int | None = None) -> None:
-        super().__init__(f"{reason} ({Path(file).name}, line {line})" if file else reason)
 
 
 def definition_of(function: FunctionType) -> Definition:
@@ -25,8 +19,11 @@ def definition_of(function: FunctionType) -> Definition:
         if found := _find(text, code):
             return found
         linecache.checkcache(code.co_filename)
-    trouble = "has changed since it was imported" if text else "is not available"
-    raise Refusal(f"the source of {code.co_name} {trouble}", code.co_filename, code.co_firstlineno)
+    if text:
+        raise Refusal(
+            f"cannot be read: the source of {code.co_name} has changed since it was imported", "load it again"
+        )
+    raise Refusal(f"cannot be read: the source of {code.co_name} is not available", "put it in a file")
 
 
 def _find(text: str, code: CodeType) -> Definition | None:

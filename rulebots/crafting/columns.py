@@ -8,7 +8,6 @@ import numpy as np
 from rulebots.combat.alliances import side_of
 from rulebots.combat.grid import WALL, cell_at
 from rulebots.combat.spawning import SpawnColumns
-from rulebots.compiler.native import inlined
 from rulebots.core.errors import InputError, RuleError, suggest
 from rulebots.crafting.inventory import MAX_PIECES
 from rulebots.crafting.schema import MAX_ITEMS
@@ -101,12 +100,10 @@ class CraftColumns(SpawnColumns):
         self.array("scattered")[:] = np.bincount(items.astype(int), minlength=MAX_ITEMS)
 
 
-@inlined
 def _stance(table: CraftColumns, me: int, item: int) -> int:
     return table.stance[table.text(table.item_codes[item])][me]
 
 
-@inlined
 def _tempts(table: CraftColumns, me: int, pile: int) -> bool:
     piles, at = table.piles, PILE * pile
     if piles[at + BACK_AT] > table.tick + 1 or not _stance(table, me, int(piles[at + ITEM])) & WANTED:
@@ -114,7 +111,6 @@ def _tempts(table: CraftColumns, me: int, pile: int) -> bool:
     return not table.terrain or table.ground[cell_at(table, piles[at + X], piles[at + Y])] != WALL
 
 
-@inlined
 def _wants_any_scattered(table: CraftColumns, me: int) -> bool:
     for item in range(table.item_count):  # noqa: SIM110 - generators do not compile
         if table.scattered[item] and _stance(table, me, item) & WANTED:
@@ -122,7 +118,6 @@ def _wants_any_scattered(table: CraftColumns, me: int) -> bool:
     return False
 
 
-@inlined
 def _scattered_left_of(table: CraftColumns, x: float) -> int:
     low, high = 0, table.pile_count
     while low < high:
@@ -134,7 +129,6 @@ def _scattered_left_of(table: CraftColumns, x: float) -> int:
     return low
 
 
-@inlined
 def _nearer(table: CraftColumns, me: int, first: int, end: int, found: Found) -> Found:
     """Improve on `found` with the pieces from `first` up or down to `end`."""
     piles, x, y, (least, best) = table.piles, table.next_x[me], table.next_y[me], found
@@ -147,7 +141,6 @@ def _nearer(table: CraftColumns, me: int, first: int, end: int, found: Found) ->
     return least, best
 
 
-@inlined
 def _find_piles(table: CraftColumns, me: int) -> None:
     resource = loot = math.inf, NOBODY
     if table.stances[me] & WANTED:
@@ -158,7 +151,6 @@ def _find_piles(table: CraftColumns, me: int) -> None:
     table.resource[me], table.loot[me] = resource[1], loot[1]
 
 
-@inlined
 def _has_for(table: CraftColumns, giver: int, taker: int) -> bool:
     if table.stances[giver] & SPARE and table.stances[taker] & NEEDED:
         for item in range(table.item_count):
@@ -167,7 +159,6 @@ def _has_for(table: CraftColumns, giver: int, taker: int) -> bool:
     return False
 
 
-@inlined
 def _find_partner(table: CraftColumns, me: int) -> int:
     if table.tick < table.trade_at[me] or not (table.stances[me] & SPARE and table.stances[me] & NEEDED):
         return NOBODY

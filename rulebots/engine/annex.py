@@ -31,7 +31,6 @@ class Annex(Runner):
     def catch_up(self) -> None:
         """Give new rows their list, and all rows a list that has changed. Rows of other kinds have an empty one."""
         table, rules = self.table, self._wanted()
-        table.background = self._main.background
         if rules is not self._rules:
             self.renumber({0: (), 1: rules})
             choice = table.array("choice")
@@ -43,7 +42,7 @@ class Annex(Runner):
     def prepare(self) -> None:
         self.catch_up()
         for function in self._plan.kernels:
-            kernel_of(function).on(self.table)
+            kernel_of(function).code_in(self.table)
         super().prepare()
 
     def decide(self) -> None:

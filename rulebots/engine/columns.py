@@ -1,4 +1,4 @@
-"""The arrays behind a table, and the directory through which compiled code finds them."""
+"""The arrays behind a table, and the directories through which compiled code finds them."""
 
 import functools
 from collections.abc import Callable
@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
+from rulebots.compiler.ir import Symbol
 from rulebots.engine.fields import Field, Shape, scratch, value
 
 Array = NDArray[Any]
@@ -21,6 +22,25 @@ class Family(dict[str, Any]):
 
     def __missing__(self, name: str) -> Any:
         return self.missing(name)
+
+
+class _Spellings:
+    """The characters of a table's strings, kept only once some compiled code looks inside one."""
+
+    def __init__(self) -> None:
+        self._words: list[Array] = []
+        self._directory = np.zeros(1, np.int64)
+
+    @property
+    def is_used(self) -> bool:
+        return bool(self._words)
+
+    def address(self, texts: list[str]) -> int:
+        if len(self._words) < len(texts):
+            new = [np.array([len(text), *map(ord, text)], np.int64) for text in texts[len(self._words) :]]
+            self._words += new
+            self._directory = np.concatenate([[len(texts)], self._directory[1:], [each.ctypes.data for each in new]])
+        return int(self._directory.ctypes.data)
 
 
 class Columns:
@@ -72,7 +92,9 @@ class Storage(Columns):
         self._arrays: dict[str, Array] = {}
         self._addresses: dict[str, int] = {}
         self._aliases: dict[str, str] = {}
-        self._directories: dict[type[Columns], Array] = {}
+        self._directories: dict[tuple[Symbol, ...], Array] = {}
+        self._published: dict[Symbol, int] = {}
+        self._spellings = _Spellings()
         for name, field in self.fields.items():
             if field.shape is Shape.FAMILY:
                 setattr(self, name, Family())
@@ -105,17 +127,43 @@ class Storage(Columns):
         name = self._aliases.get(name, name)
         return self._arrays[name][: self.count] if self.declared[name].shape is Shape.ROWS else self._arrays[name]
 
-    def address(self, layout: type[Columns]) -> int:
-        """What to pass to code compiled for `layout`. It stays the same as the table grows."""
-        if layout not in self._directories:
-            self._directories[layout] = np.array([self._addresses.get(name, 0) for name in layout.fields], np.int64)
-        return int(self._directories[layout].ctypes.data)
+    def bind(self, symbols: tuple[Symbol, ...]) -> int:
+        """The address of these symbols' values, for compiled code. It stays the same as the table grows."""
+        if symbols not in self._directories:
+            for role, name in symbols:
+                if role == "text":
+                    self.code(name)
+            self._directories[symbols] = np.array([*map(self._look_up, symbols), 0], np.int64)
+        return int(self._directories[symbols].ctypes.data)
+
+    def publish(self, symbols: dict[Symbol, int]) -> None:
+        """Give values to symbols that the table cannot look up itself. Until then they are 0."""
+        self._published |= symbols
+        self._update_directories()
+
+    def _look_up(self, symbol: Symbol) -> int:
+        match symbol:
+            case "array", name:
+                return self._addresses.get(name, 0)
+            case "length", name:
+                return len(self._arrays.get(name, ()))
+            case "text", name:
+                return self._codes[name]
+            case "spellings", _:
+                return self._spellings.address(self.texts)
+        return self._published.get(symbol, 0)
+
+    def _update_directories(self) -> None:
+        for symbols, directory in self._directories.items():
+            directory[:-1] = [*map(self._look_up, symbols)]
 
     def code(self, text: str) -> int:
         """The number that stands for a string in compiled code."""
         if text not in self._codes:
             self._codes[text] = len(self.texts)
             self.texts.append(text)
+            if self._spellings.is_used:
+                self._update_directories()
         return self._codes[text]
 
     def text(self, code: int) -> str:
@@ -187,8 +235,7 @@ class Storage(Columns):
         ]
         self.chores = self._store("chores", np.array(chores, np.int64).ravel()).data
         self.chore_count = len(chores)
-        for layout, directory in self._directories.items():
-            directory[:] = [self._addresses.get(name, 0) for name in layout.fields]
+        self._update_directories()
 
     def _link_family(self, family: str) -> None:
         prefix = f"{family}."

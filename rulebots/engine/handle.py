@@ -6,9 +6,7 @@ import numbers
 from collections.abc import Mapping
 from typing import Any, Self
 
-from rulebots.compiler.exact import number
-from rulebots.compiler.native import compiled_as, fail, inlined
-from rulebots.compiler.structs import view
+from rulebots.compiler.twins import HandBack, compiled_as, fail, view
 from rulebots.core.errors import RuleError
 from rulebots.core.limits import MAX_MEMORIES
 from rulebots.engine.chance import chance
@@ -56,31 +54,18 @@ def awaken(table: Table, group: str, is_awake: int) -> None:
 
 
 @compiled_as(awaken)
-def _awaken(table: Any, group: Any, is_awake: Any) -> Any:
-    def check(table: Table, group: str, is_awake: int) -> None:
-        if not is_awake:
-            fail("asleep")
-
-    return check
+def _awaken(table: Table, group: str, is_awake: int) -> None:
+    if not is_awake:
+        raise HandBack
 
 
 def real(amount: float) -> float:
     """An amount that a rule passed, as a float."""
-    if type(amount) is not float and not isinstance(amount, numbers.Real):
+    if not isinstance(amount, (float, numbers.Real)):  # the first is much quicker to ask
         fail("{!r} is not a number", amount)
     if math.isnan(amount):
         fail("the amount is NaN (not a number); look for 0 * inf or inf - inf in how it is worked out")
     return float(amount)
-
-
-@compiled_as(real)
-def _real(amount: Any) -> Any:
-    def checked(amount: float) -> float:
-        if math.isnan(number(amount)):
-            fail("NaN")
-        return float(number(amount))
-
-    return checked
 
 
 def slot_in(table: Table, other: "Handle") -> int:
@@ -94,16 +79,11 @@ def slot_in(table: Table, other: "Handle") -> int:
     return other._slot
 
 
-compiled_as(slot_in)(lambda table, other: lambda table, other: other._slot)  # compiled code meets only the present
-
-
-@inlined
 def seen(table: Table, slot: int, now: Cells[N], draft: Cells[N]) -> N:
     """A private cell: its owner sees its own writes at once, and others see the tick's start."""
     return draft[slot] if slot == table.acting else now[slot]
 
 
-@inlined
 def keep(table: Table, slot: int, now: Cells[N], draft: Cells[N], value: N) -> None:
     if slot != table.acting:
         if table.acting != NOBODY:

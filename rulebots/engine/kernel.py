@@ -1,130 +1,93 @@
-"""Plain functions over a table that run compiled, or as they are until that is ready."""
+"""Plain functions over a table that run as machine code, or as they are until that is ready."""
 
 import functools
-import hashlib
 import inspect
 import itertools
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Callable, Sequence
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 
-from rulebots.compiler.cache import Unit, unit_for
-from rulebots.compiler.native import compiled_as, inlined
-from rulebots.engine.fields import Field, Shape
-from rulebots.engine.native_table import caller
+from rulebots.compiler import numbers
+from rulebots.compiler.ir import OUT_OF_ROOM, Symbol
+from rulebots.compiler.library.primitives import index_of
+from rulebots.compiler.operators import Operators
+from rulebots.compiler.twins import HandBack, compiled_as, primitive
+from rulebots.compiler.types import NOTHING, OF_KIND, Value
+from rulebots.engine.machine_code import SERVICES, MachineCode
+from rulebots.engine.native_table import table_type
 from rulebots.engine.table import Table
 
 P = ParamSpec("P")
 R = TypeVar("R")
 T = TypeVar("T", bound=Table)
 
-IMPORTS = """\
-from importlib import import_module
-from numba import float64, int64
-from rulebots.engine.columns import compose
-from rulebots.engine.native_table import table_maker
-"""
-_MODULE = """\
-body = {body}
-make = table_maker({layout})
-SIGNATURE = ({types})
-
-def run({names}):
-    return body(make(address, -1, -1), {rest})
-"""
-
-
-def locate(thing: Any) -> str:
-    """Code that finds a class or a function again, in another process too."""
-    if parts := vars(thing).get("_parts"):
-        return f"compose({', '.join(map(locate, parts))})"
-    return f"import_module({thing.__module__!r}).{thing.__qualname__}"
-
-
-def stamp(*things: Any) -> str:
-    """A comment that changes whenever the source of these classes or functions does."""
-    parts = [part for thing in things for part in getattr(thing, "__mro__", (thing, object))[:-1]]
-    return f"# {' '.join(sorted({_hash_of(inspect.getfile(part)) for part in parts}))}\n"
-
-
-@functools.cache
-def _hash_of(file: str) -> str:
-    return hashlib.sha256(Path(file).read_bytes()).hexdigest()[:12]
-
-
-def ready(unit: Unit, table: Table) -> bool:
-    """Whether the unit is settled, after waiting for it if this table may."""
-    if table.background is None:
-        unit.load()
-    else:
-        table.background.request(unit)
-    return unit.settled
+_ENDLESS = 2**62
+_ADDRESSES = ("code", "symbols", "settings")
 
 
 class Kernel(Generic[T, P, R]):
     """A function whose parameters are annotated as a table class, then ints and floats."""
 
     def __init__(self, body: Callable[Concatenate[T, P], R]) -> None:
-        self.body, self.link = body, f"link_to_{body.__name__}"
-        self.layout, *self.types = (parameter.annotation for parameter in inspect.signature(body).parameters.values())
+        self.body, self.name = body, f"{body.__module__}.{body.__qualname__}"
+        signature = inspect.signature(body, eval_str=True)
+        self.layout, *self.kinds = (parameter.annotation for parameter in signature.parameters.values())
+        self.returns = signature.return_annotation
 
-    @functools.cached_property
-    def unit(self) -> Unit:
-        rest = "".join(f"a{index}, " for index in range(len(self.types)))
-        types = "".join(f"{kind.__name__}64, " for kind in (int, *self.types))
-        body, layout = f"{locate(self.body)}.kernel.body", locate(self.layout)
-        text = _MODULE.format(body=body, layout=layout, types=types, names=f"address, {rest}", rest=rest)
-        return unit_for(stamp(self.body, self.layout) + IMPORTS + text)
+    def is_awake(self, table: T) -> bool:
+        return self.layout.group is None or self.layout.group in table.awake
 
-    def on(self, table: T) -> Callable[P, R] | None:
-        """The compiled code bound to a table, if it is ready, along with all that it may call."""
-        if self not in table.entries and link(table, self.layout, self) & ready(self.unit, table):
-            if self.unit.entry is None:
-                raise RuntimeError(f"{self.body.__name__} does not compile: {self.unit.failure}")
-            address = table.address(self.layout)
-            table.entries[self] = functools.partial(self.unit.entry, address)
-            if self.link in table.declared:
-                table.array(self.link)[:] = self.unit.pointer, address
-        return table.entries.get(self)
+    def code_in(self, table: T) -> MachineCode:
+        """Ask for its machine code, and move that on if it is not ready."""
+        code: MachineCode | None = table.kernels.get(self)
+        if code is None:
+            parameters = [table_type(self.layout), *map(OF_KIND.__getitem__, self.kinds)]
+            code = table.kernels[self] = MachineCode(table, self.body, parameters, _ENDLESS)
+            if self.name in SERVICES:
+                code.when_bound = lambda: table.publish(dict(zip(self._symbols, code.addresses, strict=True)))
+        if not code.unchanged():
+            code.refresh()
+        return code
 
+    @property
+    def _symbols(self) -> list[Symbol]:
+        return [Symbol(role, self.name) for role in _ADDRESSES]
 
-_SERVICES: list[Kernel[Any, ..., Any]] = []
-
-
-def link(table: Table, layout: type[Table], until: object = None) -> bool:
-    """Bind the services that code compiled for `layout` may call. Returns whether they are all ready."""
-    earlier = itertools.takewhile(lambda service: service is not until, _SERVICES)
-    awake = [
-        service for service in earlier if service.link in layout.fields and service.layout.group in {None, *table.awake}
-    ]
-    return all([service.on(table) for service in awake])  # noqa: C419 - ask for them all
+    def call_from_machine_code(self, builder: Operators, table: Value, *arguments: Value) -> Value:
+        converters = (float if kind is float else index_of for kind in self.kinds)
+        operands = [builder.call_library(*pair).operand for pair in zip(converters, arguments, strict=True)]
+        builder.check(builder.emit(bool, "ne", self._symbols[0], 0))  # its system may have only just woken
+        result = builder.emit(int, "call entry", *self._symbols, *operands)
+        builder.check(builder.emit(bool, "gt", result, OUT_OF_ROOM))
+        if self.returns is None:
+            return NOTHING
+        return numbers.of(builder.emit(bool, "ne", result, 0) if self.returns is bool else result)
 
 
 def kernel(body: Callable[Concatenate[T, P], R]) -> Callable[Concatenate[T, P], R]:
-    """Make a function run compiled when Python calls it."""
-    own = Kernel(inlined(body))
+    """Make a function run as machine code when Python calls it. It returns an int, a bool or nothing."""
+    own = Kernel(body)
+    returns = own.returns
 
     @functools.wraps(body)
-    def call(table: T, /, *arguments: P.args, **keywords: P.kwargs) -> R:
-        entry = table.entries.get(own) or own.on(table)
-        return entry(*arguments, **keywords) if entry else body(table, *arguments, **keywords)
+    def call(table: T, /, *arguments: Any) -> Any:
+        code = table.kernels.get(own)
+        entry = (code if code and code.is_lasting else own.code_in(table)).entry
+        if entry is None:
+            return body(table, *arguments)  # type: ignore[call-arg]
+        if (result := entry(*arguments)) <= OUT_OF_ROOM:
+            raise RuntimeError(f"{own.name} failed in machine code: it divided by zero, or an index was out of range")
+        return result if returns is int else result != 0 if returns else None
 
     vars(call)["kernel"] = own
-    return call
+    compiled_as(call)(body)
+    return call  # type: ignore[return-value]
 
 
 def service(body: Callable[Concatenate[T, P], R]) -> Callable[Concatenate[T, P], R]:
-    """A kernel that rules and later kernels can call too.
-
-    They reach it through a pointer in the table. Compiling it into each of them would take seconds.
-    """
+    """A kernel that rules and other kernels reach through its address, so that it is compiled only once."""
     call = kernel(body)
-    own = kernel_of(call)
-    assert body.__module__ == own.layout.__module__, "or the layout would depend on what else was imported"
-    own.layout.fields[own.link] = Field(Shape.ARRAY, int, length=lambda rows: 2)
-    _SERVICES.append(own)
-    remote = caller(own.link, own.types, inspect.signature(body).return_annotation)
-    compiled_as(call)(lambda table, *arguments: lambda table, *arguments: remote(table, arguments))
+    own = SERVICES[kernel_of(call).name] = kernel_of(call)
+    compiled_as(call)(primitive(own.call_from_machine_code))
     return call
 
 
@@ -135,3 +98,41 @@ def is_kernel(function: Callable[..., Any]) -> bool:
 def kernel_of(function: Callable[..., Any]) -> Kernel[Any, ..., Any]:
     found: Kernel[Any, ..., Any] = vars(function)["kernel"]
     return found
+
+
+@primitive
+def call_address(builder: Operators, *values: Value) -> Value:
+    """Call machine code by the three addresses of a `MachineCode`, with ints. Only machine code can."""
+    return numbers.of(builder.emit(int, "call entry", *(value.operand for value in values)))
+
+
+@service
+def run_chain(table: Table, first: int, end: int) -> int:
+    result = 0
+    for link in range(3 * first, 3 * end, 3):
+        if (result := call_address(table.chain[link], table.chain[link + 1], table.chain[link + 2])) <= OUT_OF_ROOM:
+            raise HandBack
+    return result
+
+
+def in_sequence(table: Table, functions: Sequence[Callable[[Any], object]]) -> tuple[list[Callable[[], Any]], bool]:
+    """Calls that do these functions of the table in turn, and whether they are as quick as they will get.
+
+    Kernels that follow one another become one call, since crossing from Python costs more than many of them do.
+    """
+    wanted: list[Callable[..., object]] = [run_chain, *functions]
+    codes = {each: kernel_of(each).code_in(table) for each in wanted if is_kernel(each)}
+    if not all(code.entry or code.reasons for code in codes.values()) or codes[run_chain].reasons:
+        return [functools.partial(function, table) for function in functions], False
+    calls: list[Callable[[], Any]] = []
+    chain: list[tuple[int, int, int]] = []
+    for is_linked, run in itertools.groupby(functions, lambda each: each in codes and codes[each].is_lasting):
+        if is_linked:
+            first, chain = len(chain), chain + [codes[function].addresses for function in run]
+            calls.append(functools.partial(run_chain, table, first, len(chain)))
+        else:
+            calls += [functools.partial(function, table) for function in run]
+    table.resize({"chain": 3 * len(chain)})
+    table.array("chain")[: 3 * len(chain)] = [address for link in chain for address in link]
+    table.chain_length = len(chain) if len(chain) == len(functions) else 0
+    return calls, True

@@ -2,7 +2,6 @@
 
 import zlib
 
-from rulebots.compiler.native import inlined
 from rulebots.engine.kernel import kernel
 from rulebots.engine.native_table import copy_words, fill_words
 from rulebots.engine.table import THIN, Table
@@ -18,7 +17,6 @@ LEAVE = command("leave")
 _KEEP = Table.KEEP
 
 
-@inlined
 def push(table: Table, what: int, source: int, target: int, key: int, amount: float) -> None:
     order = table.orders
     if order >= table.order_room:
@@ -41,14 +39,13 @@ def rank_orders(table: Table) -> None:
         in_order &= order == 0 or amount[order - 1] <= amount[order]
     if in_order:
         return
-    for root in range(count // 2 - 1, -1, -1):  # heapsort: Numba's own sort allocates
+    for root in range(count // 2 - 1, -1, -1):  # heapsort, which needs no more memory
         _sift(table, root, count)
     for end in range(count - 1, 0, -1):
         rank[0], rank[end] = rank[end], rank[0]
         _sift(table, 0, end)
 
 
-@inlined
 def _sift(table: Table, root: int, end: int) -> None:
     rank, amount = table.order_rank, table.order_amount
     while 2 * root + 1 < end:

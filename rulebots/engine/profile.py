@@ -8,7 +8,9 @@ import numpy as np
 
 from rulebots.core.rule import name_of
 from rulebots.engine.compiled_rule import CHOOSE, CHOOSE_WARILY, CompiledRule
-from rulebots.engine.runner import Batch, Runner
+from rulebots.engine.machine_code import finish
+from rulebots.engine.runner import Runner
+from rulebots.engine.schedule import Batch
 
 
 @dataclass
@@ -22,6 +24,8 @@ class RuleProfile:
     """How often compiled code left one fighter's turn to Python."""
     compiled: bool = False
     status: str = ""
+    reasons: tuple[str, ...] = ()
+    """Each thing that keeps it in Python, with a rewrite and its line."""
 
 
 class Profile:
@@ -35,12 +39,12 @@ class Profile:
         self._list_rules()
 
     def rows(self) -> list[RuleProfile]:
-        """One row for each rule object, in list order."""
+        """One row for each rule object, in list order. It waits for the compiler, to say how each one runs."""
         self._runner.prepare()
+        finish([self._runner.table])
         self._list_rules()
         for rule, row in self._rows.items():
-            row.compiled = rule.sweep is not None
-            row.status = "compiled" if row.compiled else f"Python, because {rule.reason}"
+            row.compiled, row.status, row.reasons = rule.entry is not None, rule.status, tuple(map(str, rule.reasons))
         return [*self._rows.values(), *(row for other in self._others for row in other.rows())]
 
     def _list_rules(self) -> None:

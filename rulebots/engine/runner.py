@@ -2,80 +2,24 @@
 
 import ctypes
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from rulebots.compiler.native import inlined
+from rulebots.compiler.ir import OUT_OF_BUDGET, OUT_OF_ROOM
 from rulebots.core.errors import InputError, blame
 from rulebots.core.limits import MAX_RULES
 from rulebots.core.rule import name_of
-from rulebots.engine.compiled_rule import CHOOSE, CHOOSE_WARILY, ENTER, EXIT, CompiledRule
+from rulebots.engine.compiled_rule import CHOOSE, ENTER, EXIT, CompiledRule
 from rulebots.engine.fields import NOBODY
-from rulebots.engine.kernel import kernel
+from rulebots.engine.kernel import kernel_of
 from rulebots.engine.orders import LEAVE
 from rulebots.engine.python_state import PythonState
+from rulebots.engine.schedule import DECIDED, Batch, group, has_leavers, pick_switchers, sweep_all, write_plan
 from rulebots.engine.snapshot import Rules
-from rulebots.engine.table import THIN, Table
+from rulebots.engine.table import Table
 
 _TOO_MUCH = "The rules keep too much to copy on every tick, so their largest containers may hold part of this one."
-
-
-@kernel
-def group(table: Table, lists: int) -> None:
-    """Fill the front of the queue with the present rows, list by list. `starts` says where each list begins."""
-    if table.regroup == THIN:
-        _thin(table, lists)
-    else:
-        _sort(table, lists)
-    table.regroup = 0
-
-
-@inlined
-def _thin(table: Table, lists: int) -> None:
-    start = out = 0
-    for number in range(1, lists + 1):
-        end = table.starts[number]
-        for place in range(start, end):
-            slot = table.queue[out] = table.queue[place]
-            out += table.present[slot]
-        start, table.starts[number] = end, out
-
-
-@inlined
-def _sort(table: Table, lists: int) -> None:
-    starts = table.starts
-    for number in range(lists + 2):
-        starts[number] = 0
-    for slot in range(table.count):
-        starts[table.rules[slot] + 2] += table.present[slot]
-    for number in range(lists):
-        starts[number + 2] += starts[number + 1]
-    for slot in range(table.count):
-        if table.present[slot]:
-            table.queue[starts[table.rules[slot] + 1]] = slot
-            starts[table.rules[slot] + 1] += 1
-
-
-@kernel
-def pick_switchers(table: Table, stage: int, number: int, start: int, end: int, out: int) -> int:
-    """Queue those who are still to leave rule `number`, or to enter it."""
-    for place in range(start, end):
-        slot = table.queue[place]
-        last, chosen = table.choice[slot], table.next_choice[slot]
-        if last != chosen and last >= 0 and not table.switched[slot] and (last if stage == EXIT else chosen) == number:
-            table.queue[out] = slot
-            out += 1
-    return out
-
-
-@dataclass
-class Batch:
-    rules: Rules
-    steps: list[tuple[CompiledRule, int]]
-    """Each rule with its place in the list. One that is listed twice keeps its first place."""
-    stage: int
 
 
 class Runner:
@@ -84,27 +28,25 @@ class Runner:
         self.batches: list[Batch] = []
         self.sweep: Callable[[Batch, CompiledRule, int, int, int, int, int], int] = self._sweep
         """Runs one rule over part of the queue. A profile wraps it."""
+        self._plain_sweep = self.sweep
         self.group: Callable[[Any, int], None] = group
         self.handed_back = 0
         self._numbers: dict[tuple[int, ...], int] = {}
         self._compiled: dict[int, CompiledRule] = {}
         self._exits, self._most_batches = False, 16
         self._changes: dict[int, Rules] = {}
-        self._order: list[int] = []
+        self._planned: list[CompiledRule] | None = None
+        """The rules in the table's plan, if that is up to date."""
 
     def number_of(self, rules: Rules) -> int:
         key = tuple(map(id, rules))
         if key not in self._numbers:
             if len(rules) > MAX_RULES:
                 raise InputError(f"a list has at most {MAX_RULES:,} rules")
-            for rule in rules:
-                if id(rule) not in self._compiled:
-                    self._compiled[id(rule)] = CompiledRule(rule, self.table, self.compiles)
-            steps = [(self._compiled[id(rule)], key.index(id(rule))) for rule in rules]
-            exits = any(rule.exits for rule, _ in steps)
-            self._exits |= exits
-            self._numbers[key] = len(self.batches)
-            self.batches.append(Batch(rules, steps, CHOOSE_WARILY if exits else CHOOSE))
+            self.expect(rules)
+            self._numbers[key], self._planned = len(self.batches), None
+            self.batches.append(Batch(rules, [self._compiled[id(rule)] for rule in rules]))
+            self._exits |= self.batches[-1].exits
             if len(self.table.array("starts")) < len(self.batches) + 2:
                 self.table.resize({"starts": 2 * len(self.batches) + 2})
             self.table.regroup = 1
@@ -119,7 +61,7 @@ class Runner:
         """Keep just these lists, to which the numbers in the table refer."""
         kept = {id(rule) for rules in lists.values() for rule in rules}
         self._compiled = {key: rule for key, rule in self._compiled.items() if key in kept}
-        self.batches, self._numbers, self._exits = [], {}, False
+        self.batches, self._numbers, self._exits, self._planned = [], {}, False, None
         numbers = np.zeros(max(lists, default=0) + 1, np.int64)
         numbers[list(lists)] = [self.number_of(rules) for rules in lists.values()]
         self.table.array("rules")[:] = numbers.take(self.table.array("rules"), mode="clip")  # rows that are gone too
@@ -127,9 +69,36 @@ class Runner:
         self.table.regroup = 1
 
     def prepare(self) -> None:
+        """Ask for all the machine code that these lists need now."""
         for rule in self._compiled.values():
-            if not rule.unchanged():
+            if not rule.unchanged() or rule.lacks_services:
                 rule.refresh()
+
+    def recompile(self) -> None:
+        """Start afresh, after the class of the handles has changed."""
+        for rule in self._compiled.values():
+            self.table.compiling.pop(rule, None)
+        self._compiled = {}
+        self.renumber(dict(enumerate(batch.rules for batch in self.batches)))
+
+    @property
+    def compiled_rules(self) -> list[CompiledRule]:
+        return list(self._compiled.values())
+
+    def expect(self, rules: Rules) -> None:
+        """Ask for the machine code of rules that nobody has yet."""
+        for rule in rules:
+            if id(rule) not in self._compiled:
+                self._compiled[id(rule)] = CompiledRule(rule, self.table, self.compiles)
+                self._compiled[id(rule)].when_bound = self._forget_plan
+
+    def backlog(self) -> int:
+        """About how many actors' work Python has to do in a tick, for lack of machine code."""
+        table = self.table
+        kernels = sum(code.rule is None for code in table.compiling)
+        waiting = [any(rule in table.compiling for rule, _ in batch.steps) for batch in self.batches]
+        rows = int(np.count_nonzero(np.take(waiting, table.array("rules"), mode="clip"))) if any(waiting) else 0
+        return max(rows, table.workload * kernels // max(len(table.kernels), 1))
 
     def assign(self, slot: int, rules: Rules) -> None:
         if self.table.deciding:
@@ -149,27 +118,61 @@ class Runner:
 
     def decide(self) -> None:
         self.choose()
-        if self._exits or self._changes:
+        if self._changes or (self._exits and has_leavers(self.table)):
             self._see_off()
 
     def choose(self) -> None:
-        """Run everyone's rules, list by list."""
+        """Run everyone's rules, list by list, going on from wherever machine code has stopped."""
         table = self.table
         if table.regroup:
-            if len(self.batches) > self._most_batches:  # lists that nobody holds any more must not pile up
+            if len(self.batches) > self._most_batches and not table.stopped:  # lists that nobody holds must not pile up
                 self.renumber(self.lists())
             self.group(table, len(self.batches))
-            self._order = self._by_lowest_id() if len(self.batches) != 1 else [0]
         waiting = table.starts[len(self.batches)]  # the queue's second half holds those who are still to choose
-        sweep = self.sweep
-        for index in self._order:
-            batch, start, end = self.batches[index], table.starts[index], table.starts[index + 1]
-            for rule, number in batch.steps:
-                if start == end:
-                    break
-                start, end = waiting, sweep(batch, rule, batch.stage, number, start, end, waiting)
-            if batch.stage == CHOOSE_WARILY:
-                self._switch(batch, table.starts[index], table.starts[index + 1], waiting)
+        if not (stopped := table.stopped) and not (waiting and self.is_all_compiled()):
+            for index in self._by_lowest_id() if waiting else ():
+                self._run_batch(index, waiting)
+        elif stopped != DECIDED and (stopped := stopped or not sweep_all(table)):
+            resumed = self._take_back(), table.stopped_end, table.out
+            self._run_batch(table.stopped_batch, waiting, table.stopped_step, resumed)
+            for index in range(table.stopped_batch + 1, len(self.batches)):
+                self._run_batch(index, waiting)
+        if stopped:
+            table.stopped = 0
+
+    def is_all_compiled(self) -> bool:
+        """Whether machine code can run all the rules by itself. If so, the table has the plan for that."""
+        if self.sweep is not self._plain_sweep or not self.compiles:
+            return False
+        if self._planned is None:
+            rules = list(dict.fromkeys(rule for batch in self.batches for rule, _ in batch.steps))
+            if len(self.batches) > self._most_batches or not all(rule.entry for rule in rules):
+                return False
+            if not kernel_of(sweep_all).code_in(self.table).entry:
+                return False
+            write_plan(self.table, self.batches)
+            self._planned = rules
+        for rule in self._planned:
+            if not (rule.entry and rule.unchanged()):
+                self._planned = None
+                self.prepare()
+                return False
+        return True
+
+    def _forget_plan(self) -> None:
+        self._planned = None
+
+    def _run_batch(
+        self, index: int, waiting: int, first_step: int = 0, resumed: tuple[int, int, int] | None = None
+    ) -> None:
+        table, batch, sweep = self.table, self.batches[index], self.sweep
+        first, last = table.starts[index], table.starts[index + 1]
+        start, end, out = resumed or (first, last, waiting)
+        for rule, stage, number in batch.sweeps[first_step:] if first < last else ():
+            if stage >= EXIT and not resumed:
+                end = pick_switchers(table, stage, number, first, last, waiting)
+            end = sweep(batch, rule, stage, number, start, end, out) if start < end else out
+            start, out, resumed = waiting, waiting, None
 
     def decide_alone(self, slot: int, again: bool) -> int:
         """Run one actor's rules. Returns how many of the orders were given above the chosen rule.
@@ -207,13 +210,6 @@ class Runner:
         used = [number for number in range(len(self.batches)) if starts[number] < starts[number + 1]]
         return sorted(used, key=lambda number: queue[starts[number]])
 
-    def _switch(self, batch: Batch, start: int, end: int, out: int) -> None:
-        for stage in (EXIT, ENTER):
-            for rule, number in dict.fromkeys(batch.steps):
-                wanted = rule.exits if stage == EXIT else not rule.passive
-                if wanted and (last := pick_switchers(self.table, stage, number, start, end, out)) > out:
-                    self.sweep(batch, rule, stage, number, out, last, out)
-
     def _see_off(self) -> None:
         """Call `on_exit` for those who leave or change lists, while what it commands can still count."""
         table = self.table
@@ -229,13 +225,14 @@ class Runner:
         """Run a rule for `queue[start:end]`, and queue from `out` on those who go on to the next. Returns their end."""
         if not rule.unchanged():
             rule.refresh()
-        while rule.sweep is not None:
-            try:
-                return rule.sweep(stage, number, start, end, out)
-            except Exception:
-                start = self._take_back()
-            self.handed_back += 1
-            start, out = start + 1, self._interpret(batch, rule, stage, number, start, start + 1, self.table.out)
+        while rule.entry is not None:
+            if (result := rule.entry(stage, number, start, end, out)) >= 0:
+                return result
+            place, out = self._take_back(), self.table.out
+            if not ((result == OUT_OF_BUDGET and place > start) or (result == OUT_OF_ROOM and self.table.grow_arena())):
+                self.handed_back += 1
+                place, out = place + 1, self._interpret(batch, rule, stage, number, place, place + 1, out)
+            start = place
         return self._interpret(batch, rule, stage, number, start, end, out)
 
     def _take_back(self) -> int:
@@ -251,7 +248,7 @@ class Runner:
     ) -> int:
         table, passive = self.table, rule.passive
         can_execute, execute, handles = rule.rule.can_execute, rule.rule.execute, table.handles
-        waiting, draws = [], rule.sweep is None and self.python.begin(rule.rule)
+        waiting, draws = [], rule.entry is None and self.python.begin(rule.rule)
         slots, first_order = table.array("queue")[start:end].tolist(), table.orders
         try:
             for slot in slots:
@@ -283,7 +280,7 @@ class Runner:
             raise
         finally:
             table.acting = table.commanding = NOBODY
-        if rule.sweep is None:
+        if rule.entry is None:
             self.python.ran(rule.rule, table, slots, first_order)
         table.array("queue")[out : out + len(waiting)] = waiting
         return out + len(waiting)
@@ -304,10 +301,10 @@ class Runner:
             table.acting = table.commanding = slot
         is_alone, first_order = not (table.deciding or self.python.running), table.orders
         try:
-            if rule.sweep is None and self.python.begin(rule.rule):
+            if rule.entry is None and self.python.begin(rule.rule):
                 self.seed(slot, hook)
             getattr(rule.rule, hook)(table.handle(slot))
-            if rule.sweep is None:
+            if rule.entry is None:
                 self.python.ran(rule.rule, table, [slot], first_order)
         except Exception as error:
             self._blame(error, rule, slot)

@@ -7,10 +7,9 @@ make do with an old index, by looking a little further.
 
 import math
 from collections.abc import Iterator
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
-from rulebots.compiler.native import inlined
-from rulebots.compiler.structs import view
+from rulebots.compiler.twins import compiled_as, view
 from rulebots.engine.fields import NOBODY, column, scratch, value
 from rulebots.engine.kernel import service
 from rulebots.engine.table import Table
@@ -68,7 +67,6 @@ class Space(Table):
     searches_left = value(int)
 
 
-@inlined
 def note_indexed(table: Space, slot: int) -> None:
     table.indexed_x[slot], table.indexed_y[slot] = table.x[slot], table.y[slot]
     table.indexed_badge[slot] = table.badge[slot] & -table.present[slot]
@@ -123,13 +121,11 @@ def build_index(table: Space) -> None:
     table.indexed = table.version + 1
 
 
-@inlined
 def _index(table: Space) -> None:
     if table.indexed != table.version + 1:
         build_index(table)
 
 
-@inlined
 def _old_index_serves(table: Space, bits: int) -> bool:
     if table.vetted != table.version + 1:
         table.vetted, table.searches_left, outdated = table.version + 1, 2 + table.count // _ROWS_A_SEARCH, -1
@@ -170,7 +166,6 @@ def nearest(table: Space, me: int, wanted: int, hint: int, kind: int, within: fl
     return ints[i + 4]
 
 
-@inlined
 def _search(table: Space, x: float, y: float, wish: Wish, hint: int, within: float, slack: float) -> Found:
     found = within * within * 1.000001 + 1e-300, NOBODY
     side, dx, dy = table.side, x - table.left, y - table.bottom
@@ -187,7 +182,6 @@ def _search(table: Space, x: float, y: float, wish: Wish, hint: int, within: flo
     return found
 
 
-@inlined
 def _scan(table: Space, x: float, y: float, wish: Wish, first: int, last: int, found: Found) -> Found:
     """Improve on `found` with what is in a run of cells."""
     (skip, wanted, kind), (best, slot) = wish, found
@@ -203,7 +197,6 @@ def _scan(table: Space, x: float, y: float, wish: Wish, first: int, last: int, f
     return best, slot
 
 
-@inlined
 def _descend(table: Space, x: float, y: float, wish: Wish, hint: int, slack: float, found: Found) -> Found:
     scale, stack, badges = table.scale, table.stack, table.badges
     u, v = (x - table.left) * scale, (y - table.bottom) * scale
@@ -230,18 +223,15 @@ def _descend(table: Space, x: float, y: float, wish: Wish, hint: int, slack: flo
     return found
 
 
-@inlined
 def _cell(table: Space, offset: float) -> int:
     return int(min(max(offset * table.scale, 0.0), table.side - 1.0))
 
 
-@inlined
 def first_cursor(table: Space, y: float, radius: float) -> Cursor:
     _index(table)
     return -1, 0, _cell(table, y - radius * 1.000001 - table.bottom) - 1
 
 
-@inlined
 def next_cursor(table: Space, x: float, y: float, me: int, wanted: int, radius: float, cursor: Cursor) -> Cursor:
     """Find the next row within `radius`. A cursor is a place in `by_cell`, the end of its strip, and the strip."""
     place, end, strip = cursor
@@ -291,15 +281,11 @@ class Nearby(Generic[H]):
         count = list_within(self._table, self._slot, self._wanted, self._radius)
         return iter([self._table.handle(slot) for slot in self._table.array("listed")[:count].tolist()])
 
-    def _begin(self) -> Cursor:
-        return first_cursor(self._table, self._table.y[self._slot], self._radius)
 
-    def _advance(self, cursor: Cursor) -> Cursor:
-        return self._next_in_range(cursor)
-
-    def _next_in_range(self, cursor: Cursor) -> Cursor:
-        table, me = self._table, self._slot
-        return next_cursor(table, table.x[me], table.y[me], me, self._wanted, self._radius, cursor)
-
-    def _item(self, cursor: Cursor) -> Any:
-        return self._table.handle(self._table.by_cell[cursor[0]])
+@compiled_as(Nearby.__iter__)
+def _each_nearby(nearby: Nearby[H]) -> Iterator[H]:
+    """In the same order, and with no list, which a search inside the loop would overwrite."""
+    table, me, radius = nearby._table, nearby._slot, nearby._radius
+    cursor = first_cursor(table, table.y[me], radius)
+    while (cursor := next_cursor(table, table.x[me], table.y[me], me, nearby._wanted, radius, cursor))[0] >= 0:
+        yield table.handle(table.by_cell[cursor[0]])

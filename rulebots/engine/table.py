@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
-from rulebots.compiler.background import Background
 from rulebots.core.errors import InputError, RuleError
 from rulebots.core.limits import MAX_COMMANDS, MAX_FIGHTERS, MAX_KINDS
 from rulebots.engine.columns import Array, Storage
@@ -17,6 +16,7 @@ if TYPE_CHECKING:
 
 TICKS_PER_SECOND = 60
 UNDO_LIMIT = 1024
+MOST_ARENA = 2**24
 THIN = 2
 ORDER_FIELDS = ("order_what", "order_source", "order_target", "order_key", "order_amount", "order_rank")
 
@@ -77,6 +77,21 @@ class Table(Storage):
     kept_orders = value(int)
     undos = value(int)
     undo_log = scratch(int, lambda rows: 2 * UNDO_LIMIT)
+    arena = scratch(int, lambda rows: 0)
+    """Where a compiled rule keeps its lists and the like, during one fighter's turn."""
+
+    # A tick that machine code plays by itself. `schedule` and `kernel` write these.
+    plan = scratch(int, lambda rows: 0)
+    plan_length = value(int)
+    lists = value(int)
+    has_exits = value(int)
+    chain = scratch(int, lambda rows: 0)
+    chain_length = value(int)
+    """Not 0 if the chain holds all the resolvers."""
+    stopped = value(int)
+    stopped_batch = value(int)
+    stopped_step = value(int)
+    stopped_end = value(int)
 
     def __init__(self, handle_class: "type[Handle]") -> None:
         super().__init__()
@@ -88,12 +103,12 @@ class Table(Storage):
         self.commanding = NOBODY
         """The same, once it is past `can_execute`."""
         self.deciding = False
-        self.background: Background | None = None
-        """When set, nothing waits for the compiler: what is not ready runs as Python."""
         self.kind_names: list[str] = []
         self.listeners: dict[str, list[Callable[..., object]]] = {}
-        self.entries: dict[object, Callable[..., Any]] = {}
-        """Each kernel's compiled code, bound to this table."""
+        self.kernels: dict[object, Any] = {}
+        """The `MachineCode` of each kernel that has been asked for."""
+        self.compiling: dict[Any, None] = {}
+        """All the `MachineCode` that is not ready yet. Python does its work meanwhile."""
         self.resolvers: list[Callable[[], Any]] = []
         """What ends a tick, once it is all compiled."""
         self.handles: dict[int, Any] = {}
@@ -103,7 +118,6 @@ class Table(Storage):
     def wake(self, group: str) -> None:
         if group not in self.awake:
             super().wake(group)
-            self.entries.clear()  # so that they are bound again, along with the new services
             self.resolvers = []
 
     def put_to_sleep(self, group: str) -> None:
@@ -114,6 +128,11 @@ class Table(Storage):
     def mid_tick(self) -> bool:
         """Whether part of a tick has been played, as a system that plays the tick itself may allow."""
         return False
+
+    @property
+    def workload(self) -> int:
+        """About how much its kernels have to do in a tick, in rows."""
+        return self.count
 
     def come_to_rest(self) -> None:
         """Called before a snapshot, for a system to finish whatever its columns cannot hold."""
@@ -157,6 +176,13 @@ class Table(Storage):
     def resize(self, lengths: dict[str, int]) -> None:
         super().resize(lengths)
         self.order_room = len(self.array("order_what"))
+
+    def grow_arena(self) -> bool:
+        """Returns False if it is as large as it may be."""
+        words = len(self.array("arena"))
+        if words < MOST_ARENA:
+            self.resize({"arena": max(4 * words, 2**12)})
+        return words < MOST_ARENA
 
     def make_room(self) -> None:
         """Lengthen the list of orders. Compiled code hands back instead."""
@@ -225,7 +251,7 @@ class Table(Storage):
                 self.array(name)[:] = field.blank
             elif field.lands_in:
                 self.array(name)[:] = self.array(field.lands_in)
-        self.orders = 0
+        self.orders = self.stopped = 0
 
     def land(self, slot: int) -> None:
         """Do for one row what the end of a tick does for all."""

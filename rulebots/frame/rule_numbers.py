@@ -6,7 +6,8 @@ import numpy as np
 
 from rulebots.core.rule import name_of
 from rulebots.engine.fields import NOBODY
-from rulebots.engine.runner import Batch, Runner
+from rulebots.engine.runner import Runner
+from rulebots.engine.schedule import Batch
 from rulebots.frame.shapes import Array
 
 

@@ -55,11 +55,6 @@ class Viewer:
         return False
 
     @property
-    def is_starting(self) -> bool:
-        """Whether the first frame is still to come, which slow work would hold up."""
-        return False
-
-    @property
     def mouse_is_taken(self) -> bool:
         """Whether one of the viewer's own tools has it."""
         return False

@@ -14,7 +14,7 @@ from rulebots.files.schema import Scene
 from rulebots.jobs import Bundle
 from rulebots.jobs.child import meter
 from rulebots.lab import fair_play
-from rulebots.lab.sources import compile_all
+from rulebots.lab.sources import is_all_compiled
 from rulebots.lab.statistics import Table
 from rulebots.world.composite import parts_of
 from rulebots.world.world import World
@@ -81,7 +81,7 @@ def play(task: Task) -> list[Battle]:
         finally:
             world.python.reset()  # an installed package of rules is not imported afresh
         # Python can leave something in a global for the next battle to find. Compiled rules cannot.
-        if world.rule_files and world.victory is None and compile_all(world):
+        if world.rule_files and world.victory is None and is_all_compiled(world):
             _modules[key] = modules
     return battles
 

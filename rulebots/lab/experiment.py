@@ -76,11 +76,11 @@ class Experiment:
         self._stack.close()
 
     def admit(self, variant: Variant) -> None:
-        """Load a scene here, to report its mistakes once, to learn its files, and to compile it for all workers."""
+        """Load a scene here, to report its mistakes once, to learn its files, and to have it in the cache next time."""
         world, files = sources.load(variant)
         if not world.contested:
             raise InputError(f"{variant.name}: there is no battle, since no two teams with fighters are opposed")
-        sources.compile_all(world)
+        world.prepare(wait=False)
         self.include(files, sources.installed_code(world))
 
     def include(self, files: Iterable[Path], code: Iterable[bytes] = ()) -> None:

@@ -8,20 +8,18 @@ from rulebots.engine.columns import compose
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.handle import Handle
 from rulebots.jobs.child import meter
-from rulebots.lab.sources import compile_all
 from rulebots.world.world import World
 
 ENTRANTS = (0, 1)
 """Their teams. Anyone else in an arena is free to do as it likes."""
-_PREFIX, _JOINT = "Without_", "__"
 
 
 def enforce(world: World) -> None:
     """Ban the privileged commands, and charge each entrant's rules to an account of its own."""
     table, runner, cell = world.table, world.runner, meter()
     names = sorted({name for cls in table.handle_class.__mro__ for name in vars(cls).get("_privileged", ())})
-    table.recast_handles(compose(table.handle_class, _without(_JOINT.join(names))))
-    compile_all(world)  # compiling is on nobody's account
+    table.recast_handles(compose(table.handle_class, _without(*names)))
+    runner.recompile()
     accounts = {team: 1 + team for team in ENTRANTS}
     sweep, stop = runner.sweep, runner.stop
 
@@ -61,13 +59,6 @@ class _Banned:
 
 
 @functools.cache
-def _without(names: str) -> type:
-    members = {name: _Banned() for name in names.split(_JOINT)}
-    return type(_PREFIX + names, (Handle,), {"__slots__": (), "__module__": __name__, **members})
-
-
-def __getattr__(name: str) -> type:
-    """Compiled modules find a handle class by its name."""
-    if not name.startswith(_PREFIX):
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return _without(name.removeprefix(_PREFIX))
+def _without(*names: str) -> type:
+    members = {name: _Banned() for name in names}
+    return type("Fair", (Handle,), {"__slots__": (), "__module__": __name__, **members})

@@ -19,12 +19,10 @@ def load(variant: Variant) -> tuple[World, set[Path]]:
     return world, files | set(_through_links(variant, files))
 
 
-def compile_all(world: World) -> bool:
-    """Compile every kind's rules, also of those that are still to arrive. Returns whether none needs Python."""
-    for name in world.table.kind_names:
-        world.runner.number_of(world.factory.kind(name).rules)
-    world.prepare()
-    return all(rule.sweep is not None for batch in world.runner.batches for rule, _ in batch.steps)
+def is_all_compiled(world: World) -> bool:
+    """Whether the rules of every kind, those still to arrive too, are known by now to need no Python."""
+    world.prepare(wait=False)
+    return all(rule.entry for runner in world.runners for rule in runner.compiled_rules)
 
 
 def installed_code(world: World) -> list[bytes]:

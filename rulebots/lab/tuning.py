@@ -21,7 +21,6 @@ from rulebots.lab.parameters import Parameter, labels
 from rulebots.lab.record import Effect, Played, Record, flat, scores
 from rulebots.lab.search import search
 from rulebots.lab.sides import singled_out, with_sides
-from rulebots.lab.sources import compile_all
 from rulebots.lab.statistics import Table
 from rulebots.lab.variant import SceneName, Variant
 from rulebots.world.kinds import whole
@@ -167,7 +166,7 @@ def tune(
 
 def _rehearse(variant: Variant) -> None:
     try:
-        compile_all(build_world(variant.scene(), variant.path))
+        build_world(variant.scene(), variant.path)
     except InputError as error:
         hint = " Give the range a step, as in 1:8:1" * ("whole number" in str(error))
         raise InputError(f"with {variant.name}: {error}{'.' * bool(hint)}{hint}") from None

@@ -5,7 +5,6 @@ import math
 from rulebots.combat.health import HURT
 from rulebots.combat.spawning import SPAWN
 from rulebots.combat.teams import team_bit
-from rulebots.compiler.native import inlined
 from rulebots.engine.chance import chance
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.handle import DT, TICKS_PER_SECOND
@@ -20,13 +19,11 @@ _CONTENT = 0.7  # nobody breeds who is hungrier or thirstier than this
 _LABOUR = 0.2  # the hunger that a birth costs
 
 
-@inlined
 def _draw(table: LifeColumns, me: int, purpose: int) -> float:
     drawn: float = chance(table.seed, table.id[me], table.tick, purpose)
     return drawn
 
 
-@inlined
 def _begin_life(table: LifeColumns, me: int) -> None:
     """Founders differ in age and needs, or they would all drink, breed and die at once."""
     table.hardiness[me] = 0.8 + 0.4 * _draw(table, me, _HARDINESS)
@@ -36,7 +33,6 @@ def _begin_life(table: LifeColumns, me: int) -> None:
             table.hunger[me], table.thirst[me] = 0.4 * _draw(table, me, _HUNGER), 0.4 * _draw(table, me, _THIRST)
 
 
-@inlined
 def _grow_old(table: LifeColumns) -> None:
     for me in range(table.count):
         if table.health[me] == 0:
@@ -51,7 +47,6 @@ def _grow_old(table: LifeColumns) -> None:
             table.doom[me] = max(table.doom[me] - DT, 0.0)
 
 
-@inlined
 def _breed(table: LifeColumns) -> None:
     """Each has one chance a second, which shrinks as the land fills. Bodies take up room until they are removed."""
     room = table.room_for - (table.count - table.gone)

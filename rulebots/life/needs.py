@@ -3,7 +3,6 @@
 from rulebots.combat.condition import EFFECT, EFFECTS
 from rulebots.combat.grid import WALL, cell_at
 from rulebots.combat.health import HEAL, HURT
-from rulebots.compiler.native import inlined
 from rulebots.engine.chance import CLAIM, chance
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.handle import TICKS_PER_SECOND
@@ -37,13 +36,11 @@ _MEAL, _PANG = 0.25, 0.1  # shares of full health: what a meal heals, and what e
 _CHEW = TICKS_PER_SECOND // 2
 
 
-@inlined
 def _claim(table: LifeColumns, me: int) -> float:
     claim: float = 1 + chance(table.seed, table.id[me], table.tick, CLAIM)
     return claim
 
 
-@inlined
 def _drink(table: LifeColumns, me: int, source: int) -> None:
     if source == NOBODY:
         table.sips[me] -= 1
@@ -55,7 +52,6 @@ def _drink(table: LifeColumns, me: int, source: int) -> None:
         table.thirst[me], table.sips[me], table.poison_until[me] = 0.0, FLASK, 0
 
 
-@inlined
 def _strip(table: LifeColumns, me: int, body: int) -> None:
     food, water = min(table.rations[body], PACK - table.rations[me]), min(table.sips[body], FLASK - table.sips[me])
     meat = min(table.meat[body], PACK - table.rations[me] - food) if table.team[body] != table.team[me] else 0.0
@@ -67,7 +63,6 @@ def _strip(table: LifeColumns, me: int, body: int) -> None:
     table.sips[me] += water
 
 
-@inlined
 def _do_deeds(table: LifeColumns) -> None:
     """A bush or a body serves one claimant a tick. The others may try again at once."""
     sources = table.sources
@@ -101,7 +96,6 @@ def _do_deeds(table: LifeColumns) -> None:
         table.chewing[me] = _CHEW - 1
 
 
-@inlined
 def _feel_needs(table: LifeColumns) -> None:
     for order in range(table.orders):
         source, target = table.order_source[order], table.order_target[order]
@@ -117,7 +111,6 @@ def _feel_needs(table: LifeColumns) -> None:
                 push(table, HURT, me, me, 0, -wants * _PANG * table.max_health[me])
 
 
-@inlined
 def _tend_sources(table: LifeColumns) -> None:
     """Berries grow, and whatever a wall has covered comes up somewhere else."""
     sources = table.sources

@@ -4,7 +4,6 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from rulebots.compiler.native import inlined
 from rulebots.core.errors import InputError, RuleError, suggest
 from rulebots.engine.columns import Array
 from rulebots.engine.fields import NOBODY, Cells, column, family, moment, scratch, stored, value
@@ -219,33 +218,27 @@ def unknown(word: str, name: str, names: tuple[str, ...]) -> NoReturn:
     raise RuleError(f'no {word} named "{name}". {suggest(name, names)}')
 
 
-@inlined
 def stock_of(table: Buildings, good: int) -> Cells[int]:
     return table.stock[table.text(table.good_codes[good])]
 
 
-@inlined
 def cover_of(table: Buildings, service: int) -> Cells[int]:
     return table.covered_until[table.text(table.service_codes[service])]
 
 
-@inlined
 def risk_of(table: Buildings, risk: int) -> Cells[float]:
     return table.risk[table.text(table.risk_codes[risk])]
 
 
-@inlined
 def route_of(table: Buildings, word: int) -> Cells[int]:
     return table.route[table.text(table.word_codes[word])]
 
 
-@inlined
 def of_level(table: Buildings, level: int, cell: int) -> int:
     """Beyond the top, it is the top's."""
     return table.levels[LEVEL * min(level, table.top) + cell]
 
 
-@inlined
 def capacity_of(table: Buildings, slot: int) -> int:
     """A merged house holds as many as its parts did."""
     level, size = table.level[slot], table.size[slot]
@@ -253,6 +246,5 @@ def capacity_of(table: Buildings, slot: int) -> int:
     return of_level(table, level, CAPACITY) * size * size // (usual * usual)
 
 
-@inlined
 def is_home(table: Buildings, slot: int) -> bool:
     return slot != NOBODY and table.kind[slot] == HOUSE and table.state[slot] == STANDING and table.present[slot] != 0

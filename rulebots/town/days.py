@@ -1,6 +1,5 @@
 """A building's day: who acts on this tick, what their commands do, and what happens to them anyway."""
 
-from rulebots.compiler.native import inlined
 from rulebots.engine.chance import chance
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.kernel import kernel
@@ -59,7 +58,6 @@ def group_due(table: Streets, lists: int) -> None:
     table.starts[lists], table.regroup = due, 1
 
 
-@inlined
 def _obey(table: Streets, order: int) -> None:
     """Whatever is done, or cannot be, is struck from the list."""
     what, slot = table.order_what[order], table.order_source[order]
@@ -71,7 +69,7 @@ def _obey(table: Streets, order: int) -> None:
             serving = min((table.people[slot] + 3) // 4, stock_of(table, good)[slot])
             stock_of(table, good)[slot] -= serving
             table.used += serving
-    elif what == EVOLVE or what == DEVOLVE:  # noqa: SIM109 - quicker to compile
+    elif what in (EVOLVE, DEVOLVE):
         table.order_what[order], new = CANCELLED, level + 1 if what == EVOLVE else level - 1
         if table.changed_at[slot] == table.tick or not 0 <= new <= table.top:
             return
@@ -84,7 +82,6 @@ def _obey(table: Streets, order: int) -> None:
                 turn_out(table, slot)
 
 
-@inlined
 def turn_out(table: Streets, slot: int) -> None:
     """Those who no longer fit look for another home."""
     over = max(table.people[slot] - capacity_of(table, slot), 0)
@@ -92,7 +89,6 @@ def turn_out(table: Streets, slot: int) -> None:
     table.homeless += over
 
 
-@inlined
 def _keep_house(table: Streets, slot: int, day: int) -> None:
     table.bad_days[slot] = table.bad_days[slot] + 1 if shortfall(table, slot, 0) else 0
     turn_out(table, slot)
@@ -109,7 +105,6 @@ def _keep_house(table: Streets, slot: int, day: int) -> None:
         table.taxes += tax
 
 
-@inlined
 def _run_risks(table: Streets, slot: int) -> None:
     people = table.people[slot]
     for risk in range(RISK_COUNT if people else 0 if table.kind[slot] == HOUSE else DISEASE):
@@ -133,7 +128,6 @@ def _run_risks(table: Streets, slot: int) -> None:
             return
 
 
-@inlined
 def _throw_sparks(table: Streets, slot: int) -> None:
     row, column = divmod(table.tile[slot], table.side)
     for up in range(max(row - 1, 0), min(row + table.size[slot] + 1, table.side)):
@@ -143,12 +137,10 @@ def _throw_sparks(table: Streets, slot: int) -> None:
                 risk_of(table, FIRE)[other] += table.danger * _SPARKS / min(table.size[other], table.size[slot])
 
 
-@inlined
 def _leave_to_python(table: Streets, what: int, slot: int) -> None:
     push(table, what, slot, slot, 0, 0.0)
 
 
-@inlined
 def _pass_day(table: Streets, slot: int, day: int) -> None:
     kind, days = table.kind[slot], (table.tick - table.changed_at[slot]) // DAY
     if table.state[slot] == BURNING:

@@ -1,8 +1,5 @@
 """What a house's rule can read and command."""
 
-from typing import Any
-
-from rulebots.compiler.native import compiled_as, fail
 from rulebots.core.vec import Vec
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.handle import Handle
@@ -11,15 +8,6 @@ from rulebots.town import columns
 from rulebots.town.columns import DAY, DESIRABILITY, NEEDS, SIZE, capacity_of, is_home, of_level, unknown
 from rulebots.town.needs import can_merge, room_for, shortfall, supply
 from rulebots.town.walkers import COVER_DAYS, Streets
-
-
-def _no_such_need(need: str) -> None:
-    unknown("need", need, NEEDS)
-
-
-@compiled_as(_no_such_need)
-def _hand_back(need: Any) -> Any:
-    return lambda need: fail("no such need")
 
 
 class House(Handle):
@@ -101,8 +89,7 @@ class House(Handle):
         for number in range(DESIRABILITY + 1):
             if table.need_codes[number] == table.code(need):
                 return supply(table, self._slot, number)
-        _no_such_need(need)
-        return 0
+        unknown("need", need, NEEDS)
 
     def stock(self, good: str) -> int:
         return self._table.stock[good][self._slot]

@@ -1,6 +1,5 @@
 """What a house has, what it lacks, and where it could grow."""
 
-from rulebots.compiler.native import inlined
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.kernel import service
 from rulebots.town.columns import (
@@ -31,7 +30,7 @@ class Needs(Buildings):
 def supply(table: Needs, slot: int, need: int) -> int:
     """How much it has of a need. For water and desirability, its best tile counts."""
     found = 0
-    if need == WATER or need == DESIRABILITY:  # noqa: SIM109 - quicker to compile
+    if need in (WATER, DESIRABILITY):
         found = -(2**31)
         for up in range(table.size[slot]):
             for across in range(table.size[slot]):
@@ -62,7 +61,6 @@ def shortfall(table: Needs, slot: int, rising: int) -> int:
     return bits
 
 
-@inlined
 def has_road(table: Needs, slot: int) -> bool:
     row, column = divmod(table.tile[slot], table.side)
     for up in range(max(row - REACH, 0), min(row + table.size[slot] + REACH, table.side)):
@@ -72,7 +70,6 @@ def has_road(table: Needs, slot: int) -> bool:
     return False
 
 
-@inlined
 def can_merge(table: Needs, slot: int) -> bool:
     """Whether it is the bottom left of four single houses of one level."""
     row, column = divmod(table.tile[slot], table.side)
@@ -85,7 +82,6 @@ def can_merge(table: Needs, slot: int) -> bool:
     return True
 
 
-@inlined
 def _harm(table: Needs, slot: int, row: int, column: int, size: int) -> int:
     """How poor a choice a square is, or NOBODY if it cannot be had. Whole houses are best, and open ground worst."""
     harm = 0

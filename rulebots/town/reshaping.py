@@ -1,6 +1,5 @@
 """Merging, expanding and splitting. People and stock go with the ground."""
 
-from rulebots.compiler.native import inlined
 from rulebots.engine.fields import NOBODY, Cells
 from rulebots.engine.kernel import kernel
 from rulebots.town.columns import GOOD_COUNT, RISK_COUNT, SERVICE_COUNT, SIZE, cover_of, of_level, risk_of, stock_of
@@ -16,7 +15,7 @@ def absorb(table: Streets, slot: int, corner: int, size: int) -> None:
     for up in range(size):
         for tile in range(corner + up * table.side, corner + up * table.side + size):
             other, table.owner[tile] = table.owner[tile], slot
-            if other == NOBODY or other == slot or not table.present[other]:  # noqa: SIM109 - quicker to compile
+            if other in (NOBODY, slot) or not table.present[other]:
                 continue
             table.people[slot], table.people[other] = table.people[slot] + table.people[other], 0
             for good in range(GOOD_COUNT):
@@ -50,7 +49,6 @@ def bequeath(table: Streets, slot: int, first: int) -> None:
         shares -= 1
 
 
-@inlined
 def _share(cells: Cells[int], slot: int, heir: int, shares: int) -> None:
     cells[heir] = cells[slot] // shares
     cells[slot] -= cells[heir]

@@ -3,12 +3,10 @@
 Rows are chained in order: one chain for each shift of the day, and after those one for each tick of a walker's step.
 """
 
-from rulebots.compiler.native import inlined
 from rulebots.engine.fields import NOBODY, Cells
 from rulebots.town.columns import DAY, PACE, Buildings
 
 
-@inlined
 def _append(table: Buildings, chain: int, links: Cells[int], slot: int) -> None:
     if table.first_in_chain[chain] == NOBODY:
         table.first_in_chain[chain] = slot
@@ -17,7 +15,6 @@ def _append(table: Buildings, chain: int, links: Cells[int], slot: int) -> None:
     table.last_in_chain[chain], links[slot] = slot, NOBODY
 
 
-@inlined
 def first_due(table: Buildings, chain: int) -> int:
     """The start of a chain, once any new rows have joined theirs. Rows that are gone may still be in it."""
     if not table.chained:

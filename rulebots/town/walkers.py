@@ -3,7 +3,6 @@
 It walks the same round again and again, in less time than cover lasts. So a building is covered always or never.
 """
 
-from rulebots.compiler.native import inlined
 from rulebots.engine.fields import NOBODY, scratch
 from rulebots.engine.kernel import kernel, service
 from rulebots.town.columns import (
@@ -45,7 +44,6 @@ class Streets(Needs):
     turn = scratch(int, lambda rows: BEAT)
 
 
-@inlined
 def _is_road(table: Streets, row: int, column: int) -> bool:
     return 0 <= row < table.side and 0 <= column < table.side and table.road[row * table.side + column] != 0
 
@@ -63,7 +61,6 @@ def gate_of(table: Streets, slot: int) -> int:
     return NOBODY
 
 
-@inlined
 def _find_beat(table: Streets, slot: int, gate: int) -> int:
     """List the roads nearest its gate, as a tree in which the branches of each are together. Returns how many."""
     table.beat[0], table.stem[0], table.on_beat[gate] = gate, NOBODY, 1
@@ -106,7 +103,6 @@ def plan_round(table: Streets, slot: int) -> int:
     return gate
 
 
-@inlined
 def _step(table: Streets, slot: int) -> None:
     """At the end of its round, or where the road has gone, it sets out from home again."""
     here, step = table.walker[slot], table.steps_left[slot] - 1
@@ -124,7 +120,6 @@ def _step(table: Streets, slot: int) -> None:
     table.steps_left[slot] = table.round_steps[slot]
 
 
-@inlined
 def _sell(table: Streets, house: int) -> None:
     """Fill a house with two months' worth of what its level or the next one needs."""
     level, enough, foods = table.level[house], capacity_of(table, house) + 4, supply(table, house, FOOD)
@@ -138,14 +133,12 @@ def _sell(table: Streets, house: int) -> None:
             table.stores[good] -= amount
 
 
-@inlined
 def _ahead(table: Streets, line: int, moved: int) -> tuple[int, int]:
     """The rows, or the columns, that a step brings within reach."""
     low, high = line + (REACH if moved > 0 else -REACH), line + (-REACH if moved < 0 else REACH)
     return max(low, 0), min(high + 1, table.side)
 
 
-@inlined
 def _serve(table: Streets, slot: int, sent: int) -> None:
     (row, column), moved = divmod(table.walker[slot], table.side), table.walker[slot] - table.came_from[slot]
     bottom, top = _ahead(table, row, moved if abs(moved) > 1 else 0)

@@ -72,10 +72,6 @@ class Controls(Viewer):
         return self.battle.paused
 
     @property
-    def is_starting(self) -> bool:
-        return self.battle.is_starting
-
-    @property
     def mouse_is_taken(self) -> bool:
         return bool(self.brush) or self.hero.playing
 

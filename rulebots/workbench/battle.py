@@ -8,7 +8,6 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from rulebots.compiler.background import Background
 from rulebots.core.atomic import free_name
 from rulebots.core.errors import InputError, blamed_rule, describe
 from rulebots.engine.handle import TICKS_PER_SECOND
@@ -17,7 +16,6 @@ from rulebots.files.save import save
 from rulebots.frame import Looks, Painter
 from rulebots.workbench.bench import Workbench
 from rulebots.workbench.changes import Change
-from rulebots.world.composite import parts_of
 from rulebots.world.world import World
 
 T = TypeVar("T")
@@ -51,7 +49,7 @@ class Battle:
         self._notice_left = 0.0
         self.live = live
         self._painter: Painter | None = None
-        self._background: Background | None = None
+        self._backlog: int | None = None
         self._prepared = False
         self._autosave: GameAutosave | None = None
         if self.bench.news:
@@ -81,20 +79,12 @@ class Battle:
 
     @property
     def compiling(self) -> bool:
-        return self._background is not None and self._background.busy
+        return self._backlog is not None
 
     @property
     def held(self) -> bool:
         """Whether the battle waits for the compiler, because a tick in Python would stall the window."""
-        if not self.compiling:
-            return False
-        others = sum(annex.table.count for annex in self.world.annexes.values())
-        return sum(self.world.survivors()) + others > PYTHON_CROWD
-
-    @property
-    def is_starting(self) -> bool:
-        """Whether the first frame is still to come. Till then, whoever asks for machine code waits for it."""
-        return self.live and self._background is None
+        return (self._backlog or 0) > PYTHON_CROWD
 
     @contextmanager
     def editing(self) -> Iterator[Workbench]:
@@ -123,8 +113,6 @@ class Battle:
             self.notice = None
         self._take_saved_files()
         self._prepare()
-        if self._background:
-            self._background.poll()
         if any(self.ask(lambda looks: looks.paces)):
             self.ask(lambda looks: looks.pace(min(seconds, _LONGEST_FRAME) * self.speed))
         elif not (self.paused or self.held):
@@ -201,10 +189,6 @@ class Battle:
                     print(autosave.whereabouts, file=sys.stderr)
                 self._autosave = None
         self.bench.close()
-        if self._background:
-            self._background.close()
-        for part in parts_of(self.world):
-            part.table.background = None
 
     def save_progress(self) -> bool:
         """Bring the save of a world that saves itself up to date. Returns whether it did."""
@@ -244,13 +228,10 @@ class Battle:
 
     def _prepare(self) -> None:
         """Ask for the machine code before a tick needs it, so that `held` knows in time."""
-        if self.live and not self._background:  # no sooner, or its thread would hold up the first frame
-            self._background = Background()
-            for part in parts_of(self.world):
-                part.table.background = self._background
         if not self._prepared:
             self._prepared = True
-            self.world.prepare()
+            self.world.prepare(wait=False)
+        self._backlog = self.world.backlog() if self.live else None
 
     def play_tick(self) -> None:
         began = time.perf_counter()

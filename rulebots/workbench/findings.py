@@ -75,11 +75,11 @@ def _shadowed(usages: Usages) -> Iterator[tuple[str, RuleUsage]]:
 
 def left_in_python(world: World) -> Iterator[Finding]:
     world.prepare()
-    batches = [batch for part in parts_of(world) for runner in part.runners for batch in runner.batches]
-    for rule in dict.fromkeys(rule for batch in batches for rule, _ in batch.steps):
-        if rule.sweep is None and world.runner.compiles:
+    rules = [rule for part in parts_of(world) for runner in part.runners for rule in runner.compiled_rules]
+    for rule in {id(rule.rule): rule for rule in rules}.values() if world.runner.compiles else ():
+        for reason in rule.reasons:
             name = name_of(rule.rule)
-            yield Finding("in Python", (name,), f"{name} is not compiled, because {rule.reason}.")
+            yield Finding("in Python", (name,), f"{name} is not compiled, because {reason}.")
 
 
 def from_bodies(lying: Counter[tuple[str, str]]) -> Iterator[Finding]:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from rulebots.engine.annex import Annex
 from rulebots.engine.compiled_rule import CHOOSE, CHOOSE_WARILY, CompiledRule
 from rulebots.engine.python_state import PythonSnapshot
-from rulebots.engine.runner import Batch, Runner
+from rulebots.engine.runner import Runner
+from rulebots.engine.schedule import Batch
 from rulebots.world.composite import parts_of
 from rulebots.world.world import World
 
@@ -27,7 +28,7 @@ def look_ahead(world: World, runner: Runner, slot: int) -> list[Asking]:
     parts = parts_of(world) if getattr(world, "watched", None) is None else (world,)
     parts = parts[: 1 + next(n for n, part in enumerate(parts) if runner in part.runners)]
     steps = {rule for part in parts for each in part.runners for batch in each.batches for rule, _ in batch.steps}
-    rules = [step.rule for step in steps if step.sweep is None and python.runs_users_code(step.rule)]
+    rules = [step.rule for step in steps if step.entry is None and python.runs_users_code(step.rule)]
     if not rules or world.systems.get("turns") or python.reach.obstacle(*rules):
         return states  # or else the turns before its own cannot be rehearsed
     with suppress(_Chosen, Exception):  # somebody else's error is not this fighter's story

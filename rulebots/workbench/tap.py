@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from rulebots.engine.columns import Array
 from rulebots.engine.compiled_rule import CHOOSE, CHOOSE_WARILY, CompiledRule
-from rulebots.engine.runner import Batch, Runner
+from rulebots.engine.runner import Runner
+from rulebots.engine.schedule import Batch
 
 
 class Turn(NamedTuple):

@@ -115,9 +115,13 @@ class Composite(World):
             victor = standing.bit_length() - 2 if standing else None
         return [] if victor is None else self.teams.side(victor)
 
-    def prepare(self) -> None:
+    def prepare(self, wait: bool = True) -> None:
         for part in self.parts:
-            part.prepare()
+            part.prepare(wait)
+
+    def backlog(self) -> int | None:
+        backlogs = [backlog for part in self.parts if (backlog := part.backlog()) is not None]
+        return sum(backlogs) if backlogs else None
 
     def profile(self) -> Profile:
         return _JointProfile([part.profile() for part in self.parts])

@@ -20,11 +20,13 @@ from rulebots.engine import snapshot
 from rulebots.engine.annex import Annex
 from rulebots.engine.columns import compose
 from rulebots.engine.fields import NOBODY
-from rulebots.engine.kernel import is_kernel, kernel_of
+from rulebots.engine.kernel import in_sequence, is_kernel, kernel_of
+from rulebots.engine.machine_code import catch_up, finish
 from rulebots.engine.orders import end_tick, rank_orders
 from rulebots.engine.profile import Profile
 from rulebots.engine.python_state import PythonState
-from rulebots.engine.runner import Runner, group, pick_switchers
+from rulebots.engine.runner import Runner
+from rulebots.engine.schedule import CROWDED, group, play_ticks
 from rulebots.engine.snapshot import Rules, Snapshot
 from rulebots.engine.system import System
 from rulebots.engine.table import Table
@@ -40,7 +42,10 @@ from rulebots.world.terrain import Terrain
 
 PHASES = ("route", "move", "collide", "walls", "fly", "wear", "rank", "strike", "stats", "health", "notice", "end")
 """The order in which systems carry out a tick's commands. Up to "rank", they may give orders of their own."""
-_ENGINE = System(Table, resolvers={"rank": rank_orders, "end": end_tick}, kernels=(group, pick_switchers))
+TOO_LARGE_FOR_PYTHON = 10_000
+"""With more actors than this, a few ticks in Python would take as long as compiling."""
+_MOST_TICKS_A_CALL, _MOST_TURNS_A_CALL = 32, 100_000  # machine code cannot hear Ctrl-C
+_ENGINE = System(Table, resolvers={"rank": rank_orders, "end": end_tick}, kernels=(group, play_ticks))
 
 
 @uninterruptible
@@ -73,6 +78,7 @@ class World:
         self.table: SpawnColumns = columns(members)
         self.table.seed, self.table.half = whole("seed", seed, 0, MAX_SEED), size / 2
         self._play = next((system.play for system in parts if system.play), None)
+        self._plays_alone: Callable[[int], int] | None = None
         self.compiles = compile
         self.runner = runner = Runner(self.table, compile and not self._play, PythonState())
         self.terrain = Terrain(self.table, bool(collisions))
@@ -124,10 +130,18 @@ class World:
         """Play whole ticks. If a rule raises, or on Ctrl-C, the world is left at the last whole one."""
         if self.table.deciding:
             raise RuleError("a rule cannot step the world that it is running in")
-        with Postponed() as signals:
-            for _ in range(ticks if type(ticks) is int and ticks >= 0 else whole("ticks", ticks, 0)):
-                self._play_tick()
-                signals.deliver()
+        left = ticks if type(ticks) is int and ticks >= 0 else whole("ticks", ticks, 0)
+        try:
+            if left := self._play_compiled(left):
+                with Postponed() as signals:
+                    while left:
+                        self._play_tick()
+                        signals.deliver()
+                        left = self._play_compiled(left - 1, signals)
+        except BaseException:
+            if self.table.stopped:  # machine code had begun a tick
+                self._forget_tick()
+            raise
 
     def run(self, max_ticks: int) -> int | None:
         """Play until the battle is decided, or for `max_ticks` at most. Returns the winner."""
@@ -277,11 +291,33 @@ class World:
             self._turn_away(count, fielded)
 
     @interruptible
-    def prepare(self) -> None:
-        """Compile now what the battle would otherwise compile as it goes."""
-        self._bind()
+    def prepare(self, wait: bool = True) -> None:
+        """Compile all that the battle may need, kinds and systems that are still to come included.
+
+        No battle needs this, since each moves to machine code by itself. It is for benchmarks and loading screens.
+        With `wait=False` it only sets the compiler going on the rules.
+        """
+        for system in self._systems if wait else self._awake():
+            for function in self._functions_of(system):
+                if is_kernel(function):
+                    kernel_of(function).code_in(self.table)
+        for name in self.table.kind_names:
+            if name not in self.annexes:
+                self.runner.expect(self._rules_of(name))
         for runner in self.runners:
             runner.prepare()
+        self._bind()
+        if wait:
+            finish([runner.table for runner in self.runners])
+
+    def backlog(self) -> int | None:
+        """Move the compiler on. Returns about how many actors are left to Python meanwhile, or None once it is done."""
+        if not self.table.resolvers:
+            self._bind()
+        waiting = [runner for runner in self.runners if runner.table.compiling]
+        for runner in waiting:
+            catch_up(runner.table)
+        return sum(runner.backlog() for runner in waiting) if any(each.table.compiling for each in waiting) else None
 
     def profile(self) -> Profile:
         """Start measuring each rule."""
@@ -289,8 +325,25 @@ class World:
             annex.catch_up()
         return Profile(self.runner, self.annexes.values())
 
+    def _play_compiled(self, ticks: int, signals: Postponed | None = None) -> int:
+        """Play ticks for as long as they need no Python. Returns how many are left, of which one may be begun."""
+        table = self.table
+        while ticks and self._plays_alone and table.resolvers and not table.listeners and self.runner.is_all_compiled():
+            ticks -= self._plays_alone(min(ticks, _MOST_TICKS_A_CALL, 1 + _MOST_TURNS_A_CALL // (1 + table.count)))
+            if table.stopped == CROWDED:
+                with Postponed():
+                    table.stopped = 0
+                    table.compact()
+            elif table.stopped:
+                break
+            if signals:
+                signals.deliver()
+        return ticks
+
     def _play_tick(self) -> None:
         table = self.table
+        if table.compiling or not (table.resolvers or self._play):
+            self._wait_if_too_large()
         if self._play:
             crowded = self._play(self)
             self._finish_tick(table.count, crowded)
@@ -331,18 +384,32 @@ class World:
         return [system for system in self._systems if system.columns.group in {None, *self.table.awake}]
 
     @interruptible
+    def _wait_if_too_large(self) -> None:
+        if (self.backlog() or 0) > TOO_LARGE_FOR_PYTHON:
+            finish([runner.table for runner in self.runners], progress=True)
+
+    def _functions_of(self, system: System) -> list[Callable[..., object]]:
+        """If one system plays the tick, the others' are never called."""
+        return [*system.kernels, *system.resolvers.values()] if system.play is self._play else []
+
     def _bind(self) -> list[Callable[[], Any]]:
-        table, bound, final = self.table, [], True
-        systems = [system for system in self._awake() if system.play is self._play]  # if one plays the tick, only it
+        """The calls that end a tick. The table keeps them once they are all compiled."""
+        systems = [system for system in self._awake() if system.play is self._play]
         for function in (function for system in systems for function in system.kernels):
-            kernel_of(function).on(table)  # now, since Ctrl-C has to wait while a resolver runs
-        for resolver in (s.resolvers[phase] for phase in PHASES for s in systems if phase in s.resolvers):
-            entry = kernel_of(resolver).on(table) if is_kernel(resolver) else None
-            final &= entry is not None or not is_kernel(resolver)
-            bound.append(entry or functools.partial(resolver, table))
-        if final:
-            table.resolvers = bound
-        return bound
+            kernel_of(function).code_in(self.table)
+        resolvers = [system.resolvers[phase] for phase in PHASES for system in systems if phase in system.resolvers]
+        calls, is_final = in_sequence(self.table, resolvers)
+        is_final &= not any(code.rule is None for code in self.table.compiling)
+        self.table.resolvers = calls if is_final else []
+        needs_python = self._play or self.annexes or any(system.arrivals for system in systems)
+        is_alone = (
+            is_final
+            and self.table.chain_length
+            and not needs_python
+            and kernel_of(play_ticks).code_in(self.table).entry
+        )
+        self._plays_alone = functools.partial(play_ticks, self.table) if is_alone else None
+        return calls
 
     def _turn_away(self, count: int, fielded: int) -> None:
         """Drop those who were to arrive at the end of a tick that will not end."""
@@ -356,7 +423,8 @@ class World:
         if table.count > first_arrival:
             table.write(slice(first_arrival, table.count), {"present": 1})
             table.regroup = 1
-        events = [(name, list(self._listers[name](table))) for name in self.events if name in table.listeners]
+        heard = table.listeners and [name for name in self.events if name in table.listeners]
+        events = [(name, list(self._listers[name](table))) for name in heard] if heard else []
         for system in self._arriving:
             if system.arrivals and system.columns.group in {None, *table.awake}:
                 for team, count, area, kind in list(system.arrivals(table)):

@@ -87,11 +87,11 @@ def test_with_no_display_play_runs_in_the_terminal():
 
 
 @pytest.mark.parametrize(("argument", "text"), [("--help", "Usage"), ("scenes", "100,000")])
-def test_help_and_the_list_of_scenes_need_no_numba(argument, text):
+def test_help_and_the_list_of_scenes_load_no_compiler(argument, text):
     command = [sys.executable, "-X", "importtime", "-m", "rulebots", argument]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert text in done.stdout
-    assert ("typer" in done.stderr, "numba" in done.stderr) == (True, False)
+    assert ("typer" in done.stderr, "llvmlite" in done.stderr) == (True, False)
 
 
 def test_a_saved_run_resumes_to_the_digest_of_an_unbroken_one(rulebots, tmp_path):

@@ -1,78 +1,117 @@
+import os
+import subprocess
+import sys
 import time
 
 import pytest
 
-from rulebots import World
-from rulebots.compiler.background import Background
-from rulebots.compiler.cache import Unit
-from rulebots.engine.kernel import Kernel
-from tests.rules.test_library import everything
+from rulebots.compiler.machine import background, cache, host
+from rulebots.compiler.program import Program
+from rulebots.compiler.types import INT
 
-SOURCE = "from numba import int64\nSIGNATURE = (int64,)\ndef run(n):\n    return n + {}\n"
+ADDING = "from helpers import step\ndef add(n):\n    return step(n) + n // {divisor}\n"
+SHORT_RUN = """
+import mine
+from rulebots.compiler.program import Program
+from rulebots.compiler.types import INT
+program = Program(mine.add, [INT], 10)
+"""
+WAITING = SHORT_RUN + "program.wait()\nprint(program.entry(0, 0, 20))"
 
 
 @pytest.fixture
-def cache(tmp_path, monkeypatch):
+def folder(tmp_path, monkeypatch):
+    """An empty cache, with nothing remembered."""
     monkeypatch.setenv("RULEBOTS_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(background, "_codes", {})
     return tmp_path / "cache"
 
 
-def loaded(source):
-    unit = Unit(source)
-    unit.load()
-    return unit
+def double(n):
+    return 2 * n
 
 
-def test_an_edit_never_runs_stale_code(cache):
-    assert loaded(SOURCE.format(1)).entry(1) == 2
-    assert Unit(SOURCE.format(1)).is_on_disk()
-    assert not Unit(SOURCE.format(2)).is_on_disk()
-    assert loaded(SOURCE.format(2)).entry(1) == 3
+def doubled(n=21):
+    """As a new process would do it."""
+    background._codes.clear()
+    program = Program(double, [INT], 10)
+    program.wait()
+    assert not program.reasons
+    return program.entry(0, 0, n)
 
 
-@pytest.mark.parametrize("pattern", ["*.nbc", "*.nbi", "*.py", "*.seal"])
-def test_a_damaged_cache_only_costs_time(cache, pattern):
-    loaded(SOURCE.format(1))
-    (path,) = cache.rglob(pattern)
-    path.write_bytes(path.read_bytes()[:20] + bytes(200))
-    assert loaded(SOURCE.format(1)).entry(1) == 2
+def start(folder, code, step="n + 1"):
+    (folder.parent / "mine.py").write_text(ADDING.format(divisor=7))
+    (folder.parent / "helpers.py").write_text(f"def step(n):\n    return {step}\n")
+    return subprocess.Popen([sys.executable, "-B", "-c", code], cwd=folder.parent, stdout=subprocess.PIPE, text=True)
 
 
-def test_an_unwritable_cache_only_costs_time(cache):
-    cache.write_text("a file where the folder should be")
-    assert loaded(SOURCE.format(1)).entry(1) == 2
+def test_an_edit_to_a_helper_in_another_file_never_runs_stale_code(folder):
+    assert start(folder, WAITING).communicate()[0] == "23\n"
+    assert start(folder, WAITING, "n + 2").communicate()[0] == "24\n"
 
 
-def test_a_full_disk_only_costs_time(cache, monkeypatch):
-    def full(*arguments):
+def test_two_processes_share_a_cache(folder):
+    processes = [start(folder, WAITING), subprocess.Popen([sys.executable, "-B", "-c", WAITING], cwd=folder.parent)]
+    assert processes[0].communicate()[0] == "23\n"
+    assert processes[1].wait() == 0
+    assert len(list(folder.iterdir())) == 1
+
+
+def test_a_run_that_ends_first_still_fills_the_cache(folder):
+    assert start(folder, SHORT_RUN).communicate()[0] == ""
+    deadline = time.monotonic() + 30
+    while not list(folder.glob("*.code")) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    never_asks = "from rulebots.compiler.machine import background\nbackground._Worker = None\n"
+    assert start(folder, never_asks + WAITING).communicate()[0] == "23\n"
+
+
+@pytest.mark.parametrize("damage", [lambda b: b"", lambda b: b[:-9], lambda b: b[:99] + bytes(400) + b[499:]])
+def test_a_damaged_entry_is_made_again(folder, damage):
+    doubled()
+    (path,) = folder.iterdir()
+    whole = path.read_bytes()
+    path.write_bytes(damage(whole))
+    assert doubled() == 42
+    assert path.read_bytes() == whole
+
+
+def test_a_cache_that_cannot_be_written_only_costs_time(folder):
+    folder.write_text("a file where the folder should be")
+    assert doubled() == 42
+
+
+def test_a_full_disk_leaves_nothing_behind(folder, monkeypatch):
+    def full(_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr("numba.core.caching.IndexDataCacheFile.save", full)
-    assert loaded(SOURCE.format(1)).entry(1) == 2
+    monkeypatch.setattr(os, "fsync", full)
+    cache.write(folder / f"{'a' * 32}.code", b"code")
+    assert list(folder.iterdir()) == []
 
 
-def test_a_child_process_compiles_while_the_rule_runs_in_python(module_from):
-    source = f"class Fresh:\n def can_execute(self, me): return me.tick % {time.time_ns() // 1000} == 0\n"
-    rule = module_from(source + " def execute(self, me): me.die()").Fresh()
-    world = World()
-    world.step()
-    world.prepare()
-    world.factory.create(0, rules=[rule])
-    world.table.background = background = Background()
-    world.step()
-    assert world.profile().rows()[0].status == "Python, because it is still being compiled"
-    while background.busy:
-        background.poll()
-        time.sleep(0.02)
-    background.close()
-    world.step()
-    assert world.profile().rows()[0].compiled
+def test_another_processor_gets_code_of_its_own(folder, monkeypatch):
+    doubled()
+    triple, _, features = host.host()
+    monkeypatch.setattr(host, "version", lambda: f"{triple} another {features}")
+    assert doubled() == 42
+    assert len(list(folder.iterdir())) == 2
 
 
-def test_the_engine_plays_the_same_before_it_is_compiled(monkeypatch):
-    compiled = everything(compile=False)
-    compiled.step(200)
-    monkeypatch.setattr(Kernel, "on", lambda kernel, table: None)
-    plain = everything(compile=False)
-    plain.step(200)
-    assert plain.digest() == compiled.digest()
+def test_what_was_used_longest_ago_is_dropped(folder):
+    paths = [folder / f"{letter * 32}.code" for letter in "abc"]
+    for age, path in enumerate(paths):
+        cache.write(path, b"code")
+        os.utime(path, (1000 + age, 1000 + age))
+    (folder / "notes.txt").write_text("not ours")
+    assert cache.read(paths[0]) == b"code"
+    cache.prune(folder, limit=2 * 4096)
+    assert {path.name[0] for path in folder.iterdir()} == {"a", "c", "n"}
+
+
+def test_a_worker_that_is_killed_is_replaced(folder):
+    doubled()
+    background._worker.process.kill()
+    next(folder.iterdir()).unlink()
+    assert doubled() == 42

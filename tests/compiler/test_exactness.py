@@ -8,7 +8,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rulebots import World
-from tests.tools import played_both_ways
 
 UNARY = "sqrt exp log log2 log10 sin cos tan asin acos atan tanh radians degrees floor ceil trunc fabs"
 EXPRESSIONS = [
@@ -31,40 +30,46 @@ EXPRESSIONS = [
     "sum(v * 0.1 for v in (x, y, x, 0.3))",
     "sum(v if v > 1 else 1 for v in (x, y, 0.3, x))",
     "sum(range(n % 5, m % 9, n % 3))",
+    *("n << m % 99", "n >> m", "round(x, m % 25)", "sum(ord(c) * i for i, c in enumerate(f'{x} {y:.3f}'))"),
 ]
 CALCULATOR = """
 import math
 from rulebots import Rule
 class Calculate(Rule):
+    x, y, n, m = 0.0, 0.0, 0, 0
     def can_execute(self, me):
         return True
     def execute(self, me):
-        x, y, n, m = self.x, self.y, self.n, self.m
+        x, y, n, m = float(self.x), float(self.y), int(self.n), int(self.m)
+        try:
+{}
+            me.memory["out"], me.memory["sort"] = out, math.copysign(1 + isinstance(out, int), out)
+        except Exception as error:
+            me.memory["out"], me.memory["sort"] = len(type(error).__name__), 0
 """
 
 
 @pytest.fixture(scope="module")
 def outcomes(module_from):
-    lines = [f"        if self.case == {case}: me.memory['out'] = {text}\n" for case, text in enumerate(EXPRESSIONS)]
-    rule = module_from(CALCULATOR + "".join(lines)).Calculate()
+    """Each fighter works out one expression. Gives how many that do not raise were left to Python."""
+    lines = [f"            if me.id == {case}: out = {text}" for case, text in enumerate(EXPRESSIONS)]
+    rule = module_from(CALCULATOR.format("\n".join(lines))).Calculate()
     worlds = [World(compile=compile) for compile in (True, False)]
     for world in worlds:
-        world.factory.create(0, rules=[rule])
-
-    def outcome(world):
-        try:
-            world.step()
-        except Exception as error:
-            return type(error)
-        return world.characters[0].memory["out"]
-
-    def both(**values):
-        vars(rule).update(values)
-        for rule.case, text in enumerate(EXPRESSIONS):
-            yield text, *map(outcome, worlds)
-
-    yield both
+        world.factory.create_many(0, len(EXPRESSIONS), rules=[rule])
+        world.step()
     assert worlds[0].profile().rows()[0].status == "compiled"
+
+    def compare(**values):
+        vars(rule).update(values)
+        before = worlds[0].runner.handed_back
+        for world in worlds:
+            world.step()
+        for text, *both in zip(EXPRESSIONS, *(world.characters for world in worlds), strict=True):
+            assert len({(me.memory["out"], me.memory["sort"]) for me in both}) == 1, (text, values)
+        return worlds[0].runner.handed_back - before - sum(me.memory["sort"] == 0 for me in worlds[1].characters)
+
+    return compare
 
 
 floats = st.floats() | st.floats(-50, 50) | st.sampled_from([0.0, -0.0, 0.5, 1.0, -1.0, 2.5, 1000.0, 2.0**53])
@@ -78,59 +83,23 @@ def test_awkward_numbers(outcomes, x, y, n, m):
         n, m = m, 40
     if n > 5000:
         n = -n
-    for text, compiled, interpreted in outcomes(x=x, y=y, n=n, m=m):
-        assert compiled == interpreted, text
+    outcomes(x=x, y=y, n=n, m=m)
 
 
 def test_ordinary_numbers(outcomes):
     rng = random.Random(1)
     for _ in range(200):
         x, y = rng.uniform(0, 1) * 10 ** rng.randint(0, 2), rng.uniform(-9, 9)
-        for text, compiled, interpreted in outcomes(x=x, y=y, n=rng.randint(1, 9), m=rng.randint(1, 9)):
-            assert compiled == interpreted, (text, x, y)
+        assert outcomes(x=x, y=y, n=rng.randint(1, 9), m=rng.randint(1, 9)) == 0
 
 
 def test_hypot_is_pythons(module_from):
-    source = CALCULATOR.replace(
-        "x, y, n, m = self.x, self.y, self.n, self.m", "me.memory['out'] = math.hypot(me.x, me.y)"
-    )
+    source = CALCULATOR.format("            out = math.hypot(me.x, me.y)")
     world = World()
     world.factory.create_many(0, 50_000, rules=[module_from(source).Calculate()])
     profile = world.profile()
+    world.prepare()
     world.step()
     assert all(each.memory["out"] == math.hypot(each.x, each.y) for each in world.characters)
     assert profile.rows()[0].compiled
     assert profile.rows()[0].handed_back < 5
-
-
-def generated_rule(rng):
-    def number(depth=2):
-        if depth == 0:
-            return rng.choice(
-                ["me.health", "me.x", "me.age", "me.random()", "me.memory['a']", "self.k", "2", "0.5", "v"]
-            )
-        a, b = number(depth - 1), number(rng.randrange(depth))
-        plain = [f"({a} + {b})", f"({a} - {b})", f"({a} * {b} % 9)", f"min({a}, {b})", f"math.sin({a})"]
-        return rng.choice([*plain, f"({a} if {test()} else {b})", f"sum(o.health for o in me.allies_within({a} % 3))"])
-
-    def test():
-        simple = ["me.has_enemy", "not me.in_cooldown", "me.enemies_within(1)", "me.kind == 'medic'", "me.recall('r')"]
-        return f"({rng.choice(simple)} {rng.choice(['and', 'or'])} {number(0)} > {number(0)})"
-
-    def statement():
-        amount = f"abs({number(1)}) / 99"
-        choices = [f"v = {number()}", f"me.memory['a'] = {number()} % 5", f"me.move_towards(({number(1)}, 1))"]
-        choices += [f"me.heal(me, {amount})", "me.remember('r', me.nearest_enemy())", "me.add_stat(me, 'mana', v)"]
-        choices += [f"for o in me.enemies_within(1.5): me.hurt(o, {amount})"]
-        return f"if {test()}:\n   {rng.choice(choices)}"
-
-    body = [statement() for _ in range(5)]
-    head = "import math\nclass Made:\n k = 3\n def can_execute(self, me):\n  v = 1\n"
-    return head + f"  return {test()}\n def execute(self, me):\n  v = 0\n" + "".join(f"  {line}\n" for line in body)
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_generated_rules_play_the_same_compiled(module_from, seed):
-    _, row = played_both_ways(module_from(generated_rule(random.Random(seed))).Made())
-    assert row.status == "compiled"
-    assert row.chosen > 0

@@ -1,5 +1,5 @@
 from rulebots import Rule, World
-from rulebots.compiler.cache import unit_for
+from rulebots.compiler.machine import background
 
 SOURCE = """
 from rulebots import Rule
@@ -32,17 +32,18 @@ def test_whatever_changes_between_ticks_is_seen(module_from):
     me = world.factory.create(0, rules=[rule])
 
     def total(name="a"):
+        world.prepare()
         world.step()
         return me.memory[name]
 
     assert total() == 11111
-    units = unit_for.cache_info().currsize
+    units = len(background._codes)
     module.BONUS, module.helper.__defaults__, type(rule).shared, rule.own = 2, (20,), 2000, 20000
     reclose(200)
     assert total() == 22222
     rule.name_of_memory, rule.shared = "b", 3000
     assert total("b") == 23222
-    assert unit_for.cache_info().currsize == units, "new values must not recompile"
+    assert len(background._codes) == units, "new values must not recompile"
     module.helper, module.BONUS = module.other_helper, 0.5
     assert total("b") == 23270.5
     assert world.profile().rows()[0].compiled
@@ -55,6 +56,7 @@ def test_a_change_made_by_a_python_rule_is_seen_in_the_same_tick(module_from):
     count = Rule.of(lambda me: setattr(module, "BONUS", me.tick), print)
     world = World()
     me = world.factory.create(0, rules=[count, module.make()[0]])
+    world.prepare()
     world.step(8)
     assert me.memory["a"] == 11117
 
@@ -63,6 +65,7 @@ def test_a_builtin_that_gets_shadowed_is_seen(module_from):
     module = module_from(SOURCE)
     world = World()
     me = world.factory.create(0, rules=[module.make()[0]])
+    world.prepare()
     world.step()
     module.abs = {10000: 0}.get
     world.step()

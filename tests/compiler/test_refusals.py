@@ -22,22 +22,20 @@ class Mine(Rule):
 @pytest.mark.parametrize(
     ("body", "reason"),
     [
-        ("self.n += 1", "it changes `self.n`"),
-        ("SEEN.append(me.id)", "`SEEN.append`"),
-        ("me.memory['a'] = random.random()", "me.random() compiles"),
+        ("self.n += 1", "`self.n += 1` changes something that is not the rule's own; keep what changes in me."),
+        ("SEEN.append(me.id)", "`SEEN.append` may change a list that all fighters share"),
+        ("seen = SEEN; seen += [1]", "changes a list that all fighters share"),
         ("me.memory['a'] = np.random.rand()", "me.random() compiles"),
-        ("me.memory['a'] = np.exp(me.x)", "it calls `np.exp(me.x)`"),
-        ("me.memory['a'] = round(me.x, 2)", "it calls `round(me.x, 2)`"),
-        ("me.memory['a'] = HUGE % 7", "`HUGE` (int)"),
-        ("me.memory['a'] = SCALAR", "numpy.float64"),
-        ("me.memory['a'] = 1 << me.id", "`1 << me.id`"),
-        ("me.memory['a'] = ~me.id", "`~me.id`"),
-        ("me.memory['a'] = me.nearest_ally() is me", "use =="),
-        ("me.memory[f'a{me.team}'] = 1", "not among the expressions"),
-        ("a = 1; me.memory['a'] = a + (a := 2)", "read and then assigned"),
-        ("while me.x > 99: pass", "Ctrl-C"),
-        ("near = [other for other in me.allies_within(2)]", "is kept"),
-        ("me.memory['a'] = me.kind < 'n'", "the types here do not fit"),
+        ("me.memory['a'] = np.exp(me.x)", "calls numpy.exp; use math"),
+        ("me.memory['a'] = HUGE % 7", "is not a plain number"),
+        ("me.memory['a'] = SCALAR * 2", "numpy.float64"),
+        ("me.memory['a'] = me.x is me.y", "use =="),
+        ("me.memory['a%d' % me.team] = 1", "use an f-string"),
+        ("me.memory['a'] = me._table.x[me.id]", "`me._table` is private"),
+        ("me.memory['a'] = type(me)._at(me, 0).x", "reach the world through `me`"),
+        ("me.memory['a'] = len(tuple(me.allies_within(2)))", "use a list"),
+        ("a = 1; f = lambda: a; a = 2; me.memory['a'] = f()", "uses `a`, which changes later"),
+        ("me.memory['a'] = me.helth if me.x > 99 else 0", 'Did you mean "health"?'),
     ],
 )
 def test_a_refusal_gives_its_reason_and_line(module_from, body, reason):
@@ -49,10 +47,25 @@ def test_a_refusal_gives_its_reason_and_line(module_from, body, reason):
     assert world.actors[0].current.name == "Mine"
 
 
+def test_every_reason_is_listed_at_once(module_from):
+    lines = ["a = np.exp(me.x) + np.sin(me.y)", "for b in a * 2:", " self.n = b + 1", "if a: print(self.again(2))"]
+    world = brawl([module_from(TEMPLATE.format("\n        ".join(lines))).Mine()], compile=True)
+    reasons = world.profile().rows()[0].reasons
+    assert [(reason.split("`")[1], reason.split()[-1]) for reason in reasons] == [
+        ("np.exp(me.x)", "10)"),
+        ("np.sin(me.y)", "10)"),
+        ("self.n = b + 1", "12)"),
+        ("print(self.again(2))", "13)"),
+        ("self.again(n - 1)", "15)"),
+    ]
+
+
 def test_a_variable_that_may_be_unset_raises_as_in_python(module_from):
     body = "if me.id < 3: a = 1\n        me.memory['a'] = a"
+    world = brawl([module_from(TEMPLATE.format(body)).Mine()], compile=True)
+    assert world.profile().rows()[0].compiled
     with pytest.raises(UnboundLocalError):
-        brawl([module_from(TEMPLATE.format(body)).Mine()], compile=True).step()
+        world.step()
 
 
 def test_recursion_stays_in_python(module_from):

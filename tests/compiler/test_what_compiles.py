@@ -100,7 +100,7 @@ def test_lambdas_on_one_line_are_told_apart():
     assert row.chosen > 0
 
 
-def test_numba_is_not_trusted_with_a_truth_that_is_a_number_or_none():
+def test_a_truth_may_be_a_number_or_none():
     class Sometimes(Rule):
         def can_execute(self, me):
             if me.tick % 2:

@@ -88,5 +88,5 @@ def test_what_is_not_a_rule_is_refused(wrong, message):
 
 
 def test_the_core_loads_no_heavy_library():
-    code = "import sys; from rulebots import Actor, Rule; print({'numba', 'numpy', 'arcade'} & set(sys.modules))"
+    code = "import sys; from rulebots import Actor, Rule; print({'llvmlite', 'numpy', 'arcade'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -101,7 +101,7 @@ def test_a_profile_counts_tests_and_choices():
     passive, python, die = profile.rows()[:3]
     assert [(row.tested, row.chosen) for row in (passive, python, die)] == [(36, 6), (36, 12), (24, 0)]
     assert (passive.status, die.status, die.kinds) == ("compiled", "compiled", ("medic", "soldier"))
-    assert python.status.startswith("Python, because it calls `str(1)` (test_runner.py, line ")
+    assert python.status.startswith("Python, because `int(str(1))` needs a number, not a str; ")
 
 
 def test_lists_that_nobody_holds_are_dropped():

@@ -1,10 +1,9 @@
-import uuid
 from pathlib import Path
 
 import pytest
 
 from rulebots import InputError, load_scene
-from rulebots.compiler.cache import unit_for
+from rulebots.compiler.program import Program
 from rulebots.jobs.executor import LocalExecutor
 from rulebots.lab import BattleFailed, compare
 from rulebots.lab.sides import swapped
@@ -100,19 +99,10 @@ def test_an_interrupted_run_goes_on_with_the_same_results_on_any_number_of_worke
     assert resumed == fresh
 
 
-def test_workers_compile_nothing(scene, executor):
-    def note_the_machine_code(done, planned):
-        seen.append({path: path.stat().st_mtime_ns for path in cache.rglob("*.nbc")})
-
-    seen, cache, name = [], unit_for("").path.parent.parent, scene(f'rules = ["flee.py:Flee", {BASICS}]')
-    novel = f"me.health + {uuid.uuid4().int % 10**12}e-15 <"  # so that no cache has it
-    Path("flee.py").write_text(Path("flee.py").read_text().replace("me.health <", novel))
-    compare(name, battles=8, executor=executor, progress=note_the_machine_code)
-    (ours,) = [path for path in cache.glob("*/*.py") if repr(float(novel.split()[2])) in path.read_text()]
-    before, after = (
-        {path: at for path, at in found.items() if ours.parent in path.parents} for found in (seen[0], seen[-1])
-    )
-    assert before == after != {}
+def test_the_lab_does_not_wait_for_the_compiler(scene, executor, monkeypatch):
+    monkeypatch.setattr(Program, "translate", lambda program: pytest.fail("it waited"))
+    name = scene(f'rules = ["flee.py:Flee", {BASICS}]')
+    assert len(compare(name, battles=4, executor=executor).battles) >= 4
 
 
 def test_an_error_in_a_rule_shows_the_users_own_file_and_the_seed(scene, executor):

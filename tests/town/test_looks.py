@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 
 from rulebots import World, load_scene
+from rulebots.compiler.program import Program
+from rulebots.engine import machine_code
 from rulebots.frame.camera import Camera
 from rulebots.town import Build, Demolish
 from rulebots.town.catalogue import KINDS
@@ -298,8 +300,12 @@ def test_walkers_and_fires_are_drawn_only_in_view():
 
 
 def test_a_large_town_waits_for_the_compiler(monkeypatch):
-    monkeypatch.setattr(Battle, "compiling", True)
+    monkeypatch.setattr(Program, "advance", lambda program: None)
+    machine_code._programs.cache_clear()
     towns = [mayor_of("hhhhhhhhhhhhhhhhhhhh\n" * rows, size=40) for rows in (15, 16)]
+    for mayor in towns:
+        mayor.controls.battle.live = True
+        mayor.controls.battle.advance(0)
     assert [mayor.controls.battle.held for mayor in towns] == [False, True]
 
 

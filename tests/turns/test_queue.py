@@ -21,7 +21,7 @@ from rulebots.turns import (
 
 
 def test_the_library_needs_only_the_standard_library():
-    code = "import sys, rulebots.turns; assert not {'numba', 'numpy', 'arcade'} & set(sys.modules)"
+    code = "import sys, rulebots.turns; assert not {'llvmlite', 'numpy', 'arcade'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from rulebots import load_scene, view
-from rulebots.compiler.cache import Unit
+from rulebots.compiler.program import Program
 from rulebots.view.input.keys import bindings_of
 from rulebots.view.panels.layout import PANELS, SMALLEST
 from rulebots.view.panels.scoreboard import scoreboard
@@ -45,8 +45,8 @@ def test_the_window_names_no_system_and_reads_no_table():
 @pytest.mark.parametrize("scene", SCENES)
 def test_the_window_can_open_without_waiting_for_the_compiler(monkeypatch, scene):
     awaited = []
-    monkeypatch.setattr(Unit, "load", lambda unit: awaited.append(unit.source))
-    load_scene(scene)
+    monkeypatch.setattr(Program, "translate", lambda program: awaited.append(program))
+    load_scene(scene).frame()
     assert awaited == []
 
 

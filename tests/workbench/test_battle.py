@@ -3,7 +3,6 @@ import time
 import pytest
 
 from rulebots import Rule, World
-from rulebots.compiler.background import Background
 from rulebots.frame.combat.fallen import LINGER
 from rulebots.view.drawing.figures import Field, visible
 from rulebots.workbench.changes import Place, Spawn
@@ -86,17 +85,10 @@ def test_a_refused_change_is_a_passing_notice(idle):
 
 @pytest.mark.parametrize(("count", "ticks"), [(300, 1), (301, 0)])
 def test_only_a_large_crowd_waits_for_the_compiler(idle, monkeypatch, count, ticks):
-    monkeypatch.setattr(Background, "busy", True)
+    monkeypatch.setattr(World, "backlog", lambda world: world.table.count)
     idle.change(Spawn(team=0, count=count))
     idle.advance(1 / 60)
     assert idle.world.tick == ticks
-
-
-def test_closing_gives_the_world_back(idle):
-    idle.advance(0)
-    assert idle.world.table.background
-    idle.close()
-    assert idle.world.table.background is None
 
 
 def test_a_death_is_drawn_after_the_fighter_is_removed_and_then_fades(controls_for):

@@ -48,9 +48,8 @@ class Surveys:
     def are_ready(self) -> bool:
         """Without its machine code, a survey would stall the window."""
         table = town_of(self._viewer).table
-        if self._viewer.is_starting:
-            return False
-        return all([kernel_of(kernel).on(table) for kernel in (advice.survey, advice.gauge)])  # noqa: C419 - ask both
+        codes = [kernel_of(kernel).code_in(table) for kernel in (advice.survey, advice.gauge)]
+        return all(code.entry or code.reasons for code in codes)
 
     def hindrances(self) -> Counter[str]:
         return self._hindrances.get(moment(self._viewer, rough=True), town_of(self._viewer).hindrances)

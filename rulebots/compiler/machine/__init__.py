@@ -1,0 +1,1 @@
+"""From IR to code that can be called: LLVM, the cache, and the process that compiles. It knows nothing of Python."""

@@ -1,0 +1,145 @@
+"""One function on its way from source to machine code, a slice of time at a time."""
+
+import atexit
+import collections
+import ctypes
+import math
+import sys
+import threading
+import time
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from rulebots.compiler.guard import Guard, Known
+from rulebots.compiler.ir import Module, Symbol
+from rulebots.compiler.machine import background
+from rulebots.compiler.refusal import Reason
+from rulebots.compiler.translate import OutOfTime, Translation
+from rulebots.compiler.types import Static, Type
+
+SLICE = 0.003
+"""Seconds. Translating takes this long at a time, and then leaves the battle alone for as long."""
+_ON_EXIT = 1.0  # seconds spent at most on handing unfinished work to the worker
+_MOST_TRIES = 3
+_C_TYPES = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
+
+_lock = threading.RLock()
+_unfinished: "collections.deque[Program]" = collections.deque(maxlen=100)
+_rests_until = 0.0
+
+
+class Program:
+    """`function(*arguments)`, or with a `rule`, `function(rule, *arguments)`. Its loops get `budget` turns a call."""
+
+    def __init__(self, function: object, parameters: Sequence[Type], budget: int, rule: object = None) -> None:
+        self._rule, self._kinds = rule, [kind for parameter in parameters for kind in parameter.kinds]
+        self._recipe = function, [*([Static(Known("rule", rule))] if rule is not None else []), *parameters], budget
+        self._translation: Translation | None = Translation(*self._recipe)
+        self._tries = 0
+        self._code: background.Code | None = None
+        self.guard: Guard = self._translation.guard
+        self.module: Module | None = None
+        self.reasons: list[Reason] = []
+        """Why it stays in Python."""
+        self.address = 0
+        self.entry: Callable[..., int] | None = None
+        """It takes the addresses of the module's symbols and of the guard's settings, and then the arguments."""
+        _unfinished.append(self)
+
+    @property
+    def is_translated(self) -> bool:
+        return self._translation is None
+
+    @property
+    def is_settled(self) -> bool:
+        return bool(self.entry or self.reasons)
+
+    @property
+    def symbols(self) -> tuple[Symbol, ...]:
+        return self.module.symbols if self.module else ()
+
+    def fits(self, rule: object) -> bool:
+        """Whether it has been translated, and means what this rule does."""
+        return self.module is not None and self.guard.read(rule) is not None
+
+    def advance(self) -> None:
+        """Do a little of what is left, unless that was done a moment ago."""
+        global _rests_until
+        if not self.is_settled and (began := time.perf_counter()) >= _rests_until and _lock.acquire(blocking=False):
+            try:
+                self._work(began + SLICE, 0.0)
+            finally:
+                _lock.release()
+            _rests_until = 2 * time.perf_counter() - began
+
+    def translate(self) -> None:
+        """Do all that does not need LLVM."""
+        with _lock:
+            while not self.is_translated:
+                self._work(math.inf, 0.0)
+
+    def wait(self) -> None:
+        while not self.is_settled:
+            with _lock:
+                self._work(math.inf, 0.1)
+
+    def _work(self, deadline: float, patience: float) -> None:
+        try:
+            if self._translation:
+                self._translate(self._translation, deadline)
+            if self._code and not self.entry and self._code.is_settled(patience):
+                self._take(self._code)
+        except OutOfTime:
+            pass
+        except Exception as error:  # a fault of the compiler's must not end a battle
+            self._fail(f"{type(error).__name__}: {error}")
+
+    def _translate(self, translation: Translation, deadline: float) -> None:
+        module, reasons = translation.finish(deadline), translation.reasons
+        if module and self.guard.read(self._rule) is None:  # it has changed meanwhile
+            self._tries += 1
+            if self._tries < _MOST_TRIES:
+                self._translation = Translation(*self._recipe)
+                self.guard = self._translation.guard
+                return
+            module, reasons = None, [Reason("what it reads keeps changing", "keep its settings to one shape")]
+        self._code = background.code_for(module) if module else None
+        self.module, self.reasons, self._translation = module, reasons, None
+        self._recipe, self._rule = (None, [], 0), None  # the rule's world may now be freed
+
+    def _take(self, code: background.Code) -> None:
+        if code.failure:
+            self._fail(code.failure)
+        else:
+            types: list[Any] = [ctypes.c_void_p, ctypes.c_void_p, *(_C_TYPES[kind] for kind in self._kinds)]
+            self.address, self.entry = code.address, ctypes.CFUNCTYPE(ctypes.c_int64, *types)(code.address)
+
+    def _fail(self, failure: str) -> None:
+        self.reasons = [Reason(f"the compiler failed: {failure.strip().splitlines()[0]}", "please report this")]
+        self._translation = None
+
+
+def wait_for(programs: Sequence[Program], progress: bool = False) -> None:
+    """With `progress`, a line on standard error says how far it has got, if that takes a while."""
+    began, shown = time.perf_counter(), False
+    for done, program in enumerate(programs):
+        if progress and sys.stderr and not program.is_settled and time.perf_counter() - began > 0.2:
+            if sys.stderr.isatty() or not shown:
+                line = f"Compiling, since this battle is too large for Python: {done} of {len(programs)} pieces"
+                print(line, end="\r" if sys.stderr.isatty() else "\n", file=sys.stderr, flush=True)
+            shown = True
+        program.wait()
+    if shown and sys.stderr.isatty():
+        print(" " * 79, end="\r", file=sys.stderr, flush=True)
+
+
+@atexit.register
+def hand_over() -> None:
+    """Give the worker what a short run did not get to, so that the next run finds it in the cache."""
+    deadline = time.perf_counter() + _ON_EXIT
+    while _unfinished and time.perf_counter() < deadline:
+        program = _unfinished.popleft()
+        if not program.is_translated:
+            with _lock:
+                program._work(deadline, 0.0)
+    background.leave()
