@@ -1,6 +1,7 @@
 """The fighters of a frame, as an array for each thing that there is to know of them."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from operator import attrgetter
 from typing import Any, NamedTuple, Self
 
@@ -57,13 +58,26 @@ NO_FIGHTERS = Fighters(*np.zeros((len(Fighters._fields), 0), np.int64))
 
 
 class FighterCopy:
-    """A table's columns as bytes. Taking it costs a fraction of a tick, and the rest waits until it is read."""
+    """A table's columns as bytes. Taking it costs a fraction of a tick, and the rest waits until it is read.
+
+    It is one block, sorted in place, since fresh memory is what a large copy pays most for.
+    """
 
     def __init__(self, table: Any, numbers: Array) -> None:
-        count, self._numbers = table.count, numbers
-        self._columns = [(cells[:count].tobytes(), cells.format) for cells in _cells_of(table)]
+        count, columns = table.count, _cells_of(table)
+        self._numbers, self._formats = numbers, [cells.format for cells in columns]
+        self._block = bytearray().join([cells[:count] for cells in columns])
 
     def read(self) -> Fighters:
-        *columns, lists, choice, present = (np.frombuffer(*column) for column in self._columns)
-        everyone = Fighters._make([*columns, rules_of(self._numbers, lists, choice, present), np.ones(len(present))])
-        return everyone if present.all() else everyone.only(np.flatnonzero(present))
+        return self._sorted
+
+    @cached_property
+    def _sorted(self) -> Fighters:
+        block = np.frombuffer(self._block, np.int64).reshape(len(self._formats), -1)
+        if not block[-1].all():
+            rows = np.flatnonzero(block[-1])
+            for column in block:
+                column[: len(rows)] = column[rows]
+            block = block[:, : len(rows)]
+        *columns, lists, choice, present = map(np.ndarray.view, block, self._formats)
+        return Fighters._make([*columns, rules_of(self._numbers, lists, choice, present), np.ones(len(present))])

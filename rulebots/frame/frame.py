@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 from rulebots.core.vec import Vec
@@ -41,6 +40,6 @@ class Frame:
     neighbours: tuple[tuple[Vec, "Frame"], ...] = ()
     """Other arenas in view, each with the place of its centre. A region has its own `tick`."""
 
-    @cached_property
+    @property
     def fighters(self) -> Fighters:
         return self.source.read() if isinstance(self.source, FighterCopy) else self.source

@@ -47,16 +47,16 @@ def visible(frame: Frame, camera: Camera, by_rule: bool = False) -> Figures:
     rows = np.concatenate([np.flatnonzero(shown & ~alive), np.flatnonzero(shown & alive)])
     figures = np.empty((len(frame.fallen.id) + len(rows), len(Field)), np.float32)  # by row, as GL wants it
     if bodies := len(frame.fallen.id):
-        figures[:bodies] = _packed(frame, frame.fallen, np.arange(bodies))
-    figures[bodies:] = _packed(frame, fighters, rows)
+        _fill(figures[:bodies].T, frame, frame.fallen, np.arange(bodies))
+    _fill(figures[bodies:].T, frame, fighters, rows)
     if by_rule:
         rule = fighters.rule[rows]
         figures[bodies:, Field.CLOTH] = np.where(rule < 0, -1, MAX_TEAMS + rule % len(RULE_COLOURS))
     return figures
 
 
-def _packed(frame: Frame, fighters: Fighters, rows: Array) -> Figures:
-    figures = np.empty((len(Field), len(rows)), np.float32)  # filled by column, which is far quicker
+def _fill(figures: Figures, frame: Frame, fighters: Fighters, rows: Array) -> None:
+    """Here `figures` has a row for each field."""
     for field in list(Field)[: Field.HEALTH]:
         figures[field] = getattr(fighters, field.name.lower())[rows]
     health = fighters.health[rows]
@@ -66,4 +66,3 @@ def _packed(frame: Frame, fighters: Fighters, rows: Array) -> Figures:
     figures[Field.CHANGED] = frame.tick - np.where(health > 0, fighters.born[rows], fighters.died_at[rows])
     figures[Field.CLOTH] = figures[Field.TEAM]
     figures[Field.SHAPE] = np.take(frame.shapes, fighters.kind[rows]) if any(frame.shapes) else 0
-    return figures.T

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.resources import files
 
+import numpy as np
 from arcade import ArcadeContext
 from arcade.gl import Buffer, BufferDescription, Program
 
@@ -36,7 +37,7 @@ def unit_square(ctx: ArcadeContext) -> BufferDescription:
 
 def upload(buffer: Buffer, rows: Array) -> None:
     buffer.orphan(rows.nbytes)
-    buffer.write(rows.tobytes())
+    buffer.write(np.ascontiguousarray(rows).data)
 
 
 @contextmanager
