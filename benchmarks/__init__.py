@@ -1,1 +1,1 @@
-"""Benchmarks for pytest-benchmark. docs/performance.md has the commands, the method and the targets."""
+"""Benchmarks for pytest-benchmark. docs/internals/performance.md has the commands, the method and the targets."""

@@ -4,10 +4,10 @@ import json
 import statistics
 import time
 import tomllib
-from importlib.resources import files
 from typing import TYPE_CHECKING
 
 from rulebots import World
+from rulebots.files.shipped import find_scene
 from rulebots.view import open_window
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ CITIES = {"5000": (5, 2), "50000": (10, 10)}
 
 def cities(across: int, up: int) -> World:
     """Copies of the city scene, side by side."""
-    plan = tomllib.loads((files("rulebots.scenes") / "city.toml").read_text(encoding="utf-8"))["town"]["plan"]
+    plan = tomllib.loads(find_scene("city").read_text(encoding="utf-8"))["town"]["plan"]
     rows = [row * across for row in plan.split()] * up
     world = World(seed=1, size=max(len(rows), len(rows[0])) + 2, systems={"town": {"plan": "\n".join(rows)}})
     world.prepare()

@@ -43,7 +43,7 @@ GALLERY = {
         "chain-reaction": (0,),
         "stone-age": (480, 1.7, -9, 0),
     },
-    "[Towns](building.md)": {
+    "[Towns](../how-to/build-a-town.md)": {
         "village": (1800, 2.2, 0, 0),
         "city": (10800,),
         "raid": (3600, 1.7, -3, -2),
@@ -108,9 +108,11 @@ def page():
     for heading, moments in GALLERY.items():
         lines += ["", f"## {heading}", "", "| | Scene |", "|---|---|"]
         for name in moments:
-            scene = skim_scene(shipped_scenes()[name])
-            picture = f"![{scene.title}](images/gallery/{name}.jpg)"
-            lines.append(f"| {picture} | [`{name}`](../scenes/{name}.toml)<br>{scene.description} |")
+            scene = skim_scene(path := shipped_scenes()[name])
+            picture = f"![{scene.title}](../images/gallery/{name}.jpg)"
+            lines.append(
+                f"| {picture} | [`{name}`](../../scenes/{path.parent.name}/{path.name})<br>{scene.description} |"
+            )
     return "\n".join([*lines, ""])
 
 
@@ -150,7 +152,7 @@ def main(names):
     moments = {scene: moment for group in GALLERY.values() for scene, moment in group.items()}
     if unknown := set(names) - {*moments, *WINDOWS}:
         sys.exit(f"No picture of {', '.join(sorted(unknown))}. There are: {', '.join([*moments, *WINDOWS])}")
-    (DOCS / "gallery.md").write_text(page(), encoding="utf-8")
+    (DOCS / "reference" / "gallery.md").write_text(page(), encoding="utf-8")
     with tempfile.TemporaryDirectory() as saves:
         os.environ["RULEBOTS_SAVES"] = saves  # or an open world would save over the one that is being played
         for name in names or [*moments, *WINDOWS]:

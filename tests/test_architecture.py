@@ -29,7 +29,7 @@ def test_a_system_needs_only_its_package_and_its_name(tmp_path):
     package = tmp_path / "rulebots"
     shutil.copytree(ROOT / "rulebots", package)
     (package / "camp").mkdir()
-    for path, text in examples(ROOT / "docs" / "architecture.md"):
+    for path, text in examples(ROOT / "docs" / "internals" / "architecture.md"):
         (package / path).write_text(text, encoding="utf-8")
     optional = package / "world" / "optional.py"
     optional.write_text(

@@ -12,7 +12,7 @@ from rulebots import load_scene
 from rulebots.files.shipped import shipped_scenes
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def examples(page):
@@ -52,10 +52,10 @@ def test_links_lead_somewhere(page):
 
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text(encoding="utf-8")
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+    assert [page.name for page in PAGES[1:] if f"({page.relative_to(ROOT).as_posix()})" not in readme] == []
 
 
 def test_the_gallery_shows_every_shipped_scene_as_it_is_now():
     """If not, give the scene a moment in docs/pictures.py, and run that with its name."""
     assert {name for group in pictures.GALLERY.values() for name in group} == set(shipped_scenes())
-    assert (ROOT / "docs" / "gallery.md").read_text(encoding="utf-8") == pictures.page()
+    assert (ROOT / "docs" / "reference" / "gallery.md").read_text(encoding="utf-8") == pictures.page()

@@ -38,7 +38,7 @@ def unguarded(node):
 def test_nothing_needs_a_call_that_only_posix_has():
     sample = "import fcntl\nfrom os import fork\nsignal.SIGHUP\nif sys.platform == 'linux': os.nice(1)"
     assert list(unguarded(ast.parse(sample))) == ["fcntl", "os.fork", "signal.SIGHUP"]
-    sources = [*ROOT.glob("rulebots/**/*.py"), *ROOT.glob("scenes/*.py")]
+    sources = [*ROOT.glob("rulebots/**/*.py"), *ROOT.glob("scenes/**/*.py")]
     assert [(path, use) for path in sources for use in unguarded(ast.parse(path.read_bytes()))] == []
 
 

@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 
 from rulebots import load_scene, save
+from rulebots.files.migrations import migrate
+from rulebots.files.shipped import find_scene, shipped_folder
 from rulebots.world.optional import OPTIONAL
 
 RELEASED = Path(__file__).with_name("released")
@@ -56,3 +58,9 @@ def test_a_save_loses_nothing_and_plays_on(path, tmp_path):
     tick = world.tick
     world.step(2)
     assert world.tick == tick + 2
+
+
+def test_a_save_of_a_shipped_scene_follows_it_into_its_folder():
+    document = {"rules": [], "scene": ["../heroes.toml", str(shipped_folder() / "heroes.toml")]}
+    migrate(1, document, {})
+    assert document["scene"] == ["../heroes.toml", str(find_scene("heroes"))]

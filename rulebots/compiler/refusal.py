@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-ANY_REWRITE = "see docs/compiler.md for what compiles"
+ANY_REWRITE = "see docs/reference/compiler.md for what compiles"
 
 
 class Refusal(Exception):

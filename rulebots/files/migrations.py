@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from rulebots.engine.columns import Array
+from rulebots.files.shipped import shipped_folder, shipped_scenes
 
 VERSION = 2
 
@@ -33,7 +35,13 @@ def _count_ages(document: Document, arrays: dict[str, Array]) -> None:
             arrays[name] = cells - (cells != 0) * arrays[f"{table}born"]
 
 
-_STEPS: dict[int, list[Step]] = {1: [_count_ages]}
+def _follow_shipped_scene(document: Document, arrays: dict[str, Array]) -> None:
+    """The shipped scenes all lay in one folder."""
+    moved = {shipped_folder() / path.name: str(path) for path in shipped_scenes().values()}
+    document["scene"] = [moved.get(Path(way), way) for way in document.get("scene", [])]
+
+
+_STEPS: dict[int, list[Step]] = {1: [_count_ages, _follow_shipped_scene]}
 """By version, what takes a save to the next. A part that a version only added needs no step, but a default."""
 
 

@@ -24,6 +24,7 @@ from rulebots.engine.reach import Reach, Record
 from rulebots.files.modules import RuleModules, folder_of
 from rulebots.files.rule_files import file_in, has_stock_rules, installed_file, is_rule_file
 from rulebots.files.rulebook import users_code
+from rulebots.files.shipped import shipped_files, shipped_folder
 
 Json = dict[str, Any]
 _ONLY = "A save may name only the stock rules and your own rule files"
@@ -78,7 +79,7 @@ class Namer:
             raise Unsavable(f"{name} is in the running script, which loading must not run. Move it to another file")
         elif package_of(module) != "rulebots":
             module, folder = _import_root(sys.modules[module])
-        if folder is not None and folder == _shipped():  # wherever rulebots is installed next
+        if folder is not None and folder.parent == shipped_folder():  # wherever rulebots is installed next
             return {"module": module, "name": name, "folder": "shipped"}
         return {"module": module, "name": name, "folder": None if folder is None else locate(folder, self._save)}
 
@@ -169,7 +170,7 @@ class Finder:
                 return None, None
             raise refusal
         top = package_of(name)
-        folder = _shipped() if ways == "shipped" else ways and find(ways, self._save, f"{name}.py", top, f"{top}.py")
+        folder = _holder(name) if ways == "shipped" else ways and find(ways, self._save, f"{name}.py", top, f"{top}.py")
         file = file_in(folder, name) if folder else None if ways else installed_file(name)
         if ways and not file:
             raise InputError(f"needs {name}.py, which was in {ways[-1]}. Put it back, or move it along with the save")
@@ -238,5 +239,6 @@ def _import_root(module: ModuleType) -> tuple[str, Path | None]:
     return path.name, path.parent
 
 
-def _shipped() -> Path:
-    return Path(importlib.import_module("rulebots.scenes").__path__[0]).resolve()
+def _holder(shipped_module: str) -> Path | None:
+    file = shipped_files("*.py").get(shipped_module)
+    return file.parent if file else None

@@ -6,7 +6,6 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from importlib import resources
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +13,7 @@ from rulebots.core.errors import InputError, suggest
 from rulebots.files.problems import in_file, shown
 from rulebots.files.sheet_file import Cell, Spread, read_grids
 from rulebots.files.sheet_header import LISTS, Header, find_header, header_at, is_remarks, names_all, words_of
+from rulebots.files.shipped import shipped_files
 from rulebots.files.text import read_toml
 
 # What people type, and what spreadsheets write for TRUE and FALSE in their languages.
@@ -157,9 +157,9 @@ def read_table(
 
     `columns` are a spreadsheet's: those that it must have, and those that it may.
     """
-    path, ours = folder / given, Path(str(resources.files("rulebots.scenes")), f"{of}s")
+    path = folder / given
     if not os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises for some names
-        shipped = {file.stem: file for file in ours.iterdir()}
+        shipped = shipped_files(f"{of}s/*")
         if given not in shipped:
             raise InputError(f"{path}: no such file or shipped {of} table. {suggest(given, shipped)}")
         path = shipped[given]

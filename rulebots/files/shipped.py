@@ -9,8 +9,17 @@ from rulebots.core.errors import InputError, suggest
 DEFAULT_SCENE = "skirmish"
 
 
+def shipped_folder() -> Path:
+    return Path(str(resources.files("rulebots.scenes"))).resolve()
+
+
+def shipped_files(pattern: str) -> dict[str, Path]:
+    """Those that match in any of the scenes' folders, by name."""
+    return dict(sorted((path.stem, path) for path in shipped_folder().glob(f"*/{pattern}")))
+
+
 def shipped_scenes() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(Path(str(resources.files("rulebots.scenes"))).glob("*.toml"))}
+    return shipped_files("*.toml")
 
 
 def find_scene(path_or_name: str | os.PathLike[str]) -> Path:

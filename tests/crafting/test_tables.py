@@ -9,7 +9,7 @@ from rulebots.core.errors import InputError
 from rulebots.crafting import read_recipes
 from tests.crafting.books import STONE_AGE
 
-ROWS = list(csv.reader(io.StringIO((Path(__file__).parents[2] / "docs" / "stone_age.csv").read_text())))
+ROWS = list(csv.reader(io.StringIO((Path(__file__).parents[2] / "docs" / "reference" / "stone_age.csv").read_text())))
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ SCRAPS = [b"", b"\0", b"\n", b"\r", b",", b";", b'"', b"-", b".", b"9" * 30, b"e
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = shutil.copytree(ROOT / "scenes", tmp_path_factory.mktemp("fuzz") / "scenes")
-    shutil.copy(ROOT / "docs" / "stone_age.csv", folder)
+    shutil.copy(ROOT / "docs" / "reference" / "stone_age.csv", folder)
     return folder
 
 
@@ -71,7 +71,8 @@ def play(path):
 
 @pytest.mark.parametrize("scene", ["siege", "tactics", "stone-age", "kingdom", "wasteland"])
 def test_a_scene_with_one_value_spoilt(folder, scene):
-    sound, path = tomllib.loads((folder / f"{scene}.toml").read_text(encoding="utf-8")), folder / "spoilt.toml"
+    original = next(folder.glob(f"*/{scene}.toml"))
+    sound, path = tomllib.loads(original.read_text(encoding="utf-8")), original.with_name("spoilt.toml")
     refusals = []
     for seed in range(16 * EFFORT):
         key = spoil_a_value(document := copy.deepcopy(sound), random.Random(seed))
@@ -85,13 +86,13 @@ def test_a_scene_with_one_value_spoilt(folder, scene):
     ("name", "read"),
     [
         ("stone_age.csv", read_recipes),
-        ("recipes/stone_age.toml", read_recipes),
-        ("levels/hut_to_estate.csv", read_levels),
-        ("siege.tmx", read_tiled),
+        ("crafting/recipes/stone_age.toml", read_recipes),
+        ("towns/levels/hut_to_estate.csv", read_levels),
+        ("tactics/siege.tmx", read_tiled),
     ],
 )
 def test_a_table_or_map_with_some_bytes_spoilt(folder, name, read):
-    sound, path = (folder / name).read_bytes(), folder / f"spoilt{Path(name).suffix}"
+    sound, path = (folder / name).read_bytes(), (folder / name).with_stem("spoilt")
     refusals = []
     for seed in range(60 * EFFORT):
         print(seed)

@@ -1,4 +1,4 @@
-"""A small capture the flag, drawn by the looks that docs/looks.md shows."""
+"""A small capture the flag, drawn by the looks that docs/reference/looks.md shows."""
 
 import re
 from pathlib import Path
@@ -9,7 +9,7 @@ from rulebots.engine.fields import value
 from rulebots.engine.system import System
 from rulebots.engine.table import Table
 
-PAGE = Path(__file__).parents[2] / "docs" / "looks.md"
+PAGE = Path(__file__).parents[2] / "docs" / "reference" / "looks.md"
 exec(re.search(r"```python\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.S)[1], shown := {"__name__": __name__})
 FlagLooks = shown["FlagLooks"]
 

@@ -1,14 +1,14 @@
 import pytest
+from rulebots.scenes.assassin import Hunt
+from rulebots.scenes.berserker import Berserk
+from rulebots.scenes.bomber import Explode
+from rulebots.scenes.flee import Flee
+from rulebots.scenes.mage import Lightning, Meditate
+from rulebots.scenes.medic import Tend
+from rulebots.scenes.necromancer import RaiseDead
 
 from rulebots import World
 from rulebots.rules import Die, FindEnemy, FollowEnemy, default_rules
-from scenes.assassin import Hunt
-from scenes.berserker import Berserk
-from scenes.bomber import Explode
-from scenes.flee import Flee
-from scenes.mage import Lightning, Meditate
-from scenes.medic import Tend
-from scenes.necromancer import RaiseDead
 
 
 @pytest.fixture

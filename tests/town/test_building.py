@@ -74,7 +74,7 @@ def test_a_town_needs_a_grid_of_whole_tiles(size):
 
 
 def test_the_docs_give_each_buildings_letter_and_size():
-    page = (Path(__file__).parents[2] / "docs" / "towns.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs" / "reference" / "towns.md").read_text(encoding="utf-8")
     rows = re.findall(r"^\| (`\w`.*?) \| (.*?) \| (\d[\d, ]*) \|", page, re.M)
     listed = [entry for row in rows for entry in zip(*(cell.split(", ") for cell in row), strict=True)]
     assert sorted(listed) == sorted((f"`{each.letter}`", kind, str(each.size)) for kind, each in DESIGNS.items())

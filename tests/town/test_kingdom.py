@@ -21,9 +21,7 @@ SECOND = 60
 @pytest.fixture
 def scene(write):
     """A copy that can be edited."""
-    shipped = find_scene("kingdom")
-    shutil.copytree(shipped.parent / "recipes", "recipes")
-    return Path(shutil.copy(shipped, "kingdom.toml"))
+    return Path(shutil.copy(find_scene("kingdom"), "kingdom.toml"))
 
 
 def edit(scene, old, new):

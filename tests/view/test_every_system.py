@@ -68,7 +68,7 @@ def test_a_key_means_the_same_in_every_scene(bindings):
 def test_the_docs_name_just_the_keys_that_there_are(bindings):
     letter = r"[A-Z]|F\d+"
     bound = {key for listed in bindings.values() for it in listed for key in it.keys if re.fullmatch(letter, key)}
-    pages = "".join(page.read_text(encoding="utf-8") for page in DOCS.glob("*.md"))
+    pages = "".join(page.read_text(encoding="utf-8") for page in DOCS.rglob("*.md"))
     tables = "".join(re.findall(r"^\| (?:Input|Key) \|.*\n(?:\|.*\n)+", pages, re.M))
     cells = re.findall(r"^\| ([^|]+) \|", tables, re.M)
     inputs = [cell for cell in cells if re.search(rf"`({letter})`|^({letter})$", cell)]

@@ -1,4 +1,4 @@
-"""docs/tutorial.md, played through in the real window."""
+"""docs/tutorial/fix-a-rule.md, played through in the real window."""
 
 import re
 
@@ -6,7 +6,7 @@ from rulebots import load_scene
 
 
 def test_a_faulty_flee_is_found_rewound_and_fixed(desktop, pytestconfig):
-    page = (pytestconfig.rootpath / "docs/tutorial.md").read_text()
+    page = (pytestconfig.rootpath / "docs/tutorial/fix-a-rule.md").read_text()
     for text, name in re.findall(r"```\w+\n(# (\S+)\n.*?)```", page, re.DOTALL):
         (desktop.folder / name).write_text(text)
     rule = desktop.folder / "flee.py"
