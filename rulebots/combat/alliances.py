@@ -2,7 +2,8 @@
 
 from typing import Any, NoReturn
 
-from rulebots.combat.sight import Seeing, SightColumns
+from rulebots.combat.movement import MovementColumns
+from rulebots.combat.senses import Sensing
 from rulebots.combat.teams import NEUTRAL, TEAMS, team_bit
 from rulebots.compiler.twins import fail, view
 from rulebots.core.errors import RuleError, suggest
@@ -20,7 +21,7 @@ _SIDES = MAX_TEAMS + 1  # the neutrals too
 _LARGEST = 1e300
 
 
-class TeamColumns(SightColumns, asleep="teams"):
+class TeamColumns(MovementColumns, asleep="teams"):
     teams = value(int)
     allied = value(int, saved=True)
     allies = stored(int, lambda table: _SIDES if table.allied else 0)
@@ -86,7 +87,7 @@ class TeamMemory:
     __iter__ = None
 
 
-class Allied(Seeing):
+class Allied(Sensing):
     __slots__ = ()
     _table: TeamColumns
 

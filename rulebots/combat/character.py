@@ -1,25 +1,30 @@
 """A fighter, as a rule sees it."""
 
-from rulebots.combat.alliances import ALLIANCES
-from rulebots.combat.condition import CONDITION
+from rulebots.combat.alliances import ALLIANCES, Allied
+from rulebots.combat.condition import CONDITION, ConditionColumns, Conditioned
 from rulebots.combat.health import HEALTH
 from rulebots.combat.movement import MOVEMENT
-from rulebots.combat.projectiles import PROJECTILES
+from rulebots.combat.projectiles import PROJECTILES, ProjectileColumns, Shooting
 from rulebots.combat.senses import SENSES
-from rulebots.combat.sight import SIGHT
-from rulebots.combat.spawning import SPAWNING, Spawning
+from rulebots.combat.sight import SIGHT, Seeing, SightColumns
+from rulebots.combat.spawning import SPAWNING, SpawnColumns, Spawning
 from rulebots.combat.stats import STATS
-from rulebots.combat.terrain import TERRAIN
-from rulebots.combat.weapons import WEAPONS, WeaponColumns
+from rulebots.combat.terrain import TERRAIN, TerrainColumns, Walking
+from rulebots.combat.weapons import WEAPONS
 from rulebots.engine.system import System
 
 
-class Character(Spawning):
+class CombatColumns(SpawnColumns, ConditionColumns, ProjectileColumns, SightColumns, TerrainColumns):
+    """The table of fighters, which every world has."""
+
+
+class Character(Spawning, Conditioned, Shooting, Allied, Seeing, Walking):
     """Made by `world.factory`. Reads see the world as the tick began; commands take effect when it ends."""
 
     __slots__ = ()
+    _table: CombatColumns
 
 
-_ALWAYS = (STATS, HEALTH, MOVEMENT, SENSES, WEAPONS, System(WeaponColumns, Character))
+_ALWAYS = (STATS, HEALTH, MOVEMENT, SENSES, WEAPONS, System(CombatColumns, Character))
 _ASLEEP_UNTIL_USED = (TERRAIN, SIGHT, ALLIANCES, PROJECTILES, CONDITION, SPAWNING)
 COMBAT = _ALWAYS + _ASLEEP_UNTIL_USED

@@ -3,10 +3,11 @@
 import math
 from typing import Self
 
-from rulebots.combat.alliances import foes_of
+from rulebots.combat.alliances import TeamColumns, foes_of
 from rulebots.combat.health import HEAL, HURT
-from rulebots.combat.projectiles import ProjectileColumns, Shooting
+from rulebots.combat.movement import Moving
 from rulebots.combat.teams import team_bit
+from rulebots.combat.weapons import WeaponColumns
 from rulebots.compiler.twins import HandBack, compiled_as, fail
 from rulebots.core.errors import RuleError, suggest
 from rulebots.engine.fields import NOBODY, Cells, column, moment, stat, value
@@ -23,7 +24,7 @@ TOP_LEVEL, LEVEL_GAIN, SECONDS_A_POINT = 5, 1.1, 30
 _LONGEST = 1e15
 
 
-class ConditionColumns(ProjectileColumns, asleep="condition"):
+class ConditionColumns(TeamColumns, WeaponColumns, asleep="condition"):
     condition = value(int)
     armour = stat()
     """Blows are divided by 1 + armour."""
@@ -70,7 +71,7 @@ def _until(table: ConditionColumns, number: int) -> Cells[int]:
     return table.stun_until if number == 2 else table.haste_until
 
 
-class Conditioned(Shooting):
+class Conditioned(Moving):
     __slots__ = ()
     _table: ConditionColumns
     _privileged = ("give_effect",)

@@ -2,13 +2,13 @@
 
 import math
 
-from rulebots.combat.weapons import WeaponColumns
+from rulebots.combat.movement import MovementColumns
 from rulebots.engine.fields import stored, value
 
 WALL, SLOWEST, SLOW, OPEN = 0.0, 0.1, 0.5, 1.0
 
 
-class Grid(WeaponColumns, asleep="terrain"):
+class Grid(MovementColumns, asleep="terrain"):
     terrain = value(int)
     grid_side = value(int, saved=True)
     ground = stored(float, lambda table: table.grid_side**2)
@@ -33,7 +33,7 @@ def centre_of(table: Grid, cell: int) -> tuple[float, float]:
     return (column + 0.5) / table.cells_a_unit - table.half, (row + 0.5) / table.cells_a_unit - table.half
 
 
-def on_arena(table: WeaponColumns, x: float, y: float) -> tuple[float, float]:
+def on_arena(table: MovementColumns, x: float, y: float) -> tuple[float, float]:
     return min(max(x, -table.half), table.half), min(max(y, -table.half), table.half)
 
 

@@ -2,13 +2,13 @@
 
 import math
 
-from rulebots.combat.alliances import Allied, TeamColumns, foes_of
-from rulebots.combat.grid import WALL, cell_at, is_open, on_arena
+from rulebots.combat.alliances import TeamColumns, foes_of
+from rulebots.combat.first_touch import touches_circle, touches_wall
+from rulebots.combat.grid import WALL, Grid, cell_at, is_open, on_arena
 from rulebots.combat.health import HURT
 from rulebots.combat.movement import RADIUS, Target, point
-from rulebots.combat.sweeps import touches_circle, touches_wall
 from rulebots.combat.teams import LIVING
-from rulebots.combat.weapons import swing
+from rulebots.combat.weapons import Fighting, WeaponColumns, swing
 from rulebots.engine.fields import NOBODY, detail, mark, stat, stored, value
 from rulebots.engine.handle import DT, awaken
 from rulebots.engine.kernel import kernel, service
@@ -29,7 +29,7 @@ SORT, X, Y, AIM_X, AIM_Y, STEP, FLOWN, RANGE, DAMAGE, SPREAD, OWNER, TEAM = rang
 """The cells of one shot. AIM has length 1, OWNER is an id, and a blast counts its ticks in FLOWN."""
 
 
-class ProjectileColumns(TeamColumns, asleep="projectiles"):
+class ProjectileColumns(TeamColumns, Grid, WeaponColumns, asleep="projectiles"):
     projectiles = value(int)
     shot_speed = stat(20)
     blast_radius = stat(2)
@@ -43,7 +43,7 @@ class ProjectileColumns(TeamColumns, asleep="projectiles"):
     longest_step = value(float)
 
 
-class Shooting(Allied):
+class Shooting(Fighting):
     """Shots use the `damage`, `reach` and `cooldown` that `attack` does. Each returns whether it fired."""
 
     __slots__ = ()

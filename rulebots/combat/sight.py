@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterator
 from typing import Any, Self, TypeVar
 
-from rulebots.combat.grid import is_open, on_arena
+from rulebots.combat.grid import Grid, is_open, on_arena
 from rulebots.combat.movement import Target, point
 from rulebots.combat.senses import checked_radius
-from rulebots.combat.terrain import TerrainColumns, Walking
+from rulebots.combat.weapons import Fighting, WeaponColumns
 from rulebots.compiler.twins import view
 from rulebots.core.vec import Vec
 from rulebots.engine.fields import NOBODY, column, stat, value
@@ -19,7 +19,7 @@ H = TypeVar("H")
 _ARRIVED = 1.0
 
 
-class SightColumns(TerrainColumns, asleep="senses"):
+class SightColumns(Grid, WeaponColumns, asleep="senses"):
     senses = value(int)
     sight = stat(math.inf)
     view_angle = stat(360)
@@ -92,7 +92,7 @@ class Seen(Nearby[H]):
                 yield other
 
 
-class Seeing(Walking):
+class Seeing(Fighting):
     """Enemies have to be seen. Allies and bodies are always known."""
 
     __slots__ = ()

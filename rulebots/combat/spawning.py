@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from rulebots.combat.condition import ConditionColumns, Conditioned
+from rulebots.combat.health import Living
+from rulebots.combat.movement import MovementColumns
 from rulebots.combat.senses import kind_number
 from rulebots.engine.columns import Array
 from rulebots.engine.fields import stored, value
@@ -22,7 +23,7 @@ def _last_tick(first: float, every: float, times: float) -> float:
     return first + every * (times - 1)
 
 
-class SpawnColumns(ConditionColumns, asleep="spawning"):
+class SpawnColumns(MovementColumns, asleep="spawning"):
     spawning = value(int)
     wave_count = value(int, saved=True)
     waves = stored(float, lambda table: WAVE * table.wave_count)
@@ -42,7 +43,7 @@ class SpawnColumns(ConditionColumns, asleep="spawning"):
         return [int(team) for first, every, times, team, *_ in rows if _last_tick(first, every, times) > self.tick]
 
 
-class Spawning(Conditioned):
+class Spawning(Living):
     __slots__ = ()
     _table: SpawnColumns
     _privileged = ("spawn",)

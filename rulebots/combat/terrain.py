@@ -6,7 +6,7 @@ from rulebots.combat.grid import OPEN, WALL, cell_at, centre_of, is_open, line_o
 from rulebots.combat.movement import RADIUS, Target, head_for, point
 from rulebots.combat.paths import Paths, block_for, is_easy, waypoint
 from rulebots.combat.senses import checked_radius
-from rulebots.combat.weapons import Fighting
+from rulebots.combat.weapons import Fighting, WeaponColumns
 from rulebots.core.vec import Vec
 from rulebots.engine.fields import NOBODY, column, detail, mark, value
 from rulebots.engine.kernel import kernel, service
@@ -16,7 +16,7 @@ _PLAN_TICKS = 40
 _STRAY = 2.0  # cells that a goal may move before a plan is made again
 
 
-class TerrainColumns(Paths, asleep="terrain"):
+class TerrainColumns(Paths, WeaponColumns, asleep="terrain"):
     clearance = value(float, saved=True)
     """How far fighters keep from walls."""
     routed = mark()

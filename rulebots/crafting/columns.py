@@ -6,8 +6,8 @@ from typing import Any, NoReturn
 import numpy as np
 
 from rulebots.combat.alliances import side_of
+from rulebots.combat.character import CombatColumns
 from rulebots.combat.grid import WALL, cell_at
-from rulebots.combat.spawning import SpawnColumns
 from rulebots.core.errors import InputError, RuleError, suggest
 from rulebots.crafting.inventory import MAX_PIECES
 from rulebots.crafting.schema import MAX_ITEMS
@@ -31,7 +31,7 @@ ITEM, X, Y, BACK_AT, REGROW = range(PILE)
 DROPPED = -1.0
 
 
-class CraftColumns(SpawnColumns):
+class CraftColumns(CombatColumns):
     item_count = value(int)
     item_codes = scratch(int, lambda rows: MAX_ITEMS)
     pile_count = value(int, saved=True)

@@ -13,14 +13,14 @@ from threadpoolctl import threadpool_limits
 from rulebots.core.errors import InputError
 from rulebots.core.limits import MAX_SEED
 from rulebots.crafting.book import RecipeBook
-from rulebots.crafting.lessons import Teacher
 from rulebots.crafting.network import Network, heads
+from rulebots.crafting.training_data import ExampleMaker
 from rulebots.engine.columns import Array
 from rulebots.world.kinds import whole
 
 WIDTH, BATCH = 96, 256
-_LESSONS, _STEPS, _EXAM = 16_000, 1_200, 2_000
-_SMALL = 400  # levels and outputs together; a larger net gets fewer lessons and steps, to take no longer
+_EXAMPLES, _STEPS, _HELD_OUT = 16_000, 1_200, 2_000
+_SMALL = 400  # levels and outputs together; a larger net gets fewer examples and steps, to take no longer
 _RATES = (0.01, 0.01, 0.005, 0.002, 0.0005)
 
 
@@ -32,15 +32,15 @@ def train(
         raise InputError("the table has no recipes, so there is nothing to learn")
     if not 0 < effort <= 100:
         raise InputError(f"effort must be more than 0 and at most 100, not {effort}")
-    teacher, rng = Teacher(book, whole("seed", seed, 0, MAX_SEED)), np.random.default_rng(seed)
-    size = max((len(teacher.levels) + 2 * len(book.recipes) + 2 * len(book.items)) / _SMALL, 1)
-    count = round(_LESSONS * effort / size**0.5) + 1
+    maker, rng = ExampleMaker(book, whole("seed", seed, 0, MAX_SEED)), np.random.default_rng(seed)
+    size = max((len(maker.levels) + 2 * len(book.recipes) + 2 * len(book.items)) / _SMALL, 1)
+    count = round(_EXAMPLES * effort / size**0.5) + 1
     steps = round(_STEPS * effort / size**0.8 / len(_RATES)) + 1
-    exam, lessons = round(_EXAM * min(effort, 1)) + 1, []
-    for number in range(count + exam):
-        lessons.append(teacher.lesson())
-        progress(0.4 * number / (count + exam))
-    levels, targets, can, should = map(np.array, zip(*lessons, strict=True))
+    held_out, examples = round(_HELD_OUT * min(effort, 1)) + 1, []
+    for number in range(count + held_out):
+        examples.append(maker.example())
+        progress(0.4 * number / (count + held_out))
+    levels, targets, can, should = map(np.array, zip(*examples, strict=True))
     weights = _first_weights(rng, levels, can, should, len(book.items) + 1)
 
     def loss(weights: dict[str, Any], step: int) -> Any:
@@ -57,7 +57,7 @@ def train(
         for stage, rate in enumerate(_RATES):  # noqa: B007 - `report` reads it
             weights = adam(grad(loss), weights, report, steps, rate, b2=0.99, eps=1e-3)
     weights = {name: np.asarray(array, np.float32) for name, array in weights.items()}
-    weights |= {"levels": teacher.levels, **_deficits(book, weights["items"][teacher.levels[:, 1] == 1])}
+    weights |= {"levels": maker.levels, **_deficits(book, weights["items"][maker.levels[:, 1] == 1])}
     return Network(book, weights, *_error_rates(weights, levels[count:], targets[count:], can[count:]))
 
 

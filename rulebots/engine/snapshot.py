@@ -34,15 +34,15 @@ class Snapshot:
     """What rules keep outside the tables."""
 
 
-def part(arrays: dict[str, Array], annex: str | None = None) -> dict[str, Array]:
+def part(arrays: dict[str, Array], extra: str | None = None) -> dict[str, Array]:
     """Those of one further table, by their own names, or else those of the main one."""
-    if annex is None:
+    if extra is None:
         return {
             name: cells
             for name, cells in arrays.items()
             if "/" not in name.removeprefix(waiting.PREFIX).partition(".")[0]
         }
-    return {name.removeprefix(f"{annex}/"): cells for name, cells in arrays.items() if name.startswith(f"{annex}/")}
+    return {name.removeprefix(f"{extra}/"): cells for name, cells in arrays.items() if name.startswith(f"{extra}/")}
 
 
 def capture(table: Table) -> dict[str, Array]:
@@ -92,8 +92,8 @@ def restore(table: Table, arrays: dict[str, Array], kinds: tuple[str, ...]) -> N
     table.restored()
 
 
-def digest(table: Table, *annexes: Table) -> str:
-    total = hashlib.sha256("".join(map(digest, annexes)).encode())
+def digest(table: Table, *extras: Table) -> str:
+    total = hashlib.sha256("".join(map(digest, extras)).encode())
     arrays = _state(table)
     used, arrays["kind"] = np.unique(arrays["kind"], return_inverse=True)
     total.update(repr([table.kind_names[kind] for kind in used]).encode())

@@ -10,7 +10,7 @@ from rulebots.engine.table import Table
 
 
 @dataclass(frozen=True)
-class AnnexPlan:
+class TablePlan:
     """A table of a system's own."""
 
     columns: type[Table]
@@ -41,8 +41,8 @@ class System:
     play: Callable[[Any], bool] | None = None
     """Called with the world to play a whole tick, in place of the batches and the phases. It returns what `end_tick`
     does. Such a system asks actors one at a time, which machine code makes no quicker, so rules run as Python."""
-    annexes: Mapping[str, AnnexPlan] = field(default_factory=dict)
-    """Further tables, each by the kind of its actors. They are in `world.annexes` by the time of `start`."""
+    extra_tables: Mapping[str, TablePlan] = field(default_factory=dict)
+    """Further tables, each by the kind of its actors. They are in `world.extra_tables` by the time of `start`."""
     live: tuple[str, ...] = ()
     """The settings that a running world can change."""
     revise: Callable[[Mapping[str, Any]], object] | None = None

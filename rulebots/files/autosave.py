@@ -16,11 +16,11 @@ import platformdirs
 from rulebots.core.atomic import free_name
 from rulebots.core.errors import InputError
 from rulebots.engine.columns import Array
+from rulebots.files.fingerprints import RULES, setup_of
 from rulebots.files.problems import in_file
 from rulebots.files.save import check_can_save, contents, resume
 from rulebots.files.save_file import is_save, write_save
 from rulebots.files.scene import load_scene
-from rulebots.files.setup import RULES, setup_of
 from rulebots.files.shipped import find_scene, shipped_scenes
 from rulebots.world.composite import Composite
 from rulebots.world.kinds import BASES

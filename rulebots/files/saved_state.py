@@ -32,18 +32,18 @@ _TEAM = NEUTRAL, MAX_TEAMS - 1
 
 def check_state(state: Snapshot, world: World) -> None:
     """References need no check: they are saved as ids, and one that nobody has is restored as nobody."""
-    annexed = tuple(f"{kind}/" for kind in world.annexes)
-    own = {name: cells for name, cells in state.arrays.items() if not name.startswith(annexed)}
+    prefixes = tuple(f"{kind}/" for kind in world.extra_tables)
+    own = {name: cells for name, cells in state.arrays.items() if not name.startswith(prefixes)}
     own, commands = _without_commands(own)
     _check_shapes(own, world.table)
     _check_values(own, _ranges(state, world.size / 2))
     check_commands(commands, own, world.table, len(state.kinds))
-    for kind, annex in world.annexes.items():  # its own columns are for its `restored` to check
+    for kind, extra in world.extra_tables.items():  # its own columns are for its `restored` to check
         arrays, commands = _without_commands(part(state.arrays, kind))
-        _check_shapes(arrays, annex.table)
-        check_commands(commands, arrays, annex.table, 0)
+        _check_shapes(arrays, extra.table)
+        check_commands(commands, arrays, extra.table, 0)
         ranges = {"tick": (own["tick"], own["tick"]), "choice": (NOBODY, MAX_RULES)}
-        _check_values(arrays, _row_ranges(arrays, len(annex.table.kind_names)) | ranges)
+        _check_values(arrays, _row_ranges(arrays, len(extra.table.kind_names)) | ranges)
 
 
 def _without_commands(arrays: dict[str, Array]) -> tuple[dict[str, Array], dict[str, Array]]:

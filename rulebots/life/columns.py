@@ -5,8 +5,8 @@ Times are kept as durations and never as ticks, and no row points at a source, s
 
 import math
 
+from rulebots.combat.character import CombatColumns
 from rulebots.combat.grid import cell_at
-from rulebots.combat.spawning import SpawnColumns
 from rulebots.core.limits import MAX_TEAMS
 from rulebots.engine.fields import NOBODY, column, mark, scratch, stat, stored, value
 from rulebots.engine.kernel import service
@@ -25,7 +25,7 @@ GROWN_UP = 0.15
 SICK_FOR = 6.0
 
 
-class LifeColumns(SpawnColumns):
+class LifeColumns(CombatColumns):
     lifespan = stat(300)
     """In seconds. With 0 it never ages."""
     fertility = stat(1)

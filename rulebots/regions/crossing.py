@@ -9,7 +9,7 @@ from rulebots.combat.grid import WALL
 from rulebots.engine.columns import Array
 from rulebots.engine.handle import TICKS_PER_SECOND
 from rulebots.regions.grid import EAST, NORTH, SOUTH, STEPS, WEST, Grid
-from rulebots.regions.party import Party, pack, settle
+from rulebots.regions.travellers import Travellers, pack, settle
 from rulebots.world.world import World
 
 NO_RETURN = 3 * TICKS_PER_SECOND
@@ -23,29 +23,29 @@ _WAYS = np.array(STEPS, float)
 
 def exchange(regions: Sequence[World], grid: Grid, senders: Iterable[int]) -> None:
     """All leave before any arrive, so the order of the regions does not matter."""
-    bound_for: defaultdict[int, list[Party]] = defaultdict(list)
+    bound_for: defaultdict[int, list[Travellers]] = defaultdict(list)
     for sender in senders:
         table = regions[sender].table
         slots = np.flatnonzero(np.maximum(np.abs(table.array("x")), np.abs(table.array("y"))) >= table.half)
-        for receiver, party in _depart(regions, grid, sender, slots, NO_RETURN):
-            bound_for[receiver].append(party)
-    for receiver, parties in bound_for.items():
-        settle(regions[receiver], parties)
+        for receiver, group in _depart(regions, grid, sender, slots, NO_RETURN):
+            bound_for[receiver].append(group)
+    for receiver, groups in bound_for.items():
+        settle(regions[receiver], groups)
 
 
 def cross_alone(regions: Sequence[World], grid: Grid, region: int, slot: int, no_return: int) -> int:
     """Let one fighter over if it is on an edge. Returns the region that it is then in."""
     table = regions[region].table
     if max(abs(table.x[slot]), abs(table.y[slot])) >= table.half:
-        for receiver, party in _depart(regions, grid, region, np.array([slot]), no_return):
-            settle(regions[receiver], [party])
+        for receiver, group in _depart(regions, grid, region, np.array([slot]), no_return):
+            settle(regions[receiver], [group])
             return receiver
     return region
 
 
 def _depart(
     regions: Sequence[World], grid: Grid, sender: int, slots: Array, no_return: int
-) -> Iterator[tuple[int, Party]]:
+) -> Iterator[tuple[int, Travellers]]:
     if not len(slots):
         return
     world = regions[sender]
@@ -66,14 +66,14 @@ def _depart(
         return
     slots, edges = slots[going], edges[going]
     _leave_trails(world, slots, edges)
-    party = pack(world, slots)
-    party["x"][:], party["y"][:] = x[going], y[going]
-    party[f"rule_state.{CAME_BY}"][:] = (edges + 2) % 4 + 1
-    party[f"rule_state.{CAME_AT}"][:] = world.tick - party["born"]
-    _carry_trails(party, shift[:, going], half)
+    group = pack(world, slots)
+    group["x"][:], group["y"][:] = x[going], y[going]
+    group[f"rule_state.{CAME_BY}"][:] = (edges + 2) % 4 + 1
+    group[f"rule_state.{CAME_AT}"][:] = world.tick - group["born"]
+    _carry_trails(group, shift[:, going], half)
     world.table.dismiss(slots)
     for edge in sorted(set(edges.tolist())):
-        yield receivers[edge], party.only(edges == edge)
+        yield receivers[edge], group.only(edges == edge)
 
 
 def _is_open(world: World, x: Array, y: Array) -> Array | bool:
@@ -96,9 +96,9 @@ def _leave_trails(world: World, slots: Array, edges: Array) -> None:
         table.write(pursuers, {"has_trail": 1, "trail_x": x, "trail_y": y})
 
 
-def _carry_trails(party: Party, shift: Array, half: float) -> None:
+def _carry_trails(group: Travellers, shift: Array, half: float) -> None:
     """One that does not lead into the new region is forgotten."""
-    if "has_trail" in party.manifest.places:
-        trail = np.array([party["trail_x"], party["trail_y"]]) - shift
-        party["has_trail"][np.abs(trail).max(axis=0) > half] = 0
-        party["trail_x"][:], party["trail_y"][:] = np.where(party["has_trail"], trail, 0.0)
+    if "has_trail" in group.manifest.places:
+        trail = np.array([group["trail_x"], group["trail_y"]]) - shift
+        group["has_trail"][np.abs(trail).max(axis=0) > half] = 0
+        group["trail_x"][:], group["trail_y"][:] = np.where(group["has_trail"], trail, 0.0)

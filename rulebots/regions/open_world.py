@@ -94,7 +94,7 @@ class OpenWorld(Composite):
     def spread(
         self, workers: int | None = None, cluster: str | None = None, ticks: int = 2**31
     ) -> Iterator[Callable[[int], None]]:
-        from rulebots.regions.stretches import sharing_out  # a world in one process needs no executor
+        from rulebots.regions.workers import sharing_out  # a world in one process needs no executor
 
         is_shared_out = True
 
@@ -106,8 +106,8 @@ class OpenWorld(Composite):
                     self.step()
                 else:
                     with Postponed():
-                        if play(stretch := min(left, self.stride - self._tick % self.stride)):
-                            self._end_ticks(stretch)
+                        if play(ticks_now := min(left, self.stride - self._tick % self.stride)):
+                            self._end_ticks(ticks_now)
                         else:
                             is_shared_out = False
 

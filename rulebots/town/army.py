@@ -8,7 +8,7 @@ import numpy as np
 from rulebots.engine.chance import chance
 from rulebots.engine.fields import NOBODY
 from rulebots.town.columns import STANDING
-from rulebots.town.plots import Plots
+from rulebots.town.land import Land
 from rulebots.town.raider import RaidColumns
 from rulebots.town.section import Settings
 from rulebots.town.walkers import Streets, gate_of
@@ -21,8 +21,8 @@ _DRAFT = -31  # a purpose for `chance`
 
 
 class Army:
-    def __init__(self, table: Streets, fighters: RaidColumns, plots: Plots, teams: Teams) -> None:
-        self._table, self._fighters, self._plots, self._teams = table, fighters, plots, teams
+    def __init__(self, table: Streets, fighters: RaidColumns, land: Land, teams: Teams) -> None:
+        self._table, self._fighters, self._land, self._teams = table, fighters, land, teams
         self._raised: list[tuple[int, int, Any, str]] = []
 
     def recruit(self, barracks: int, settings: Settings) -> None:
@@ -40,7 +40,7 @@ class Army:
             recruit = best[table.enlisted % len(best)]
             table.people[house], table.enlisted = table.people[house] - 1, table.enlisted + 1
             table.treasury, table.wages = table.treasury - recruit.cost, table.wages + recruit.cost
-            x, y = self._plots.corner(*divmod(gate, table.side))
+            x, y = self._land.corner(*divmod(gate, table.side))
             self._raised.append((settings.team, 1, [x + 0.2, y + 0.2, x + 0.8, y + 0.8], recruit.kind))
 
     def arrivals(self) -> Iterator[tuple[int, int, Any, str]]:
@@ -50,11 +50,11 @@ class Army:
     def raid(self) -> None:
         table, fighters, fires = self._table, self._fighters, self._table.fires
         for raider in np.flatnonzero(fighters.array("torch")).tolist():
-            slot = self._plots.slot_at(*self._plots.tile_at((fighters.prey_x[raider], fighters.prey_y[raider])))
+            slot = self._land.slot_at(*self._land.tile_at((fighters.prey_x[raider], fighters.prey_y[raider])))
             if slot != NOBODY and table.state[slot] == STANDING and table.burns[table.kind[slot]]:
                 table.risk["fire"][slot] += 1 / (_TICKS_TO_CATCH * table.size[slot])
                 if table.risk["fire"][slot] >= 1:
-                    self._plots.wreck(slot, by_fire=True)
+                    self._land.wreck(slot, by_fire=True)
         if table.tick % _LOOK_EVERY == 0 or table.fires != fires:
             self._find_prey()
 

@@ -9,7 +9,7 @@ from rulebots.town.army import Army
 from rulebots.town.catalogue import DESIGNS, KINDS
 from rulebots.town.columns import STANDING
 from rulebots.town.days import group_due, pass_time
-from rulebots.town.plots import Plots
+from rulebots.town.land import Land
 from rulebots.town.reshaping import Reshaping, absorb, bequeath
 from rulebots.town.section import Settings
 from rulebots.town.walkers import Streets, walk
@@ -21,19 +21,19 @@ KERNELS = (group_due, walk, pass_time, absorb, bequeath, end_tick)
 class Clock:
     settings: Settings
 
-    def __init__(self, world: World, table: Streets, plots: Plots, army: Army) -> None:
-        self._world, self._table, self._plots, self._army = world, table, plots, army
+    def __init__(self, world: World, table: Streets, land: Land, army: Army) -> None:
+        self._world, self._table, self._land, self._army = world, table, land, army
         self._ground_version = 0
-        reshaping = Reshaping(table, plots)
+        reshaping = Reshaping(table, land)
         self._jobs: dict[int, Callable[[int], object]] = {
             columns.MERGE: reshaping.merge,
             columns.EXPAND: reshaping.expand,
             columns.SPLIT: reshaping.split,
-            columns.IGNITE: lambda slot: plots.wreck(slot, by_fire=True),
-            columns.TOPPLE: lambda slot: plots.wreck(slot, by_fire=False),
+            columns.IGNITE: lambda slot: land.wreck(slot, by_fire=True),
+            columns.TOPPLE: lambda slot: land.wreck(slot, by_fire=False),
             columns.RECRUIT: lambda slot: army.recruit(slot, self.settings),
             columns.REBUILD: self._rebuild,
-            LEAVE: plots.remove,
+            LEAVE: land.remove,
         }
 
     def notice_ground(self) -> None:
@@ -69,12 +69,12 @@ class Clock:
                 self._jobs[job](slot)
 
     def _rebuild(self, slot: int) -> None:
-        """A house comes back as empty plots."""
+        """A house comes back as empty land."""
         table, kind = self._table, KINDS[self._table.kind[slot]]
         (row, column), lines = divmod(table.tile[slot], table.side), range(0, table.size[slot], DESIGNS[kind].size)
         if self.settings.rebuild and (cost := DESIGNS[kind].cost * len(lines) ** 2) <= table.treasury:
             table.treasury, table.spent = table.treasury - cost, table.spent + cost
-            self._plots.remove(slot)
+            self._land.remove(slot)
             for up in lines:
                 for across in lines:
-                    self._plots.add(kind, row + up, column + across)
+                    self._land.add(kind, row + up, column + across)

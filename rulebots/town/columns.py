@@ -89,7 +89,7 @@ class Buildings(Minds):
     word_codes = scratch(int, lambda rows: ROUTE_WORDS)
     need_codes = scratch(int, lambda rows: len(NEEDS))
 
-    # The chains of `rota`.
+    # The chains of `shifts`.
     chained = value(int)
     first_in_chain = scratch(int, lambda rows: DAY + PACE)
     last_in_chain = scratch(int, lambda rows: DAY + PACE)

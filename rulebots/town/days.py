@@ -31,7 +31,7 @@ from rulebots.town.columns import (
     stock_of,
 )
 from rulebots.town.needs import has_road, shortfall
-from rulebots.town.rota import first_due
+from rulebots.town.shifts import first_due
 from rulebots.town.walkers import Streets, gate_of
 
 MEAL_DAYS, BURN_DAYS, RUIN_DAYS = MONTH // 2, 4, 20

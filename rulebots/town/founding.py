@@ -4,31 +4,31 @@ import numpy as np
 
 from rulebots.core.errors import InputError
 from rulebots.files.problems import at
-from rulebots.town import works
+from rulebots.town import construction
 from rulebots.town.columns import CAPACITY, DAY, FOODS, HOUSE, NEEDS, RELIGION, SERVICES, SIZE, WARES
+from rulebots.town.land import Land
 from rulebots.town.plan import lines_of, read_plan
-from rulebots.town.plots import Plots
 from rulebots.town.section import HOUSE_KIND, Settings
 from rulebots.town.walkers import COVER_DAYS, Streets
 
 _WEEK = 7
 
 
-def found(table: Streets, plots: Plots, settings: Settings) -> None:
+def found(table: Streets, land: Land, settings: Settings) -> None:
     side, lines = table.side, lines_of(settings.plan)
     middle = (side - len(lines)) // 2, (side - max(map(len, lines), default=0)) // 2
-    bottom, left = plots.tile_at(settings.plan_at) if settings.plan_at else middle
+    bottom, left = land.tile_at(settings.plan_at) if settings.plan_at else middle
     with at("plan"):
         # Those that do the same work then lie together in memory, which a large town feels.
         drawn = sorted(read_plan(lines), key=lambda entry: (entry[0] != HOUSE_KIND, entry[0] in SERVICES))
         for kind, row, column, place in drawn:
-            if obstacle := plots.obstacle(kind, bottom + row, left + column):
+            if obstacle := land.obstacle(kind, bottom + row, left + column):
                 raise InputError(f"{place}: this {kind} {obstacle}")
-            plots.add(kind, bottom + row, left + column)
+            land.add(kind, bottom + row, left + column)
     for index, entry in enumerate(settings.buildings):
         with at("buildings", index):
-            ends = map(plots.tile_at, (entry.at, entry.to or entry.at))
-            works.carry_out(plots, entry.kind, works.quote(plots, side, entry.kind, *ends, strict=True))
+            ends = map(land.tile_at, (entry.at, entry.to or entry.at))
+            construction.carry_out(land, entry.kind, construction.quote(land, side, entry.kind, *ends, strict=True))
     if settings.start_level:
         with at("start_level"):
             _settle(table, settings.start_level)

@@ -1,14 +1,13 @@
 """What a town adds to fighters."""
 
-from rulebots.combat.character import Character
-from rulebots.combat.spawning import SpawnColumns
+from rulebots.combat.character import Character, CombatColumns
 from rulebots.core.vec import Vec
 from rulebots.engine.fields import column, mark, value
 
 TORCH_REACH = 1.1
 
 
-class RaidColumns(SpawnColumns):
+class RaidColumns(CombatColumns):
     town_team = value(int)
     barracks = value(int, saved=True)
     """How many stand."""

@@ -4,8 +4,8 @@ from rulebots.engine.fields import NOBODY, Cells
 from rulebots.engine.kernel import kernel
 from rulebots.town.columns import GOOD_COUNT, RISK_COUNT, SERVICE_COUNT, SIZE, cover_of, of_level, risk_of, stock_of
 from rulebots.town.days import turn_out
+from rulebots.town.land import Land
 from rulebots.town.needs import can_merge, room_for
-from rulebots.town.plots import Plots
 from rulebots.town.walkers import Streets
 
 
@@ -57,8 +57,8 @@ def _share(cells: Cells[int], slot: int, heir: int, shares: int) -> None:
 class Reshaping:
     """Each checks afresh, since a neighbour may have been quicker in the same tick."""
 
-    def __init__(self, table: Streets, plots: Plots) -> None:
-        self._table, self._plots = table, plots
+    def __init__(self, table: Streets, land: Land) -> None:
+        self._table, self._land = table, land
 
     def merge(self, slot: int) -> None:
         if can_merge(self._table, slot):
@@ -100,6 +100,6 @@ class Reshaping:
         table, first = self._table, self._table.count
         for tile in self._tiles(table.tile[slot], table.size[slot]):
             if tile not in kept:
-                self._plots.add("house", *divmod(tile, table.side))
+                self._land.add("house", *divmod(tile, table.side))
         if table.count > first:
             bequeath(table, slot, first)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from rulebots.engine.system import AnnexPlan, System
+from rulebots.engine.system import System, TablePlan
 from rulebots.files.problems import at
 from rulebots.town.advice import Surveyed
 from rulebots.town.clock import KERNELS
@@ -33,7 +33,7 @@ def load(given: Mapping[str, Any]) -> System:
         {"notice": lambda table: town.clock.end_tick()},
         arrivals=lambda table: town.army.arrivals(),
         start=start,
-        annexes={HOUSE_KIND: AnnexPlan(Surveyed, House, lambda table, lists: town.clock.group(lists), KERNELS)},
+        extra_tables={HOUSE_KIND: TablePlan(Surveyed, House, lambda table, lists: town.clock.group(lists), KERNELS)},
         live=("levels", "danger", "rebuild", "recruits", "drill", "people_per_fighter"),
         revise=lambda edited: town.revise(*checked(edited, Path())),
         report=lambda: town.report(),

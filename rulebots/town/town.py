@@ -8,15 +8,15 @@ import numpy as np
 
 from rulebots.core.errors import InputError, RuleError
 from rulebots.engine.fields import NOBODY
-from rulebots.town import advice, works
+from rulebots.town import advice, construction
 from rulebots.town.army import Army
 from rulebots.town.catalogue import KINDS, ROAD
 from rulebots.town.clock import Clock
 from rulebots.town.columns import ACCOUNTS, DAY, GOODS, HOUSE, MAX_SIDE, TAX
 from rulebots.town.founding import found
 from rulebots.town.house import House
+from rulebots.town.land import Land
 from rulebots.town.levels import Level, as_cells
-from rulebots.town.plots import Plots
 from rulebots.town.raider import RaidColumns
 from rulebots.town.rules import house_rules
 from rulebots.town.section import HOUSE_KIND, Settings
@@ -31,18 +31,18 @@ class Town:
     def __init__(self, world: World, settings: Settings, levels: list[Level]) -> None:
         if world.size % 1 or world.size > MAX_SIDE:
             raise InputError(f"needs a size that is a whole number up to {MAX_SIDE}, not {world.size:g}")
-        self._world, self.table = world, cast(advice.Surveyed, world.annexes[HOUSE_KIND].table)
+        self._world, self.table = world, cast(advice.Surveyed, world.extra_tables[HOUSE_KIND].table)
         fighters = cast(RaidColumns, world.table)
         self.table.lay_out(int(world.size))
         self.table.treasury, fighters.town_team = settings.treasury, settings.team
-        self.plots = Plots(self.table, fighters)
-        self.army = Army(self.table, fighters, self.plots, world.teams)
-        self.clock = Clock(world, self.table, self.plots, self.army)
+        self.land = Land(self.table, fighters)
+        self.army = Army(self.table, fighters, self.land, world.teams)
+        self.clock = Clock(world, self.table, self.land, self.army)
         self.revise(settings, levels)
         world.factory.provide(HOUSE_KIND, house_rules(), House)
-        world.terrain.guards.append(self.plots.check_ground)
-        found(self.table, self.plots, settings)
-        world.terrain.reserved += self.plots.bounds()
+        world.terrain.guards.append(self.land.check_ground)
+        found(self.table, self.land, settings)
+        world.terrain.reserved += self.land.bounds()
 
     @property
     def day(self) -> int:
@@ -83,14 +83,14 @@ class Town:
         return {level.name: count for level, count in zip(self.levels, counts, strict=False) if count}
 
     def kind_at(self, position: Point) -> str | None:
-        row, column = self.plots.tile_at(position)
-        if (slot := self.plots.slot_at(row, column)) != NOBODY:
+        row, column = self.land.tile_at(position)
+        if (slot := self.land.slot_at(row, column)) != NOBODY:
             return KINDS[self.table.kind[slot]]
         return ROAD if min(row, column) >= 0 and self.table.grid("road")[row:, column:][:1, :1].any() else None
 
     def house_at(self, position: Point) -> House | None:
         is_house = self.kind_at(position) == HOUSE_KIND
-        return self.table.handle(self.plots.slot_at(*self.plots.tile_at(position))) if is_house else None
+        return self.table.handle(self.land.slot_at(*self.land.tile_at(position))) if is_house else None
 
     def advice(self, house: House) -> list[str]:
         """In plain words, what keeps a house from holding its level, or else from reaching the next."""
@@ -109,11 +109,11 @@ class Town:
         groups = {group: {name: getattr(self.table, name) for name in names} for group, names in ACCOUNTS.items()}
         return figures | {"treasury": self.treasury, "held_back_by": dict(self.hindrances().most_common())} | groups
 
-    def quote(self, kind: str, position: Point, to: Point | None = None) -> works.Quote:
+    def quote(self, kind: str, position: Point, to: Point | None = None) -> construction.Quote:
         """What `build` would do."""
         self.clock.notice_ground()
-        ends = map(self.plots.tile_at, (position, position if to is None else to))
-        offer = works.quote(self.plots, self.table.side, kind, *ends)
+        ends = map(self.land.tile_at, (position, position if to is None else to))
+        offer = construction.quote(self.land, self.table.side, kind, *ends)
         if offer.cost > self.treasury:
             return offer._replace(refusal=f"that costs {offer.cost:,}, and the treasury has {self.treasury:,}")
         return offer
@@ -121,18 +121,18 @@ class Town:
     def build(self, kind: str, position: Point, to: Point | None = None) -> None:
         """With `to`, a road runs there and anything else fills the rectangle. A refusal costs nothing."""
         self._meddle()
-        works.carry_out(self.plots, kind, offer := self.quote(kind, position, to))
+        construction.carry_out(self.land, kind, offer := self.quote(kind, position, to))
         self.table.treasury, self.table.spent = self.treasury - offer.cost, self.table.spent + offer.cost
 
     def demolish(self, position: Point, to: Point | None = None) -> None:
         """Clear a tile or a rectangle, and every building that reaches into it. It is free."""
         self._meddle()
-        ends = zip(*map(self.plots.tile_at, (position, position if to is None else to)), strict=True)
+        ends = zip(*map(self.land.tile_at, (position, position if to is None else to)), strict=True)
         side = self.table.side
         rows, columns = (slice(min(max(min(pair), 0), side), min(max(max(pair) + 1, 0), side)) for pair in ends)
         for slot in sorted(set(self.table.grid("owner")[rows, columns].ravel().tolist()) - {NOBODY}):
-            self.plots.remove(slot)
-        self.plots.remove_roads(rows, columns)
+            self.land.remove(slot)
+        self.land.remove_roads(rows, columns)
 
     def revise(self, settings: Settings, levels: list[Level]) -> None:
         """Houses keep their level's number, as far as the table goes."""

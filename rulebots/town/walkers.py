@@ -24,7 +24,7 @@ from rulebots.town.columns import (
     stock_of,
 )
 from rulebots.town.needs import REACH, Needs, supply
-from rulebots.town.rota import first_due
+from rulebots.town.shifts import first_due
 
 ROUND = 16
 """Steps from its gate that a walker may go."""

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rulebots.combat.spawning import SpawnColumns
+from rulebots.combat.character import CombatColumns
 from rulebots.engine.fields import NOBODY, column, stat, value
 from rulebots.engine.handle import Handle
 from rulebots.turns.board import Board
@@ -14,7 +14,7 @@ from rulebots.turns.queue import ActionProcessor
 POINTS, MAX_POINTS = 3, 100
 
 
-class TurnColumns(SpawnColumns):
+class TurnColumns(CombatColumns):
     ticks_a_second = 1
     """A tick is a round, and counts as a second for whatever is timed."""
 

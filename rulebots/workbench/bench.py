@@ -6,7 +6,7 @@ from typing import Self
 from rulebots.core.errors import InputError
 from rulebots.engine.handle import Handle
 from rulebots.engine.snapshot import Rules
-from rulebots.files.setup import RULES, Setup
+from rulebots.files.fingerprints import RULES, Setup
 from rulebots.workbench.changes import Change
 from rulebots.workbench.explanation import Explanation
 from rulebots.workbench.history import History
@@ -15,7 +15,7 @@ from rulebots.workbench.pauses import Pause, Pauses
 from rulebots.workbench.reloads import Reloads
 from rulebots.workbench.timeline import Timeline
 from rulebots.workbench.watcher import Reload, Watcher
-from rulebots.workbench.why import annex_of, why
+from rulebots.workbench.why import extra_table_of, why
 from rulebots.world.arrangements import Entry
 from rulebots.world.composite import Composite
 from rulebots.world.kinds import BASES, DEFAULT_KIND
@@ -192,8 +192,8 @@ class Workbench:
         self._reloads.take_names(fresh)
 
     def _list_of(self, id: int | Handle) -> tuple[str, Rules]:
-        if annex := annex_of(self.world, id):
-            return annex.kind, self.world.factory.kind(annex.kind).rules
+        if extra := extra_table_of(self.world, id):
+            return extra.kind, self.world.factory.kind(extra.kind).rules
         if (actor := self.world.actors.get(id.id if isinstance(id, Handle) else id)) is None:
             raise InputError(f"there is no fighter {id!r} at tick {self.world.tick:,}")
         return actor.me.kind, tuple(actor.rules)

@@ -88,8 +88,8 @@ class Edit(Revision):
         table, runner, before = world.table, world.runner, world.factory.kind(self.kind)
         after, rules = self.definition or before, self.new if same(before.rules, self.old) else before.rules
         world.factory.install(self.kind, replace(after, rules=rules))
-        if annex := world.annexes.get(self.kind):
-            annex.table.array("choice")[:] = NOBODY
+        if extra := world.extra_tables.get(self.kind):
+            extra.table.array("choice")[:] = NOBODY
             return
         table.compact()
         of_kind = table.array("kind") == table.kind_names.index(self.kind)

@@ -17,9 +17,9 @@ from rulebots.files.scene import load_scene
 from rulebots.workbench import findings
 from rulebots.workbench.findings import Finding
 from rulebots.workbench.keyframes import MINUTE
+from rulebots.workbench.observing import observing
 from rulebots.workbench.rule_usage import UsageRecorder, Usages
 from rulebots.workbench.shared_state import SharedState
-from rulebots.workbench.tap import tapped
 from rulebots.world.composite import parts_of
 from rulebots.world.world import World
 
@@ -88,9 +88,9 @@ def _play(
     end = first + (ticks or (LONGEST if world.contested else MINUTE // 6))
     patience, health, quiet_since = _patience(world), 0.0, world.tick
     in_turn = itertools.cycle(recorders)
-    with ExitStack() as taps:
+    with ExitStack() as observers:
         for part, recorder in zip(parts, recorders, strict=True):
-            taps.enter_context(tapped(part.runner, recorder.see))
+            observers.enter_context(observing(part.runner, recorder.see))
         while world.tick < end and not (world.contested and world.decided):
             if (world.tick - first) % _SPOT_CHECK_EVERY == 0:
                 progress(world)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import NamedTuple
 
-from rulebots.engine.annex import Annex
 from rulebots.engine.compiled_rule import CHOOSE, CHOOSE_WARILY, CompiledRule
+from rulebots.engine.extra_table import ExtraTable
 from rulebots.engine.python_state import PythonSnapshot
 from rulebots.engine.runner import Runner
 from rulebots.engine.schedule import Batch
@@ -35,7 +35,7 @@ def look_ahead(world: World, runner: Runner, slot: int) -> list[Asking]:
         for part in parts:
             with part.rehearsal(), ExitStack() as stack:
                 for each in part.runners:
-                    if isinstance(each, Annex):
+                    if isinstance(each, ExtraTable):
                         each.catch_up()
                     stack.enter_context(_stopping_at(each, slot if each is runner else -1, states))
                     each.choose()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from rulebots.core.rule import name_of
-from rulebots.workbench.tap import Turn, tapped
+from rulebots.workbench.observing import RuleTurn, observing
 from rulebots.world.world import World
 
 
@@ -32,7 +32,7 @@ class Pauses:
         if self.on_rule is None:
             step()
         else:
-            with tapped(self._world.runner, self._look):
+            with observing(self._world.runner, self._look):
                 step()
         if (after := self._doing(followed)) != before:
             return Pause(f"Fighter {followed} went from {before} to {after}", followed)
@@ -43,7 +43,7 @@ class Pauses:
             return "being gone"
         return "no rule" if actor.current is None else name_of(actor.current)
 
-    def _look(self, turn: Turn) -> None:
+    def _look(self, turn: RuleTurn) -> None:
         table = self._world.table
         if not turn.applied or name_of(turn.rule.rule) != self.on_rule:
             return

@@ -6,8 +6,8 @@ from typing import Any
 
 from rulebots.core.errors import InputError
 from rulebots.files.autosave import carry_on
+from rulebots.files.fingerprints import RULES, SEED, Setup, setup_of
 from rulebots.files.scene_file import read_scene
-from rulebots.files.setup import RULES, SEED, Setup, setup_of
 from rulebots.workbench.changes import Change, NamePlaces, Retune
 from rulebots.world.composite import Composite
 from rulebots.world.world import World

@@ -9,8 +9,8 @@ from rulebots.core.rule import name_of
 from rulebots.engine.columns import Array
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.handle import TICKS_PER_SECOND
+from rulebots.workbench.observing import RuleTurn
 from rulebots.workbench.parts import with_parts
-from rulebots.workbench.tap import Turn
 from rulebots.workbench.why import verdicts
 from rulebots.world.world import World
 
@@ -47,7 +47,7 @@ Usages = dict[tuple[str, int], RuleUsage]
 
 
 class UsageRecorder:
-    """Adds a battle, or a region of it, to `usages`. Tap the world with `see`, and `spot_check` between some ticks."""
+    """Adds a battle, or a part of it, to `usages`. Observe it with `see`, and `spot_check` between some ticks."""
 
     def __init__(self, world: World, seed: int, usages: Usages) -> None:
         self._world, self._seed, self._usages = world, seed, usages
@@ -56,7 +56,7 @@ class UsageRecorder:
         """Drafts as passive rules left them this tick, so that their work is not put down to the chosen rule."""
         self._tick = -1
 
-    def see(self, turn: Turn) -> None:
+    def see(self, turn: RuleTurn) -> None:
         table = self._world.table
         if self._tick != table.tick:
             self._tick, self._before = table.tick, {}
@@ -99,7 +99,7 @@ class UsageRecorder:
             self._usages[kind, place] = RuleUsage(name)
         return self._usages[kind, place]
 
-    def _see_choosers(self, turn: Turn, slots: Array, kind: str, usage: RuleUsage) -> None:
+    def _see_choosers(self, turn: RuleTurn, slots: Array, kind: str, usage: RuleUsage) -> None:
         table = self._world.table
         ids, last = table.array("id")[slots], table.array("choice")[slots]
         stayed = last == turn.place
@@ -116,7 +116,7 @@ class UsageRecorder:
         for other, run in zip(last[flips[ids] >= FLIPS].tolist(), flips[ids][flips[ids] >= FLIPS], strict=True):
             self._usages[kind, max(other, turn.place)].flips[min(other, turn.place)] += FLIPS if run == FLIPS else 1
 
-    def _had_effect(self, turn: Turn, slots: Array) -> Array:
+    def _had_effect(self, turn: RuleTurn, slots: Array) -> Array:
         """Whether each gave an order or changed a draft. A body that lies still is doing as it should."""
         table = self._world.table
         effect: Array = table.array("health")[slots] == 0

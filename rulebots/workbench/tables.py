@@ -12,7 +12,7 @@ from typing import Any
 from rulebots.core.errors import InputError
 from rulebots.core.rule import name_of
 from rulebots.files.outputs import writing
-from rulebots.workbench.tap import Turn, tapped
+from rulebots.workbench.observing import RuleTurn, observing
 from rulebots.world.composite import Composite, parts_of
 from rulebots.world.world import World
 
@@ -27,7 +27,7 @@ def writing_counts(world: World, path: Path) -> Iterator[Callable[[], None]]:
     rules = list(dict.fromkeys(name_of(rule) for each in runners for rules in each.lists().values() for rule in rules))
     rows: list[tuple[int, list[int], list[int]]] = []  # kept until the end, since columns may yet be added
 
-    def count(turn: Turn) -> None:
+    def count(turn: RuleTurn) -> None:
         ran[name_of(turn.rule.rule)] += turn.applied
 
     def record() -> None:
@@ -35,9 +35,9 @@ def writing_counts(world: World, path: Path) -> Iterator[Callable[[], None]]:
         rows.append((world.tick, world.survivors(), [ran[name] for name in rules]))
         ran.clear()
 
-    with writing_csv(path) as write, ExitStack() as taps:
+    with writing_csv(path) as write, ExitStack() as observers:
         for runner in runners:
-            taps.enter_context(tapped(runner, count))
+            observers.enter_context(observing(runner, count))
         record()
         yield record
         teams = max(len(world.survivors()), len(world.team_names))

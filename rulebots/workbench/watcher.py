@@ -11,9 +11,9 @@ from pathlib import Path
 import watchfiles
 
 from rulebots.core.errors import InputError
+from rulebots.files.fingerprints import Setup, setup_of
 from rulebots.files.scene import build_world
 from rulebots.files.scene_file import read_scene, skim_scene
-from rulebots.files.setup import Setup, setup_of
 from rulebots.world.world import World
 
 _Texts = dict[Path, bytes | None]

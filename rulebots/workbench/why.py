@@ -8,7 +8,7 @@ from typing import Any
 
 from rulebots.core.errors import InputError, RuleError
 from rulebots.core.rule import IRule, is_passive, name_of
-from rulebots.engine.annex import Annex
+from rulebots.engine.extra_table import ExtraTable
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.handle import Handle
 from rulebots.engine.runner import Runner
@@ -27,18 +27,18 @@ def why(world: World, who: int | Handle) -> Explanation:
 
     `who` may also be an actor of a further table, such as a house.
     """
-    annex = annex_of(world, who)
-    runner, id = annex or world.runner, who.id if isinstance(who, Handle) else who
+    extra = extra_table_of(world, who)
+    runner, id = extra or world.runner, who.id if isinstance(who, Handle) else who
     table = runner.table
     if (slot := table.slot_of(id)) == NOBODY:
         ids = table.array("id")[table.array("present") != 0].tolist()
         nearest = (
             f" The nearest id is {min(ids, key=lambda other: abs(other - id))}." if ids and type(id) is int else ""
         )
-        raise InputError(f"there is no {annex.kind if annex else 'fighter'} {id!r} at tick {world.tick:,}.{nearest}")
+        raise InputError(f"there is no {extra.kind if extra else 'fighter'} {id!r} at tick {world.tick:,}.{nearest}")
     me, stats = table.handle(slot), {}
     last = RowActor(me, runner).current
-    if not annex:
+    if not extra:
         stats = {"health": me.health} | {name: cells[slot] for name, cells in world.table.stats.items()}
     memory: dict[str, object] = {name: cells[slot] for name, cells in me._table.memory.items() if cells[slot]}
     memory |= {name: other for name in me._table.recalled if (other := me.recall(name)) is not None}
@@ -46,12 +46,12 @@ def why(world: World, who: int | Handle) -> Explanation:
     return Explanation(me.id, me.kind, world.tick, verdicts(world, slot, runner=runner), last_name, stats, memory)
 
 
-def annex_of(world: World, who: int | Handle) -> Annex | None:
+def extra_table_of(world: World, who: int | Handle) -> ExtraTable | None:
     """The further table that it is in, up to date. A bare id is a fighter's."""
-    for annex in world.annexes.values():
-        if isinstance(who, annex.table.handle_class):
-            annex.catch_up()
-            return annex
+    for extra in world.extra_tables.values():
+        if isinstance(who, extra.table.handle_class):
+            extra.catch_up()
+            return extra
     return None
 
 

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from rulebots.combat.character import Character
-from rulebots.combat.spawning import SpawnColumns
+from rulebots.combat.character import Character, CombatColumns
 from rulebots.combat.stats import DEFAULTS
 from rulebots.combat.teams import BODY, NEUTRAL, living_badge, team_bit
 from rulebots.core.errors import InputError, suggest
@@ -28,7 +27,7 @@ def _check_base(like: str | None) -> None:
 
 
 class CharacterFactory:
-    def __init__(self, table: SpawnColumns, runner: Runner, terrain: Terrain) -> None:
+    def __init__(self, table: CombatColumns, runner: Runner, terrain: Terrain) -> None:
         self._table, self._runner, self._terrain = table, runner, terrain
         self._plain = Kind(tuple(default_rules()), {})
         self._stocked: dict[str, Kind] = {}

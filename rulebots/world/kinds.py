@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from rulebots.combat.spawning import SpawnColumns
+from rulebots.combat.character import CombatColumns
 from rulebots.core.errors import InputError, closest
 from rulebots.engine.snapshot import Rules
 from rulebots.rules.kinds import STOCK_KINDS
@@ -14,7 +14,7 @@ from rulebots.rules.kinds import STOCK_KINDS
 DEFAULT_KIND = "fighter"
 BASES = (DEFAULT_KIND, *STOCK_KINDS)
 """The kinds that any world has, and that another may be `like`."""
-BUILT_IN_STATS = tuple(name for name, field in SpawnColumns.fields.items() if field.stat)
+BUILT_IN_STATS = tuple(name for name, field in CombatColumns.fields.items() if field.stat)
 _RESERVED = (*BUILT_IN_STATS, "health", "position", "rules")
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from rulebots.combat.alliances import TeamMemory, side_of
+from rulebots.combat.character import CombatColumns
 from rulebots.combat.health import living_teams
-from rulebots.combat.spawning import SpawnColumns
 from rulebots.combat.teams import TEAMS, team_bit
 from rulebots.core.limits import MAX_TEAMS
 from rulebots.engine.fields import NOBODY
@@ -12,7 +12,7 @@ from rulebots.world.kinds import whole
 
 
 class Teams:
-    def __init__(self, table: SpawnColumns) -> None:
+    def __init__(self, table: CombatColumns) -> None:
         self._table = table
 
     def ally(self, *teams: int) -> None:

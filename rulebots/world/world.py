@@ -9,16 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from rulebots.combat.character import COMBAT, Character
-from rulebots.combat.spawning import SpawnColumns
+from rulebots.combat.character import COMBAT, Character, CombatColumns
 from rulebots.core.actor import Actor
 from rulebots.core.errors import InputError, RuleError, blame
 from rulebots.core.limits import MAX_SEED, MAX_SIZE, MAX_TEAMS
 from rulebots.core.repository import Repository
 from rulebots.core.signals import Postponed, interruptible, uninterruptible
 from rulebots.engine import snapshot
-from rulebots.engine.annex import Annex
 from rulebots.engine.columns import compose
+from rulebots.engine.extra_table import ExtraTable
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.kernel import in_sequence, is_kernel, kernel_of
 from rulebots.engine.machine_code import catch_up, finish
@@ -75,7 +74,7 @@ class World:
 
             parts.append(COLLISIONS)
         columns, members = compose(*(s.columns for s in parts)), compose(*(s.members for s in parts))
-        self.table: SpawnColumns = columns(members)
+        self.table: CombatColumns = columns(members)
         self.table.seed, self.table.half = whole("seed", seed, 0, MAX_SEED), size / 2
         self._play = next((system.play for system in parts if system.play), None)
         self._plays_alone: Callable[[int], int] | None = None
@@ -83,9 +82,9 @@ class World:
         self.runner = runner = Runner(self.table, compile and not self._play, PythonState())
         self.terrain = Terrain(self.table, bool(collisions))
         self.factory = CharacterFactory(self.table, runner, self.terrain)
-        plans = {kind: plan for system in parts for kind, plan in system.annexes.items()}
-        self.annexes = {
-            kind: Annex(kind, plan, runner, functools.partial(self._rules_of, kind), compile)
+        plans = {kind: plan for system in parts for kind, plan in system.extra_tables.items()}
+        self.extra_tables = {
+            kind: ExtraTable(kind, plan, runner, functools.partial(self._rules_of, kind), compile)
             for kind, plan in plans.items()
         }
         """The systems' further tables, each with its runner, by the kind of its actors."""
@@ -215,14 +214,14 @@ class World:
 
     def digest(self) -> str:
         """A short hash of the battle's state."""
-        return snapshot.digest(self.table, *(annex.table for annex in self.annexes.values()))
+        return snapshot.digest(self.table, *(extra.table for extra in self.extra_tables.values()))
 
     def snapshot(self) -> Snapshot:
         """The state between two ticks, with the commands that wait and whatever rules keep."""
         self.table.come_to_rest()
         arrays = snapshot.capture(self.table)
-        for annex in self.annexes.values():
-            arrays |= annex.capture()
+        for extra in self.extra_tables.values():
+            arrays |= extra.capture()
         # Worlds that share their Python state are taken and restored in order, so the last does it for all.
         python = self.python.snapshot() if self.python.tables[-1] is self.runners[-1].table else None
         settings = self.options.get("systems", {})
@@ -235,8 +234,8 @@ class World:
             self.revise(name, earlier.settings[name])
         snapshot.restore(self.table, snapshot.part(earlier.arrays), earlier.kinds)
         self.runner.renumber(earlier.lists)
-        for annex in self.annexes.values():
-            annex.restore(earlier.arrays)
+        for extra in self.extra_tables.values():
+            extra.restore(earlier.arrays)
         if earlier.python:
             self.python.restore(earlier.python)
 
@@ -265,7 +264,7 @@ class World:
     @property
     def runners(self) -> list[Runner]:
         """The fighters', and then those of any further tables."""
-        return [self.runner, *self.annexes.values()]
+        return [self.runner, *self.extra_tables.values()]
 
     @contextmanager
     def rehearsal(self) -> Iterator[None]:
@@ -275,7 +274,7 @@ class World:
             raise RuleError("a rule cannot look into the world that it is running in")
         count, fielded, orders = table.count, table.fielded, table.orders
         waiting = {name: table.array(name).copy() for name, f in table.declared.items() if f.is_command}
-        given = [annex.table.orders for annex in self.annexes.values()]
+        given = [extra.table.orders for extra in self.extra_tables.values()]
         for runner in self.runners:
             runner.table.deciding = True
         try:
@@ -302,7 +301,7 @@ class World:
                 if is_kernel(function):
                     kernel_of(function).code_in(self.table)
         for name in self.table.kind_names:
-            if name not in self.annexes:
+            if name not in self.extra_tables:
                 self.runner.expect(self._rules_of(name))
         for runner in self.runners:
             runner.prepare()
@@ -321,9 +320,9 @@ class World:
 
     def profile(self) -> Profile:
         """Start measuring each rule."""
-        for annex in self.annexes.values():
-            annex.catch_up()
-        return Profile(self.runner, self.annexes.values())
+        for extra in self.extra_tables.values():
+            extra.catch_up()
+        return Profile(self.runner, self.extra_tables.values())
 
     def _play_compiled(self, ticks: int, signals: Postponed | None = None) -> int:
         """Play ticks for as long as they need no Python. Returns how many are left, of which one may be begun."""
@@ -352,8 +351,8 @@ class World:
         table.deciding = True
         try:
             self.runner.decide()
-            for annex in self.annexes.values():
-                annex.decide()
+            for extra in self.extra_tables.values():
+                extra.decide()
             resolvers = table.resolvers or self._bind()  # after, since a rule may have woken a system
             if self.python.running:
                 self.python.end()
@@ -401,7 +400,7 @@ class World:
         calls, is_final = in_sequence(self.table, resolvers)
         is_final &= not any(code.rule is None for code in self.table.compiling)
         self.table.resolvers = calls if is_final else []
-        needs_python = self._play or self.annexes or any(system.arrivals for system in systems)
+        needs_python = self._play or self.extra_tables or any(system.arrivals for system in systems)
         is_alone = (
             is_final
             and self.table.chain_length

@@ -64,7 +64,7 @@ class Mayor(Hands):
         return self.cells() >> TINT_SHIFT
 
     def tint_at(self, *tile):
-        return self.tints()[self.town.plots.tile_at(tile)]
+        return self.tints()[self.town.land.tile_at(tile)]
 
     def legend_at(self, *tile):
         return dict(self.view.overlay.legend)[self.tint_at(*tile)]
@@ -292,7 +292,7 @@ def test_the_map_kept_up_to_date_is_the_map_drawn_afresh(seed):
 
 def test_walkers_and_fires_are_drawn_only_in_view():
     mayor = mayor_of("f.h\n===", days=2)
-    mayor.town.plots.wreck(mayor.town.table.slot_of(mayor.town.houses[0].id), by_fire=True)
+    mayor.town.land.wreck(mayor.town.table.slot_of(mayor.town.houses[0].id), by_fire=True)
     assert min(sum(map(len, mayor.view.below())), sum(map(len, mayor.view.above()))) > 0
     mayor.controls.camera.zoom_by(8)
     mayor.controls.camera.x = -10

@@ -50,8 +50,8 @@ def turbulent(seed, danger):
 
 def do(world, town, verb, *arguments):
     if verb == "raid":
-        if (slot := town.plots.slot_at(*town.plots.tile_at(*arguments))) >= 0 and town.table.state[slot] == STANDING:
-            town.plots.wreck(slot, by_fire=True)
+        if (slot := town.land.slot_at(*town.land.tile_at(*arguments))) >= 0 and town.table.state[slot] == STANDING:
+            town.land.wreck(slot, by_fire=True)
     elif verb == "drought":
         for well in [(0, 3), (-1, -2), (1, -5)]:
             town.demolish(well)

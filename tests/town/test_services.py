@@ -13,10 +13,10 @@ FFF.SS.MM..h
 
 def test_a_walker_keeps_to_the_road_and_goes_down_every_branch():
     world, town = found("...=..\n...=..\nr=====\n...=..")
-    slot, trodden = town.plots.slot_at(*town.plots.tile_at((0, 1))), set()
+    slot, trodden = town.land.slot_at(*town.land.tile_at((0, 1))), set()
     for _ in range(20):
         world.step(10)
-        trodden.add(town.plots.corner(*divmod(town.table.walker[slot], town.table.side)))
+        trodden.add(town.land.corner(*divmod(town.table.walker[slot], town.table.side)))
     assert trodden == {(1, 1), (2, 1), (3, 1), (4, 1), (5, 1), (3, 0), (3, 2), (3, 3)}
 
 
@@ -165,7 +165,7 @@ def test_disease_kills_half_a_house_and_crime_takes_two_months_tax():
 def test_fire_spreads_next_door_and_leaves_a_ruin_that_the_town_pays_to_rebuild():
     world, town = found("hh.h\n====", danger=2, start_level=1)
     first, neighbour, apart = town.houses
-    town.plots.wreck(town.table.slot_of(first.id), by_fire=True)
+    town.land.wreck(town.table.slot_of(first.id), by_fire=True)
     assert (town.advice(first), town.accounts["homeless"], neighbour.has("desirability")) == (["On fire"], 4, -6)
     pass_days(world, 5)
     assert (town.advice(first), neighbour.is_standing, apart.is_standing) == (["In ruins"], False, True)

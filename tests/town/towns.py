@@ -37,7 +37,7 @@ def shapes(town):
 
 def places_of(town, kind):
     tiles = town.table.array("tile")[town.table.rows_of(KINDS.index(kind))].tolist()
-    return [town.plots.corner(*divmod(tile, town.table.side)) for tile in tiles]
+    return [town.land.corner(*divmod(tile, town.table.side)) for tile in tiles]
 
 
 def check_books(town, treasury):

@@ -9,13 +9,13 @@ from rulebots.engine.columns import Array
 from rulebots.engine.fields import NOBODY
 from rulebots.frame import Viewer
 from rulebots.town.catalogue import DESIGNS, KINDS, ROAD, a
+from rulebots.town.construction import Build, Demolish, Quote
+from rulebots.town.land import Tile
 from rulebots.town.looks.art.sprites import sprite_of
 from rulebots.town.looks.surveys import Kept, town_of
 from rulebots.town.looks.tiles import TINT_SHIFT, pave, place, wash
 from rulebots.town.looks.tints import PLANNED, REFUSED, WATERED
-from rulebots.town.plots import Tile
 from rulebots.town.town import Town
-from rulebots.town.works import Build, Demolish, Quote
 
 DEMOLISH = "demolish"
 TOOLS = (DEMOLISH, ROAD, *KINDS)
@@ -40,7 +40,7 @@ class Plan(NamedTuple):
 
     @property
     def ends(self) -> tuple[tuple[float, float], tuple[float, float]]:
-        return self.town.plots.corner(*self.start), self.town.plots.corner(*self.end)
+        return self.town.land.corner(*self.start), self.town.land.corner(*self.end)
 
     def doomed(self) -> Array:
         """The slots of what reaches into its area."""
@@ -80,7 +80,7 @@ class Builder:
         if (tool := self.tool) is None or (self._anchor and self._anchor[0] is not town):
             return None
         side, back = town.table.side, (_size(tool) - 1) / 2
-        row, column = town.plots.tile_at((x - back, y - back))
+        row, column = town.land.tile_at((x - back, y - back))
         end = min(max(row, 0), side - _size(tool)), min(max(column, 0), side - _size(tool))
         if self._anchor is None or tool not in DRAGGED:
             return Plan(town, tool, end, end) if max(abs(x), abs(y)) < side / 2 else None

@@ -10,6 +10,7 @@ from rulebots.core.vec import Vec
 from rulebots.engine.fields import NOBODY
 from rulebots.frame import Floor, Key, Layer, Line, Looks, Panel, Tiles, Viewer
 from rulebots.frame.palette import INK, NIGHT
+from rulebots.town.land import Tile
 from rulebots.town.looks.art.atlas import paint_atlas
 from rulebots.town.looks.art.canvas import TILE
 from rulebots.town.looks.build_bar import build_bar
@@ -21,7 +22,6 @@ from rulebots.town.looks.surveys import Surveys
 from rulebots.town.looks.tile_map import TileMap
 from rulebots.town.looks.tints import TINTS
 from rulebots.town.looks.traffic import fires, walkers
-from rulebots.town.plots import Tile
 from rulebots.town.town import Town
 
 T = TypeVar("T")
@@ -61,7 +61,7 @@ class TownLooks(Looks):
         yield from fires(self.system.table, self.viewer.camera)
         if (slot := self._slot()) != NOBODY:
             town = self.system
-            corner = town.plots.corner(*divmod(town.table.tile[slot], town.table.side))
+            corner = town.land.corner(*divmod(town.table.tile[slot], town.table.side))
             corners = np.add(corner, np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * town.table.size[slot])
             for colour, width in ((NIGHT, 2.2), (INK, 1.1)):
                 yield Line(corners, np.roll(corners, 1, axis=0), width * self.viewer.pixel, colour)
@@ -89,12 +89,12 @@ class TownLooks(Looks):
         """A fighter comes before the building that it stands on."""
         if self.builder.tool:  # off the map, or the press would have been taken
             return True
-        plots, was_open, self._chosen = self.system.plots, self._slot() != NOBODY, None
+        land, was_open, self._chosen = self.system.land, self._slot() != NOBODY, None
         if self.viewer.fighter_at(at) is not None:
             return False
-        if plots.slot_at(*plots.tile_at(at)) == NOBODY:
+        if land.slot_at(*land.tile_at(at)) == NOBODY:
             return was_open
-        self._chosen, self._is_new = plots.tile_at(at), False
+        self._chosen, self._is_new = land.tile_at(at), False
         self.viewer.make_way("right")
         return True
 
@@ -147,4 +147,4 @@ class TownLooks(Looks):
         """Of the building whose card is open."""
         if self._chosen is None or self.viewer.selected_id is not None:
             return NOBODY
-        return self.system.plots.slot_at(*self._chosen)
+        return self.system.land.slot_at(*self._chosen)

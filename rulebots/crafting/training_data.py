@@ -16,9 +16,9 @@ _EVERY_COUNT_TO = 8
 _MOST_KINDS = 24  # of item, in one made-up inventory
 
 
-class Lesson(NamedTuple):
+class Example(NamedTuple):
     levels: Array
-    """For each of the teacher's levels, whether it is reached."""
+    """For each of the maker's levels, whether it is reached."""
     target: int
     can: Array
     should: Array
@@ -35,7 +35,7 @@ def _can_pay(inventory: Inventory, recipe: Recipe) -> bool:
     return len(held) == len(set(held)) or bool(check(inventory, recipe))
 
 
-class Teacher:
+class ExampleMaker:
     def __init__(self, book: RecipeBook, seed: int) -> None:
         self._book, self._planner, self._rng = book, Planner(book), random.Random(seed)
         self._numbers = {name: number for number, name in enumerate(book.items)}
@@ -51,7 +51,7 @@ class Teacher:
             for name in book.payers(recipe.needs[0]):
                 self._users[name].add(number)
 
-    def lesson(self) -> Lesson:
+    def example(self) -> Example:
         book, planner, rng, numbers = self._book, self._planner, self._rng, self._numbers
         target = rng.choice(self._crafted if rng.random() < 0.85 else self._targets)
         inventory = Inventory(book, self._holdings(target))
@@ -67,7 +67,7 @@ class Teacher:
             take |= [item.value > 0 for item in book.items.values()]
         spare[[numbers[name] for name in plan.uses]] = False
         row = len(numbers) if target is None else numbers[target]
-        return Lesson(held[self.levels[:, 0]] >= self.levels[:, 1], row, can, np.concatenate([craft, take, spare]))
+        return Example(held[self.levels[:, 0]] >= self.levels[:, 1], row, can, np.concatenate([craft, take, spare]))
 
     def _pieces_for(self, target: str | None) -> Counter[str]:
         """All that is gathered or made on the way."""

@@ -23,7 +23,7 @@ from rulebots.world.world import World
 
 _ATTEMPTS = 3
 # Below these, sending regions to and fro, or starting the processes, takes longer than it saves.
-_LEAST_STRETCH, _LEAST_CROWD, _LEAST_WORK = 60, 2_000, 100_000_000
+_LEAST_TICKS, _LEAST_CROWD, _LEAST_WORK = 60, 2_000, 100_000_000
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class _KeptState:
 
 
 @dataclass(frozen=True)
-class Stretch:
+class RegionTask:
     region: int
     regions: int
     options: dict[str, Any]
@@ -76,7 +76,7 @@ def _files(world: World) -> set[Path]:
 
 def _pays(world: Composite, ticks: int) -> bool:
     fighters, regions = sum(world.survivors()), len(world.parts)
-    if regions < 2 or world.stride < _LEAST_STRETCH or fighters < regions * _LEAST_CROWD or world.table.listeners:
+    if regions < 2 or world.stride < _LEAST_TICKS or fighters < regions * _LEAST_CROWD or world.table.listeners:
         return False
     try:
         for region in world.parts:
@@ -98,22 +98,22 @@ def _play_all(world: Composite, executor: Executor, bundle: Bundle, ticks: int) 
 
     is_shared = False
 
-    def task(number: int) -> Stretch:
+    def task_of(number: int) -> RegionTask:
         region = world.parts[number]
         state = _State(*write_part(region, region.snapshot(), writer), list(writer.entries))
-        return Stretch(number, len(world.parts), region.options, region.runner.compiles, bundle, state, ticks)
+        return RegionTask(number, len(world.parts), region.options, region.runner.compiles, bundle, state, ticks)
 
     for _ in range(_ATTEMPTS):
         waiting, failure = [number for number in range(len(world.parts)) if number not in done], ""
-        for stretch, result in executor.run(play, map(task, waiting)):
+        for task, result in executor.run(play, map(task_of, waiting)):
             if isinstance(result, Lost):
-                failure = f"region {stretch.region} {result.cause}"
+                failure = f"region {task.region} {result.cause}"
             elif isinstance(result, _KeptState):
                 is_shared = True
             elif result is None:
-                _raise_here(stretch, world.parts[stretch.region])
+                _raise_here(task, world.parts[task.region])
             else:
-                done[stretch.region] = len(stretch.state.rules), result
+                done[task.region] = len(task.state.rules), result
         if is_shared:
             return False
         if not failure:
@@ -127,33 +127,33 @@ def _play_all(world: Composite, executor: Executor, bundle: Bundle, ticks: int) 
     return True
 
 
-def _raise_here(stretch: Stretch, region: World) -> None:
-    """A rule's error reads best with its own frames, and a stretch can be played again at will."""
+def _raise_here(task: RegionTask, region: World) -> None:
+    """A rule's error reads best with its own frames, and a task can be played again at will."""
     earlier = region.snapshot()
     try:
-        region.step(stretch.ticks)
+        region.step(task.ticks)
     finally:
         region.restore(earlier)
-    raise InputError(f"a rule of region {stretch.region} failed on a worker, but not here. Does it need a file?")
+    raise InputError(f"a rule of region {task.region} failed on a worker, but not here. Does it need a file?")
 
 
 _known: dict[str, list[IRule[Any]]] = {}
 """The last task's rules, so that their files are not run for each."""
 
 
-def play(stretch: Stretch) -> _State | _KeptState | None:
+def play(task: RegionTask) -> _State | _KeptState | None:
     """None if a rule raised."""
-    anchor, entries = _anchor(stretch.bundle.unpack()), stretch.state.rules
-    if (key := stretch.bundle.digest + json.dumps(entries)) not in _known:
+    anchor, entries = _anchor(task.bundle.unpack()), task.state.rules
+    if (key := task.bundle.digest + json.dumps(entries)) not in _known:
         _known.clear()
         _known[key] = RuleReader(entries, anchor).rules
-    world, writer = make_region(stretch.options, stretch.compile, stretch.regions), RuleWriter(anchor)
-    _load(world, stretch.state, _known[key])
+    world, writer = make_region(task.options, task.compile, task.regions), RuleWriter(anchor)
+    _load(world, task.state, _known[key])
     for rule in _known[key]:
         writer.number_of(rule)  # so that they keep their numbers
     failed = False
     try:
-        world.step(stretch.ticks)
+        world.step(task.ticks)
     except Exception as error:
         if not blamed_rule(error):
             raise
@@ -174,4 +174,4 @@ def _load(world: World, state: _State, rules: list[IRule[Any]]) -> None:
 
 def _anchor(folder: Path) -> Path:
     """Rule files are found from where a save would be."""
-    return folder / "stretch.save"
+    return folder / "task.save"

@@ -27,7 +27,7 @@ _manifests: dict[tuple[object, ...], Manifest] = {}
 
 
 @dataclass(frozen=True)
-class Party:
+class Travellers:
     """References are ids. Kinds, lists and ticks are as the `source` has them, so it must not play on meanwhile."""
 
     source: World
@@ -43,65 +43,65 @@ class Party:
         return replace(self, words=self.words.compress(chosen, axis=1))
 
 
-def pack(world: World, slots: Array) -> Party:
+def pack(world: World, slots: Array) -> Travellers:
     table = world.table
     if (key := (type(table), *table.declared)) not in _manifests:
         _manifests[key] = Manifest(table.declared)
     manifest = _manifests[key]
     words = np.frombuffer(bytearray().join([table.array(name)[slots].data for name in manifest.fields]), np.int64)
-    party = Party(world, manifest, words.reshape(-1, len(slots)))
+    group = Travellers(world, manifest, words.reshape(-1, len(slots)))
     ids = np.append(np.where(table.array("present"), table.array("id"), NOBODY), NOBODY)
     for name in manifest.references:
-        party[name][:] = ids[party[name]]
-    return party
+        group[name][:] = ids[group[name]]
+    return group
 
 
-def settle(world: World, parties: Sequence[Party]) -> None:
+def settle(world: World, groups: Sequence[Travellers]) -> None:
     table = world.table
-    for party in parties:
-        _translate(party, world)
-        _append(table, party)
+    for group in groups:
+        _translate(group, world)
+        _append(table, group)
     table.compact()
     ids = table.array("id")
-    for party in parties:
-        for name in party.manifest.references:
-            if party[name].max() >= 0:  # someone who came along, or had gone ahead, is still known
-                slots = ids.searchsorted(party[name])
-                found = np.where(ids.take(slots, mode="clip") == party[name], slots, NOBODY)
-                table.write(ids.searchsorted(party["id"]), {name: found})
+    for group in groups:
+        for name in group.manifest.references:
+            if group[name].max() >= 0:  # someone who came along, or had gone ahead, is still known
+                slots = ids.searchsorted(group[name])
+                found = np.where(ids.take(slots, mode="clip") == group[name], slots, NOBODY)
+                table.write(ids.searchsorted(group["id"]), {name: found})
     # New ids stay this table's own, and above all that it holds, so that adding rows keeps them in order.
     table.next_id += max(0, (int(ids[-1]) - table.next_id) // table.id_step + 1) * table.id_step
     table.welcome_back()
 
 
-def _translate(party: Party, world: World) -> None:
-    source, table = party.source, world.table
+def _translate(group: Travellers, world: World) -> None:
+    source, table = group.source, world.table
     if lead := table.tick - source.tick:
-        party["born"][:] += lead  # it has no blank: 0 is a tick like any other
-        for name in party.manifest.moments:
-            cells = party[name]
-            np.add(cells, lead, out=cells, where=cells != party.manifest.fields[name].blank)
-    kinds, lists, teams = party["kind"].tolist(), party["rules"].tolist(), party["team"].tolist()
+        group["born"][:] += lead  # it has no blank: 0 is a tick like any other
+        for name in group.manifest.moments:
+            cells = group[name]
+            np.add(cells, lead, out=cells, where=cells != group.manifest.fields[name].blank)
+    kinds, lists, teams = group["kind"].tolist(), group["rules"].tolist(), group["team"].tolist()
     new_kinds = {kind: table.add_kind(source.table.kind_names[kind]) for kind in dict.fromkeys(kinds)}
     new_lists = {n: world.runner.number_of(source.runner.batches[n].rules) for n in dict.fromkeys(lists)}
-    party["kind"][:], party["rules"][:] = [new_kinds[kind] for kind in kinds], [new_lists[n] for n in lists]
-    party["badge"][:] = [living_badge(team, new_kinds[kind]) for team, kind in zip(teams, kinds, strict=True)]
+    group["kind"][:], group["rules"][:] = [new_kinds[kind] for kind in kinds], [new_lists[n] for n in lists]
+    group["badge"][:] = [living_badge(team, new_kinds[kind]) for team, kind in zip(teams, kinds, strict=True)]
     table.fielded |= sum(map(team_bit, set(teams)))
 
 
-def _append(table: Table, party: Party) -> None:
-    fields, first, count = party.manifest.fields, table.count, party.words.shape[1]
+def _append(table: Table, group: Travellers) -> None:
+    fields, first, count = group.manifest.fields, table.count, group.words.shape[1]
     for name in [name for name in fields if name not in table.declared]:
-        if name not in table.declared and (party[name] != fields[name].blank).any():
+        if name not in table.declared and (group[name] != fields[name].blank).any():
             if fields[name].group:
                 table.wake(fields[name].group or "")
             if name not in table.declared:
                 table.add_column(*name.split(".", 1))
     table.reserve(first + count)
     table.count = first + count
-    floats = party.words.view(np.float64)
+    floats = group.words.view(np.float64)
     values = {
-        name: (floats if field.kind is float else party.words)[place]
+        name: (floats if field.kind is float else group.words)[place]
         for place, (name, field) in enumerate(fields.items())
         if name in table.declared and not field.refers
     }

@@ -10,16 +10,16 @@ from rulebots.engine.fields import NOBODY
 from rulebots.engine.kernel import kernel_of
 from rulebots.engine.runner import Runner
 from rulebots.engine.snapshot import Rules
-from rulebots.engine.system import AnnexPlan
+from rulebots.engine.system import TablePlan
 
 
-class Annex(Runner):
+class ExtraTable(Runner):
     """Its rows of one kind have that kind's rules, so a scene, a save and a live edit need nothing more.
 
     They decide along with the fighters. The system that owns the table carries out their commands and ends its tick.
     """
 
-    def __init__(self, kind: str, plan: AnnexPlan, main: Runner, rules: Callable[[], Rules], compile: bool) -> None:
+    def __init__(self, kind: str, plan: TablePlan, main: Runner, rules: Callable[[], Rules], compile: bool) -> None:
         super().__init__(plan.columns(plan.members), compile, main.python)
         self.kind, self._plan, self._main, self._wanted = kind, plan, main.table, rules
         self.group = plan.group or self.group

@@ -23,7 +23,7 @@ Tile = tuple[int, int]
 _RUN = 32
 
 
-class Plots:
+class Land:
     """Nothing here asks whether there is room or money, apart from `obstacle`."""
 
     def __init__(self, table: Streets, fighters: RaidColumns) -> None:

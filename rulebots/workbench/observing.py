@@ -10,7 +10,7 @@ from rulebots.engine.runner import Runner
 from rulebots.engine.schedule import Batch
 
 
-class Turn(NamedTuple):
+class RuleTurn(NamedTuple):
     """One rule's turn with those of one list who had not chosen yet."""
 
     batch: Batch
@@ -26,7 +26,7 @@ class Turn(NamedTuple):
 
 
 @contextmanager
-def tapped(runner: Runner, watcher: Callable[[Turn], object]) -> Iterator[None]:
+def observing(runner: Runner, watcher: Callable[[RuleTurn], object]) -> Iterator[None]:
     """Call `watcher` after each rule's turn, while its commands are still waiting."""
     inner, table = runner.sweep, runner.table
 
@@ -36,7 +36,7 @@ def tapped(runner: Runner, watcher: Callable[[Turn], object]) -> Iterator[None]:
         asked, applied, orders = table.array("queue")[start:end].copy(), table.applied, table.orders
         last = inner(batch, rule, stage, place, start, end, out)
         chosen = asked[table.array("next_choice")[asked] == place] if last - out < end - start else asked[:0]
-        watcher(Turn(batch, rule, place, asked, chosen, len(chosen) + table.applied - applied, orders))
+        watcher(RuleTurn(batch, rule, place, asked, chosen, len(chosen) + table.applied - applied, orders))
         return last
 
     runner.sweep = sweep
