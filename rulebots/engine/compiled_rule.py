@@ -26,10 +26,9 @@ _TRAITS: dict[_Traits, Any] = {}
 
 def _sweep(rule: Any, traits: _Traits, table: Table, stage: int, number: int, start: int, end: int, out: int) -> int:
     """The compiled twin of `Runner._interpret`. It leaves in the table what is needed to take a turn back."""
-    table.kept_orders = table.orders
     for place in range(start, end):
         slot = table.queue[place]
-        table.cursor, table.out, table.undos = place, out, 0
+        table.cursor, table.out, table.undos, table.kept_orders = place, out, 0, table.orders
         empty_arena()
         me = table.handle(slot)
         table.acting, table.commanding = slot, NOBODY
@@ -49,8 +48,7 @@ def _sweep(rule: Any, traits: _Traits, table: Table, stage: int, number: int, st
                 table.queue[out], table.applied, out = slot, table.applied + 1, out + 1
         else:
             table.queue[out], out = slot, out + 1
-            continue
-        table.kept_orders = table.orders
+    table.kept_orders = table.orders
     return out
 
 

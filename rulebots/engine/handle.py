@@ -9,6 +9,7 @@ from typing import Any, Self
 from rulebots.compiler.twins import HandBack, compiled_as, fail, view
 from rulebots.core.errors import RuleError
 from rulebots.core.limits import MAX_MEMORIES
+from rulebots.core.rule import IRule
 from rulebots.engine.chance import chance
 from rulebots.engine.columns import Family, compose
 from rulebots.engine.fields import NOBODY, Cells, N, family
@@ -184,6 +185,15 @@ class Handle:
         """Leave the world when the tick ends."""
         self._obey()
         push(self._table, LEAVE, self._slot, self._slot, 0, 0.0)
+
+    def run_passive(self, rule: IRule[Any]) -> None:
+        """For a rule that holds a list of rules: from `can_execute`, execute a passive one that applies."""
+        table = self._table
+        if table.acting != self._slot:
+            fail("run_passive is for `me`, inside a rule")
+        before, table.commanding = table.commanding, self._slot
+        rule.execute(self)
+        table.commanding = before
 
     def _at(self, slot: int) -> Self:
         other: Self = self._table.handle(slot)

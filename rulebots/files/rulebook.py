@@ -3,7 +3,7 @@
 import inspect
 import os
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
@@ -19,9 +19,10 @@ from rulebots.files.layout import Layout
 from rulebots.files.modules import RuleModules, without_private_names
 from rulebots.files.problems import at, explain, shown
 from rulebots.files.schema import RuleEntry
-from rulebots.files.settings import Settings, mentions
+from rulebots.files.settings import Settings, holds_rules, mentions
 from rulebots.files.shipped import files_in
 from rulebots.rules.roaming import Place
+from rulebots.rules.transitions import Transition, read_transitions
 from rulebots.world.optional import OPTIONAL, module_of
 
 
@@ -85,11 +86,14 @@ class Rulebook:
     def _make(self, rule_class: type, given: dict[str, Any], depth: int) -> object:
         settings = Settings(rule_class, given)
         for key, parameter in settings.parameters.items():
-            if mentions(parameter.annotation, IRule, Rule):
+            if holds_rules(parameter):
                 if depth >= MAX_NESTING:
                     raise InputError(f"combinators nest at most {MAX_NESTING} deep. Write part of this as a rule class")
                 with at(key):
                     settings.values[key] = self._parts(given[key], parameter, depth + 1)
+            elif mentions(parameter.annotation, Callable) and isinstance(given[key], str) and ":" in given[key]:
+                with at(key):
+                    settings.values[key] = self.function(given[key], "me")
             else:
                 settings.convert(key)
                 if mentions(parameter.annotation, Place):
@@ -99,11 +103,35 @@ class Rulebook:
             return settings.make()
 
     def _parts(self, written: object, parameter: inspect.Parameter, depth: int) -> object:
+        if mentions(parameter.annotation, Transition):
+            return self._transitions(written, depth)
+        if mentions(parameter.annotation, dict, Mapping):
+            return self._lists(written, depth)
         if parameter.kind is parameter.VAR_POSITIONAL or mentions(parameter.annotation, list, tuple, Sequence):
             if not isinstance(written, list) or len(written) > MAX_PARTS:
                 raise InputError(f'must be a list of at most {MAX_PARTS} rules, such as ["Shoot", "Kite"]')
             return self.rules(written, depth=depth)
-        if mentions(parameter.annotation, Callable) and isinstance(written, str) and ":" in written:
+        return (self._condition if mentions(parameter.annotation, Callable) else self._rule)(written, depth)
+
+    def _lists(self, written: object, depth: int) -> dict[str, list[IRule[Any]]]:
+        if not isinstance(written, dict):
+            raise InputError('must be a table of rule lists, such as { calm = ["Wander"], afraid = ["Flee"] }')
+        lists = {name: entries if isinstance(entries, list) else [entries] for name, entries in written.items()}
+        return {name: self.rules(entries, name, depth=depth) for name, entries in lists.items()}
+
+    def _transitions(self, written: Any, depth: int) -> list[Transition]:
+        try:
+            transitions = read_transitions(written)
+        except (TypeError, ValueError) as error:
+            raise InputError(str(error)) from None
+        for index, transition in enumerate(transitions):
+            if transition.when is not None:
+                with at(index):
+                    transitions[index] = transition._replace(when=self._condition(transition.when, depth))
+        return transitions
+
+    def _condition(self, written: object, depth: int) -> Any:
+        if isinstance(written, str) and ":" in written:
             found = self._find(written, "function or rule", lambda value: inspect.isfunction(value) or _is_rule(value))
             if not _is_rule(found):
                 return self.function(written, "me")

@@ -11,6 +11,7 @@ from rulebots.core.errors import suggest
 from rulebots.core.rule import IRule, Rule
 from rulebots.files.problems import Problem, explain, shown
 from rulebots.rules.roaming import Place
+from rulebots.rules.transitions import Transition
 
 _PLAIN = {bool: bool, int: float, float: float, str: str}
 """What a setting with no annotation must be, going by its default."""
@@ -53,9 +54,13 @@ def mentions(annotation: object, *wanted: object) -> bool:
     return any(mentions(part, *wanted) for part in get_args(annotation))
 
 
+def holds_rules(parameter: inspect.Parameter) -> bool:
+    return mentions(parameter.annotation, IRule, Rule, Transition)
+
+
 def _is_idle(parameter: inspect.Parameter) -> bool:
     """Whether it is a `*args` that is not for rules, and so is given nothing."""
-    return parameter.kind is parameter.VAR_POSITIONAL and not mentions(parameter.annotation, IRule, Rule)
+    return parameter.kind is parameter.VAR_POSITIONAL and not holds_rules(parameter)
 
 
 def _parameters(rule_class: type) -> list[inspect.Parameter]:

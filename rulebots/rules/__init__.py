@@ -1,7 +1,9 @@
 """The stock rules. They use nothing that a rule of your own cannot."""
 
 from rulebots.rules.basics import AttackEnemy, Die, FindEnemy, FollowEnemy, default_rules
+from rulebots.rules.best import Best, Scored
 from rulebots.rules.combinators import Commit, Cooldown, FirstOf, Parallel, Steps, When
+from rulebots.rules.machine import Machine
 from rulebots.rules.ranged import Kite, Shoot, ThrowGrenade
 from rulebots.rules.roaming import Flock, Guard, Patrol, Search, Wander
 from rulebots.rules.survival import Flee, HealAlly, TakeCover
@@ -9,6 +11,7 @@ from rulebots.rules.targeting import FocusWeakest, Retaliate, Retarget
 
 __all__ = [
     "AttackEnemy",
+    "Best",
     "Commit",
     "Cooldown",
     "Die",
@@ -21,10 +24,12 @@ __all__ = [
     "Guard",
     "HealAlly",
     "Kite",
+    "Machine",
     "Parallel",
     "Patrol",
     "Retaliate",
     "Retarget",
+    "Scored",
     "Search",
     "Shoot",
     "Steps",

@@ -7,6 +7,8 @@ import copy
 import hashlib
 import math
 from collections.abc import Callable
+from numbers import Real
+from types import CellType
 from typing import Any
 
 from rulebots.combat.character import Character
@@ -39,33 +41,50 @@ def _signature(thing: object, depth: int = 0) -> object:
     if isinstance(thing, list | tuple):
         return [_signature(item, depth + 1) for item in thing]
     if code := getattr(thing, "__code__", None):
-        return code.co_qualname, code.co_firstlineno, code.co_code
+        held = [cell.cell_contents for cell in getattr(thing, "__closure__", None) or () if cell != CellType()]
+        numbers = [value for value in held if isinstance(value, int | float | str)]
+        return code.co_qualname, code.co_firstlineno, code.co_code, *numbers
     settings = vars(thing) if hasattr(thing, "can_execute") and hasattr(thing, "__dict__") else {}
     named = {name: _signature(value, depth + 1) for name, value in settings.items() if not name.startswith("_")}
     return type(thing).__name__, sorted(named.items())
 
 
-def _seconds(seconds: float) -> float:
-    if not seconds >= 0:
-        raise ValueError(f"seconds must be 0 or more, not {seconds}")
+def checked_seconds(seconds: float) -> float:
+    if not (isinstance(seconds, Real) and seconds >= 0):
+        raise ValueError(f"seconds must be 0 or more, not {seconds!r}")
     return float(seconds)
 
 
-def _ticks(me: Character, seconds: float) -> float:
+def ticks_in(me: Character, seconds: float) -> float:
     return seconds / me.dt - 1e-9
+
+
+def checked_condition(condition: Any) -> Any:
+    if not (callable(condition) or hasattr(condition, "can_execute")) or isinstance(condition, type):
+        raise TypeError(f"the condition must be a function of the fighter, or a rule object, not {condition!r}")
+    return condition
+
+
+def holds(condition: Any, me: Character) -> bool:
+    if hasattr(condition, "can_execute"):
+        return bool(condition.can_execute(me))
+    return bool(condition(me))
 
 
 class Combinator(Rule[Character]):
     """A subclass sets its own settings first, since they go into the names of its state."""
 
     takes_passive_parts = False
+    fewest_parts = 1
+    _levels = 1
+    """Of nesting, that it counts for."""
 
     def __init__(self, *parts: Part) -> None:
         self.parts: tuple[Any, ...] = checked(parts)
         kind = type(self).__name__
-        self._depth: int = 1 + max((getattr(part, "_depth", 0) for part in parts), default=0)
-        if not 0 < len(parts) <= MAX_PARTS:
-            raise ValueError(f"{kind} takes from 1 to {MAX_PARTS} rules, not {len(parts)}")
+        self._depth: int = self._levels + max((getattr(part, "_depth", 0) for part in parts), default=0)
+        if not self.fewest_parts <= len(parts) <= MAX_PARTS:
+            raise ValueError(f"{kind} takes from {self.fewest_parts} to {MAX_PARTS} rules, not {len(parts)}")
         if self._depth > MAX_NESTING:
             raise ValueError(f"combinators nest at most {MAX_NESTING} deep; write part of this as a rule class")
         passive = [name_of(part) for part in parts if is_passive(part)]
@@ -83,6 +102,22 @@ class Combinator(Rule[Character]):
             if isinstance(part, Combinator):
                 part._place(f"{path}.{index}")
 
+    @property
+    def asks(self) -> tuple[Any, ...]:
+        """Its conditions and its parts, in the order in which it asks them."""
+        return self.parts
+
+    def score(self, me: Character) -> float:
+        """For a Best around it: the highest among the parts that it has just chosen."""
+        highest = -math.inf
+        for index, part in enumerate(self.parts):
+            if self._is_next(me, index):
+                highest = max(part.score(me), highest)
+        return highest
+
+    def _is_next(self, me: Character, index: int) -> bool:
+        return True
+
     def is_busy(self, me: Character) -> bool:
         """Whether it is in the middle of something, which a Cooldown around it lets it finish."""
         busy = False
@@ -91,7 +126,7 @@ class Combinator(Rule[Character]):
         return busy
 
 
-class _Around(Combinator):
+class Around(Combinator):
     takes_passive_parts = True
 
     def execute(self, me: Character) -> None:
@@ -104,29 +139,26 @@ class _Around(Combinator):
         _exit(self.parts[0], me)
 
 
-class When(_Around):
+class When(Around):
     """`then`, but only while `condition` holds: a function of the fighter, or a rule that would apply."""
 
     def __init__(self, condition: Callable[[Character], object] | Part, then: Part) -> None:
-        if not (callable(condition) or hasattr(condition, "can_execute")) or isinstance(condition, type):
-            raise TypeError(f"the condition must be a function of the fighter, or a rule object, not {condition!r}")
-        self.condition: Any = condition
+        self.condition = checked_condition(condition)
         super().__init__(then)
 
+    @property
+    def asks(self) -> tuple[Any, ...]:
+        return (self.condition, *self.parts)
+
     def can_execute(self, me: Character) -> bool:
-        return self._holds(me) and self.parts[0].can_execute(me)
-
-    def _holds(self, me: Character) -> bool:
-        if hasattr(self.condition, "can_execute"):
-            return bool(self.condition.can_execute(me))
-        return bool(self.condition(me))
+        return holds(self.condition, me) and self.parts[0].can_execute(me)
 
 
-class Cooldown(_Around):
+class Cooldown(Around):
     """`part`, and then not again for `seconds`."""
 
     def __init__(self, part: Part, seconds: float) -> None:
-        self.seconds = _seconds(seconds)
+        self.seconds = checked_seconds(seconds)
         super().__init__(part)
 
     def can_execute(self, me: Character) -> bool:
@@ -134,16 +166,16 @@ class Cooldown(_Around):
 
     def execute(self, me: Character) -> None:
         self.parts[0].execute(me)
-        me.rule_state[self._timer] = me.age + _ticks(me, self.seconds)
+        me.rule_state[self._timer] = me.age + ticks_in(me, self.seconds)
 
 
-class Commit(_Around):
+class Commit(Around):
     """Once `part` is chosen, keep executing it for `seconds` even if it stops applying. It cures dithering."""
 
     takes_passive_parts = False
 
     def __init__(self, part: Part, seconds: float) -> None:
-        self.seconds = _seconds(seconds)
+        self.seconds = checked_seconds(seconds)
         super().__init__(part)
 
     def can_execute(self, me: Character) -> bool:
@@ -153,7 +185,7 @@ class Commit(_Around):
         return me.age < me.rule_state[self._timer] or _is_busy(self.parts[0], me)
 
     def on_enter(self, me: Character) -> None:
-        me.rule_state[self._timer] = me.age + _ticks(me, self.seconds)
+        me.rule_state[self._timer] = me.age + ticks_in(me, self.seconds)
         _enter(self.parts[0], me)
 
     def on_exit(self, me: Character) -> None:
@@ -161,11 +193,14 @@ class Commit(_Around):
         _exit(self.parts[0], me)
 
 
-class _Choosing(Combinator):
+class Choosing(Combinator):
     """`can_execute` notes which parts are to run, a bit for each, and `execute` starts, stops and runs them."""
 
     def _has(self, bits: float, index: int) -> bool:
         return bool(int(bits) // 2**index % 2)
+
+    def _is_next(self, me: Character, index: int) -> bool:
+        return self._has(me.rule_state[self._next], index)
 
     def execute(self, me: Character) -> None:
         now, chosen = me.rule_state[self._now], me.rule_state[self._next]
@@ -186,7 +221,7 @@ class _Choosing(Combinator):
         me.rule_state[self._now] = chosen
 
 
-class FirstOf(_Choosing):
+class FirstOf(Choosing):
     """The first of its parts that applies: a list inside the list."""
 
     def can_execute(self, me: Character) -> bool:
@@ -197,7 +232,7 @@ class FirstOf(_Choosing):
         return False
 
 
-class Parallel(_Choosing):
+class Parallel(Choosing):
     """Every one of its parts that applies, in the same tick."""
 
     takes_passive_parts = True
@@ -211,7 +246,7 @@ class Parallel(_Choosing):
         return chosen > 0
 
 
-class Steps(_Choosing):
+class Steps(Choosing):
     """One part after another, starting when the first applies. Interrupted, it starts again from the first.
 
     Each runs for as long as it applies, or for `seconds` at most; with 0, that is one tick. One that does not
@@ -219,7 +254,7 @@ class Steps(_Choosing):
     """
 
     def __init__(self, *parts: Part, seconds: float = math.inf) -> None:
-        self.seconds = _seconds(seconds)
+        self.seconds = checked_seconds(seconds)
         super().__init__(*parts)
 
     def can_execute(self, me: Character) -> bool:
@@ -233,7 +268,7 @@ class Steps(_Choosing):
 
     def execute(self, me: Character) -> None:
         if me.rule_state[self._next] != me.rule_state[self._now]:
-            me.rule_state[self._timer] = me.age + _ticks(me, self.seconds)
+            me.rule_state[self._timer] = me.age + ticks_in(me, self.seconds)
         super().execute(me)
 
     def is_busy(self, me: Character) -> bool:

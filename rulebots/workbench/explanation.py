@@ -7,7 +7,7 @@ from typing import Literal
 from rulebots.core.errors import suggest
 from rulebots.workbench.tracing import shown
 
-Outcome = Literal["yes", "no", "passive", "not asked", "error", "unknown"]
+Outcome = Literal["yes", "no", "outscored", "passive", "not asked", "error", "unknown"]
 _MOST_READS = 10
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
-from rulebots.rules.combinators import When
+from rulebots.rules.combinators import Combinator
+from rulebots.rules.machine import Arrow
 
 
 def parts_of(rule: object) -> tuple[Any, ...]:
     """In the order in which they are asked. The first of a `When` is its condition, which may be a function."""
-    parts = tuple(getattr(rule, "parts", ()))
-    return (rule.condition, *parts) if isinstance(rule, When) else parts
+    return rule.asks if isinstance(rule, Combinator | Arrow) else tuple(getattr(rule, "parts", ()))
 
 
 def with_parts(rule: object) -> Iterator[Any]:

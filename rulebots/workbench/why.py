@@ -1,7 +1,6 @@
 """Asking a fighter's rules what they make of the world as it is, and leaving no trace of having asked."""
 
 import io
-import math
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
 from typing import Any
@@ -15,6 +14,7 @@ from rulebots.engine.runner import Runner
 from rulebots.engine.table import Table
 from rulebots.engine.views import RowActor
 from rulebots.rules.combinators import Combinator, When
+from rulebots.workbench.choices import explain_choice, explain_unasked, noting_score
 from rulebots.workbench.explanation import Explanation, Verdict
 from rulebots.workbench.lookahead import look_ahead
 from rulebots.workbench.parts import parts_of
@@ -80,6 +80,9 @@ def verdicts(world: World, slot: int, *, ask_all: bool = False, runner: Runner |
                     verdict.outcome = "yes" if ahead[place].chosen else "no"  # there it had `me`, and no stand-in
                 if verdict.outcome in ("yes", "error") and not ask_all:
                     break
+            for rule, verdict in zip(rules, answers, strict=True):
+                if verdict.outcome == "not asked":
+                    explain_unasked(rule, verdict, table.handle(slot))
     return answers
 
 
@@ -119,20 +122,11 @@ def _listening_to_parts(rule: IRule[Any], verdict: Verdict, trace: Trace, me: Ha
             # Without a __dict__, what a part reads is put down to the rule around it.
             elif hasattr(part, "__dict__") and "can_execute" not in vars(part):
                 stack.enter_context(_listening_to(part, "can_execute", answer, trace))
+                stack.enter_context(noting_score(part, answer, trace))
                 stack.enter_context(_listening_to_parts(part, answer, trace, me))
         yield
     if isinstance(rule, Combinator):
-        _name_state(rule, verdict, me)
-
-
-def _name_state(rule: Combinator, verdict: Verdict, me: Handle) -> None:
-    """A combinator's state goes by names that tell a reader nothing. Its parts' answers show all but the timer."""
-    *_, timer = (verdict.reads.pop(f'rule_state["{name}"]', None) for name in (rule._now, rule._next, rule._timer))
-    if isinstance(timer, float):  # an age, which is shown as a tick of the world's clock
-        verdict.reads.pop("age", None)
-        verdict.reads["tick"] = me.tick
-        if 0 < timer < math.inf:
-            verdict.reads["until tick"] = math.ceil(timer) + me.tick - me.age
+        explain_choice(rule, verdict, me)
 
 
 @contextmanager

@@ -12,9 +12,10 @@ from rulebots.core.errors import InputError
 from rulebots.core.rule import name_of
 from rulebots.engine.snapshot import Rules
 from rulebots.rules.combinators import Combinator
+from rulebots.rules.machine import Arrow
 from rulebots.world.optional import OPTIONAL, module_of
 
-_METHODS = ("can_execute", "execute", "on_enter", "on_exit")
+_METHODS = ("can_execute", "execute", "on_enter", "on_exit", "score")
 _LOOKS_FIRST = frozenset(["hasattr", "getattr", "isinstance", "AttributeError", "kind"])
 """Code with one of these may well be meant for several sorts of actor."""
 
@@ -55,8 +56,8 @@ def _actors() -> list[tuple[str, type]]:
 
 def _with_parts(rule: Any) -> Iterator[Any]:
     yield rule
-    if isinstance(rule, Combinator):  # no other rule is known to give its parts the same actor
-        for part in (getattr(rule, "condition", None), *rule.parts):
+    if isinstance(rule, Combinator | Arrow):  # no other rule is known to give its parts the same actor
+        for part in rule.asks:
             if hasattr(part, "can_execute"):
                 yield from _with_parts(part)
 
@@ -64,7 +65,7 @@ def _with_parts(rule: Any) -> Iterator[Any]:
 def _code_of(rule: object) -> Iterator[Code]:
     cls: type = type(rule)
     yield from _methods(cls)
-    for name in ("when", "do", "condition"):  # of `Rule.of` and `When`
+    for name in ("when", "do", "condition", "worth"):  # of `Rule.of` and the combinators
         if isinstance(function := getattr(rule, "__dict__", {}).get(name), FunctionType):
             yield from _with_helpers(function, 0, None)
 

@@ -15,7 +15,7 @@ ACROSS = 252  # pixels
 _TITLE, _LINE, _INDENT = 24, 15, 12
 _LETTER = 7  # pixels across one of the evidence's letters
 _MOST_LINES = 12  # beyond which the last are kept, since it is they that decided
-_ANSWERS = {"yes": ACCENT, "passive": ACCENT, "no": FAINT, "error": ALARM, "unknown": NOTICE}
+_ANSWERS = {"yes": ACCENT, "passive": ACCENT, "no": FAINT, "outscored": FAINT, "error": ALARM, "unknown": NOTICE}
 
 
 def rule_rows(controls: Controls, explanation: Explanation, who: Any = None, across: int = ACROSS) -> Iterator[Strip]:
