@@ -10,13 +10,23 @@ import importlib
 import importlib.util
 import linecache
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib.machinery import FileFinder, ModuleSpec, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
 _PREFIX = "_rulebots_folder_"
+_LOADING = threading.RLock()
+
+
+@contextmanager
+def one_load_at_a_time() -> Iterator[None]:
+    """A load begins by dropping the folder's modules, so another thread's must not be half way."""
+    with _LOADING:
+        yield
 
 
 class RuleModules:
@@ -25,6 +35,7 @@ class RuleModules:
     def __init__(self) -> None:
         self._packages: dict[Path, str] = {}
 
+    @one_load_at_a_time()
     def from_file(self, path: Path) -> ModuleType:
         name = f"{self._package(path.parent.resolve())}.{path.stem}"
         if name not in sys.modules:
@@ -40,11 +51,13 @@ class RuleModules:
                 raise
         return sys.modules[name]
 
+    @one_load_at_a_time()
     def from_name(self, name: str, folder: Path) -> ModuleType:
         """What `import name` would give a rule file in this folder."""
         package = self._package(folder.resolve())
         return importlib.import_module(f"{package}.{name}" if _is_sibling(package, name) else name)
 
+    @one_load_at_a_time()
     def inside(self, folder: Path, name: str) -> ModuleType:
         """A module of a package in this folder, and never an installed one of the same name."""
         return importlib.import_module(f"{self._package(folder.resolve())}.{name}")
@@ -64,7 +77,7 @@ class RuleModules:
 
 def without_private_names(text: str) -> str:
     """A message about a module, with the name that its author knows it by."""
-    for name in [name for name in sys.modules if name.startswith(_PREFIX) and "." not in name]:
+    for name in [name for name in list(sys.modules) if name.startswith(_PREFIX) and "." not in name]:
         text = text.replace(f"{name}.", "")
     return text
 
@@ -77,7 +90,7 @@ def folder_of(module: str) -> Path | None:
 
 def _fresh_package(folder: Path) -> str:
     package = _PREFIX + hashlib.sha256(bytes(folder)).hexdigest()[:12]
-    for name in [name for name in sys.modules if name.startswith(package)]:
+    for name in [name for name in list(sys.modules) if name.startswith(package)]:
         del sys.modules[name]
     spec = ModuleSpec(package, None, is_package=True)
     spec.submodule_search_locations = [str(folder)]
@@ -121,5 +134,6 @@ class _Loader(SourceFileLoader):
         package = self.name.partition(".")[0]
         if level or not _is_sibling(package, name):
             return __import__(name, globals, locals, fromlist, level)
-        module = __import__(f"{package}.{name}", globals, locals, fromlist)
-        return module if fromlist else sys.modules[f"{package}.{name.partition('.')[0]}"]
+        with _LOADING:  # a rule may import as it runs
+            module = __import__(f"{package}.{name}", globals, locals, fromlist)
+            return module if fromlist else sys.modules[f"{package}.{name.partition('.')[0]}"]

@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from rulebots.core.errors import InputError
 from rulebots.engine.columns import Array
 from rulebots.engine.snapshot import Snapshot
+from rulebots.files.modules import one_load_at_a_time
 from rulebots.files.problems import explain, in_file
 from rulebots.files.rule_reader import RuleReader
 from rulebots.files.save_file import Damaged, holds_a_battle, read_save, write_save
@@ -82,6 +83,7 @@ def contents(world: World, path: Path) -> tuple[dict[str, Any], dict[str, Array]
     return document, arrays
 
 
+@one_load_at_a_time()
 def resume(path: Path, *, seed: int | None = None, compile: bool = True, redefined: Collection[str] = ()) -> World:
     """The kinds that are about to be `redefined` come without the user's own rules."""
     with in_file(path):

@@ -7,7 +7,7 @@ from typing import Any
 from rulebots.core.limits import MAX_SEED
 from rulebots.engine.handle import DT
 from rulebots.files.layout import Layout
-from rulebots.files.modules import RuleModules
+from rulebots.files.modules import RuleModules, one_load_at_a_time
 from rulebots.files.problems import at, in_file
 from rulebots.files.rulebook import Rulebook
 from rulebots.files.save import resume
@@ -34,6 +34,7 @@ def load_scene(path_or_name: str | os.PathLike[str], *, seed: int | None = None,
     return build_world(read_scene(path), path, seed=seed, compile=compile)
 
 
+@one_load_at_a_time()
 def build_world(
     scene: Scene,
     path: Path,
