@@ -94,7 +94,7 @@ class Conditioned(Moving):
         slot, number, duration = slot_in(self._table, other), _effect_number(self._table, name), real(seconds)
         if duration < 0:
             fail("an effect cannot last {} seconds; use 0 or more", seconds)
-        if slot != NOBODY and other.is_alive:
+        if other._is_target(slot):
             push(self._table, EFFECT, self._slot, slot, number, duration)
 
     def _pace(self) -> float:

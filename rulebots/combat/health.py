@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from rulebots.combat.stats import HasStats, StatColumns
+from rulebots.combat.stats import HasStats, StatColumns, is_present
 from rulebots.combat.teams import BODY, TEAMS, living_badge
 from rulebots.compiler.twins import fail
 from rulebots.engine.columns import Array
@@ -14,6 +14,7 @@ from rulebots.engine.fields import NOBODY, column, moment, reference, scratch, v
 from rulebots.engine.handle import TICKS_PER_SECOND, real, slot_in
 from rulebots.engine.kernel import kernel
 from rulebots.engine.orders import CANCELLED, LEAVE, command, push
+from rulebots.engine.reasons import no_effect
 from rulebots.engine.space import Space
 from rulebots.engine.system import System
 
@@ -112,21 +113,28 @@ class Living(HasStats):
         """Take health from anyone, whatever the reach and cooldown. Even a body can."""
         self._obey()
         slot, harm = slot_in(self._table, other), _amount(amount)
-        if slot != NOBODY and other.is_alive:
+        if other._is_target(slot):
             push(self._table, HURT, self._slot, slot, 0, -harm)
 
     def heal(self, other: Self, amount: float) -> None:
         self._obey()
         slot, aid = slot_in(self._table, other), _amount(amount)
-        if slot != NOBODY and self.is_alive and other.is_alive:
+        if self._can_act() and other._is_target(slot):
             push(self._table, HEAL, self._slot, slot, 0, aid)
 
     def revive(self, other: Self, health: float) -> None:
         """Bring a body back on its own team, even on the tick in which it would be removed."""
         self._obey()
         slot, aid = slot_in(self._table, other), _amount(health)
-        if slot != NOBODY and self.is_alive and not other.is_alive:
+        if self._can_act() and is_present(slot) and (not other.is_alive or no_effect("{} is alive", other)):
             push(self._table, REVIVE, self._slot, slot, 0, aid)
+
+    def _can_act(self) -> bool:
+        return self.is_alive or no_effect("it is dead")
+
+    def _is_target(self, slot: int) -> bool:
+        """Whether a command can be aimed at it, given its `slot_in` the commander's table."""
+        return is_present(slot) and (self.is_alive or no_effect("{} is dead", self))
 
 
 def _note_blow(table: HealthColumns, slot: int, order: int, now: int) -> None:

@@ -10,6 +10,7 @@ from rulebots.engine.chance import FLEE, chance
 from rulebots.engine.fields import column, draft, value
 from rulebots.engine.handle import DT
 from rulebots.engine.kernel import kernel
+from rulebots.engine.reasons import is_explaining, last_counts, no_effect
 from rulebots.engine.system import System
 
 RADIUS = 0.35
@@ -106,7 +107,7 @@ class Moving(Living):
         self._obey()
         table, slot = self._table, self._slot
         x, y = point(target)
-        if table.health[slot] > 0 and is_there(target):
+        if self._can_act() and is_there(target):
             dx, dy = x - table.x[slot], y - table.y[slot]
             distance, step = math.sqrt(dx * dx + dy * dy), table.speed[slot] * DT * self._pace()
             self._note_goal(x, y, step)
@@ -114,18 +115,29 @@ class Moving(Living):
                 scale = step / distance
                 x, y = table.x[slot] + dx * scale, table.y[slot] + dy * scale
             head_for(table, slot, x, y)
+            if is_explaining():
+                self._explain_move(step, "it is there already" if distance == 0 else "it is at the arena's edge")
 
     def move_away_from(self, target: "Target") -> None:
         self._obey()
         table, slot = self._table, self._slot
         dx, dy = self.direction_to(target)
-        if table.health[slot] > 0 and is_there(target):
+        if self._can_act() and is_there(target):
             if dx == 0 and dy == 0:
                 angle = math.tau * chance(table.seed, table.id[slot], table.tick, FLEE)
                 dx, dy = math.cos(angle), math.sin(angle)
             step = table.speed[slot] * DT * self._pace()
             self._note_goal(0.0, 0.0, 0.0)
             head_for(table, slot, table.x[slot] - dx * step, table.y[slot] - dy * step)
+            if is_explaining():
+                self._explain_move(step, "it is at the arena's edge")
+
+    def _explain_move(self, step: float, if_still: str) -> None:
+        last_counts("move")
+        if step == 0:
+            no_effect("its speed is 0" if self.speed == 0 else "it is stunned")
+        elif (self._table.next_x[self._slot], self._table.next_y[self._slot]) == (self.x, self.y):
+            no_effect(if_still)
 
     def _pace(self) -> float:
         """What its speed is multiplied by."""
@@ -140,7 +152,8 @@ Target = Moving | tuple[float, float]
 
 def is_there(target: Target) -> bool:
     """False for a character that has been removed."""
-    return not isinstance(target, Moving) or target._table.present[target._slot] != 0
+    is_gone = isinstance(target, Moving) and target._table.present[target._slot] == 0
+    return not is_gone or no_effect("the target has been removed")
 
 
 @kernel

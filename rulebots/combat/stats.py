@@ -9,6 +9,7 @@ from rulebots.engine.fields import NOBODY, family, stat, value
 from rulebots.engine.handle import Handle, Minds, real, slot_in
 from rulebots.engine.kernel import kernel
 from rulebots.engine.orders import command, push
+from rulebots.engine.reasons import last_counts, no_effect
 from rulebots.engine.system import System
 from rulebots.engine.waiting import command_with_text
 
@@ -52,6 +53,11 @@ class StatColumns(Minds):
 
     def set_stat(self, slot: int, name: str, value: float) -> None:
         self.stats[name][slot] = value
+
+
+def is_present(slot: int) -> bool:
+    """Of a command's target."""
+    return slot != NOBODY or no_effect("the target has been removed")
 
 
 def _checked(table: StatColumns, name: str, amount: float, lowest: float) -> float:
@@ -151,6 +157,7 @@ class HasStats(Handle):
         if table.acting == NOBODY:
             _set_now(table, self._slot, name, checked)
         else:
+            last_counts(name)
             push(table, SET_STAT, self._slot, self._slot, table.code(name), checked)
 
     def add_stat(self, other: Self, name: str, amount: float) -> None:
@@ -158,7 +165,7 @@ class HasStats(Handle):
         self._obey()
         table = self._table
         slot, checked = slot_in(table, other), _checked(table, name, amount, -math.inf)
-        if slot != NOBODY:
+        if is_present(slot):
             push(table, ADD_STAT, self._slot, slot, table.code(name), checked)
 
 

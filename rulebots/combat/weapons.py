@@ -6,11 +6,13 @@ from typing import Self
 from rulebots.combat.health import HEAL, HURT, NEVER
 from rulebots.combat.movement import MovementColumns
 from rulebots.combat.senses import Sensing
+from rulebots.combat.stats import is_present
 from rulebots.compiler.twins import fail
 from rulebots.engine.fields import NOBODY, draft, mark, moment, reference
 from rulebots.engine.handle import TICKS_PER_SECOND, keep, slot_in
 from rulebots.engine.kernel import kernel
 from rulebots.engine.orders import push
+from rulebots.engine.reasons import is_explaining, last_counts, no_effect
 from rulebots.engine.system import System
 
 STRIKE = 1
@@ -67,7 +69,10 @@ class Fighting(Sensing):
         self._obey()
         table = self._table
         slot = NOBODY if other is None else slot_in(table, other)
-        if self.is_alive and (other is None or slot != NOBODY):
+        if self._can_act() and (other is None or is_present(slot)):
+            last_counts("enemy")
+            if is_explaining() and other is not None:
+                other._is_target(slot)
             keep(table, self._slot, table.enemy, table.next_enemy, slot)
 
     def attack(self, other: Self) -> bool:
@@ -82,11 +87,20 @@ class Fighting(Sensing):
         self._obey()
         table, me = self._table, self._slot
         slot = slot_in(table, other)
-        if slot == NOBODY or not (self._is_ready() and table.health[slot] > 0 and self._reaches(slot)):
+        if not (other._is_target(slot) and self._is_ready()):
+            return False
+        if not self._reaches(slot):
+            if is_explaining():
+                self._explain_miss(other)
             return False
         push(table, what, me, slot, STRIKE, amount)
         table.put(table.striking, me, 1)
         return True
+
+    def _explain_miss(self, other: Self) -> None:
+        if (distance := self.distance_to(other)) >= self.reach:
+            no_effect("out of reach: {} is {} away, and its reach is {}", other, distance, self.reach)
+        no_effect("a wall is in the way")
 
     def _reaches(self, slot: int) -> bool:
         table, me = self._table, self._slot
@@ -99,7 +113,12 @@ class Fighting(Sensing):
 
     def _is_ready(self) -> bool:
         """Whether it may use its weapon now."""
-        return not self._table.striking[self._slot] and not self.in_cooldown and self.is_alive
+        table, me = self._table, self._slot
+        if table.striking[me]:
+            return no_effect("it has used its weapon on this tick")
+        if self.in_cooldown:
+            return no_effect("in cooldown until tick {}", table.ready_at[me])
+        return self._can_act()
 
 
 def swing(table: WeaponColumns, me: int, x: float, y: float) -> None:

@@ -27,6 +27,7 @@ from rulebots.crafting.columns import (
 )
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.orders import push
+from rulebots.engine.reasons import last_counts, no_effect
 
 
 class Crafter(Character):
@@ -82,11 +83,12 @@ class Crafter(Character):
         if item is not None:
             table.carried[item]  # raises if there is no such item
             code = table.code(item)
+        last_counts("target")
         push(table, AIM, self._slot, self._slot, code, 0.0)
 
     def drop(self, item: str) -> None:
         self._obey()
-        if self.holds(item):
+        if self.holds(item) > 0 or no_effect("it holds no {}", item):
             push(self._table, DROP, self._slot, self._slot, self._table.code(item), 0.0)
 
     def pick_up(self) -> bool:
@@ -95,27 +97,30 @@ class Crafter(Character):
         table, me = self._table, self._slot
         pile = table.loot[me] if self._is_near(table.loot[me], GRASP) else table.resource[me]
         if not self._is_near(pile, GRASP):
-            return False
+            return self._can_act() and no_effect("nothing that it wants is at hand")
         table.put(table.reaching, me, pile)
-        return self._begin(PICK_UP, True)
+        return self._begin(PICK_UP, True, "")
 
     def craft(self) -> bool:
         """Work on its plan's next step for this tick. Returns whether there is one."""
-        return self._begin(CRAFT, self.can_craft)
+        return self._begin(CRAFT, self.can_craft, "it lacks what the next step of its plan takes")
 
     def equip(self) -> bool:
-        return self._begin(EQUIP, self.can_equip)
+        return self._begin(EQUIP, self.can_equip, "it holds no better gear")
 
     def trade(self) -> bool:
         """Swap a piece with its trade partner. Returns whether the two are near enough."""
         other = self.trade_partner
-        return self._begin(TRADE, other is not None and self.distance_to(other) < HANDSHAKE)
+        is_near = other is not None and self.distance_to(other) < HANDSHAKE
+        return self._begin(TRADE, is_near, "no trade partner is near enough")
 
-    def _begin(self, job: int, possible: bool) -> bool:
+    def _begin(self, job: int, possible: bool, if_not: str) -> bool:
         self._obey()
-        if possible:
-            self._table.put(self._table.doing, self._slot, job)
-        return possible
+        if not possible:
+            return self._can_act() and no_effect(if_not)
+        last_counts("job")
+        self._table.put(self._table.doing, self._slot, job)
+        return True
 
     def _name_of(self, number: int) -> str:
         return self._table.text(self._table.item_codes[number] if number != NOBODY else 0)

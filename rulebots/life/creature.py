@@ -9,6 +9,7 @@ from rulebots.core.errors import InputError
 from rulebots.core.vec import Vec
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.handle import real, slot_in
+from rulebots.engine.reasons import last_counts, no_effect
 from rulebots.life.columns import (
     BUSH,
     DRINK,
@@ -111,28 +112,33 @@ class Creature(Character):
         table, me = self._table, self._slot
         source = nearest_source(table, me, SPRING if self.water else SPRING + TAINTED, GRASP)
         wanted = self.thirst > _PECKISH or table.tick < table.poison_until[me]
-        return self._begin(DRINK, source, source != NOBODY or (self.water > 0 and wanted))
+        has_water = source != NOBODY or self.water > 0 or no_effect("it has no water, and no spring is at hand")
+        return self._begin(DRINK, source, has_water and (source != NOBODY or wanted or no_effect("it is not thirsty")))
 
     def eat(self) -> bool:
         """From its pack. A meal also heals."""
-        return self._begin(EAT, NOBODY, self.food > 0 and (self.hunger > _PECKISH or self.health < self.max_health))
+        has_food = self.food > 0 or no_effect("it has no food")
+        wanted = self.hunger > _PECKISH or self.health < self.max_health or no_effect("it is neither hungry nor hurt")
+        return self._begin(EAT, NOBODY, has_food and wanted)
 
     def pick(self) -> bool:
         """Take a ration from a bush at hand. A rival may still get it."""
         source = nearest_source(self._table, self._slot, BUSH, GRASP)
-        return self._begin(PICK, source, source != NOBODY and self.food < PACK)
+        is_at_hand = source != NOBODY or no_effect("no bush with berries is at hand")
+        return self._begin(PICK, source, is_at_hand and (self.food < PACK or no_effect("its pack is full")))
 
     def scavenge(self) -> bool:
         """Take the food, water and meat of a body at hand. A rival may still get them."""
         body = self.nearest_spoils(GRASP)
         slot = NOBODY if body is None else slot_in(self._table, body)
-        return self._begin(SCAVENGE, slot, slot != NOBODY)
+        return self._begin(SCAVENGE, slot, slot != NOBODY or no_effect("no body with spoils is at hand"))
 
     def _begin(self, deed: int, at: int, possible: bool) -> bool:
         self._obey()
         table, me = self._table, self._slot
-        if not possible or table.chewing[me] > 0 or not self.is_alive:
+        if not (possible and self._can_act() and (table.chewing[me] <= 0 or no_effect("it is busy with the last"))):
             return False
+        last_counts("deed")
         table.put(table.deed, me, deed)
         table.put(table.deed_body if deed == SCAVENGE else table.deed_source, me, at)
         return True

@@ -4,6 +4,7 @@ from rulebots.core.vec import Vec
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.handle import Handle
 from rulebots.engine.orders import push
+from rulebots.engine.reasons import is_explaining, no_effect
 from rulebots.town import columns
 from rulebots.town.columns import DAY, DESIRABILITY, NEEDS, SIZE, capacity_of, is_home, of_level, unknown
 from rulebots.town.needs import can_merge, room_for, shortfall, supply
@@ -124,5 +125,29 @@ class House(Handle):
 
     def _order(self, what: int) -> None:
         self._obey()
-        if self.is_standing:
+        if self.is_standing or no_effect("it is not standing"):
+            if is_explaining():
+                self._explain(what)
             push(self._table, what, self._slot, self._slot, 0, 0.0)
+
+    def _explain(self, what: int) -> None:
+        """What the end of the tick will find, as things stand."""
+        table, changes = self._table, (columns.EVOLVE, columns.EXPAND, columns.DEVOLVE)
+        earlier = (table.order_what[order] for order in range(table.orders) if table.order_source[order] == self._slot)
+        if what in changes and any(other in changes and not self._obstacle(other) for other in earlier):
+            no_effect("an earlier command changes its level today")
+        if obstacle := self._obstacle(what):
+            no_effect(obstacle)
+
+    def _obstacle(self, what: int) -> str:
+        if what in (columns.EVOLVE, columns.EXPAND) and self.level > self._table.top:
+            return "it is at the top level"
+        if what == columns.EVOLVE and self.needs_room:
+            return "the next level is larger, which takes expand()"
+        if what == columns.EXPAND and not self.can_expand:
+            return "there is no room" if self.needs_room else "the next level is no larger, which takes evolve()"
+        if what == columns.DEVOLVE and self.level == 1:
+            return "it is at the lowest level"
+        if what == columns.MERGE and not self.can_merge:
+            return "it is not the bottom left of four single houses of one level"
+        return ""

@@ -3,6 +3,7 @@
 from rulebots.combat.character import Character, CombatColumns
 from rulebots.core.vec import Vec
 from rulebots.engine.fields import column, mark, value
+from rulebots.engine.reasons import no_effect
 
 TORCH_REACH = 1.1
 
@@ -37,7 +38,9 @@ class Raider(Character):
         """Put a torch to its nearest building for this tick. Returns whether that is at hand."""
         self._obey()
         place = self.nearest_building
-        if place is None or self.distance_to(place) >= TORCH_REACH:
-            return False
+        if place is None:
+            return self._can_act() and no_effect("it has no building to burn")
+        if (distance := self.distance_to(place)) >= TORCH_REACH:
+            return no_effect("out of reach: the building is {} away", distance)
         self._table.put(self._table.torch, self._slot, 1)
         return True

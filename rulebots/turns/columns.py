@@ -47,6 +47,8 @@ class TurnColumns(CombatColumns):
         self.board = Board(self)
         self.actions = ActionProcessor()
         self.finish_actions: Callable[[], object] = self.actions.drain
+        self.objection: Callable[[int, Any, Any], str | None] = lambda what, me, cell: None
+        """Why an order that a piece aims at a cell would come to nothing, as things stand."""
         self.blows: list[tuple[Any, float]] = []
         """This round's, for listeners."""
         self.line: list[int] | None = None

@@ -28,6 +28,7 @@ class Commands:
         self._physics, self._table, self._runner = physics, physics.table, runner
         self.abilities = Move(physics), Strike(physics), Shoot(physics), Push(physics), Bomb(physics)
         self._move, self._strike, self._shoot, self._push, self._bomb = self.abilities
+        self._table.objection = self._objection
 
     def choose(self, me: Piece) -> ActionList:
         """If a rule raises, nothing has changed, and the piece will be asked again."""
@@ -101,6 +102,17 @@ class Commands:
 
     def push(self, me: Piece, cell: Cell) -> ActionList | None:
         return None if self._push.refusal(me, cell) else ActionList(self._push.actions(me, cell))
+
+    def _objection(self, what: int, me: Piece, cell: Cell) -> str | None:
+        if what == PUSH:
+            return self._push.refusal(me, cell)
+        if what not in (ADVANCE, RETREAT):
+            return (self._shoot if what == SHOOT else self._bomb).hindrance(me)
+        if me.speed == 0:
+            return "its speed is 0"
+        if what == ADVANCE:
+            return None if step_towards(self._table, me.position, cell) else "no step brings it nearer"
+        return None if step_away(self._table.board, me.position, cell) else "no step takes it further away"
 
     def _step(self, me: Piece, cell: Cell | None) -> ActionList | None:
         return self._move.step(me, cell) if cell and me.speed > 0 else None

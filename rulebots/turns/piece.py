@@ -10,6 +10,7 @@ from rulebots.combat.movement import Target, is_there, point
 from rulebots.core.vec import Vec
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.orders import command, push
+from rulebots.engine.reasons import is_explaining, last_counts, no_effect
 from rulebots.turns.board import Cell, between, steps_between
 from rulebots.turns.columns import TurnColumns
 
@@ -134,7 +135,11 @@ class Piece(Character):
     def _aim(self, what: int, target: Target) -> None:
         self._obey()
         x, y = self._cell_of(target)
-        if self.is_alive and is_there(target):
+        if self._can_act() and is_there(target):
+            if what in (ADVANCE, RETREAT):
+                last_counts("move")
+            if is_explaining() and (objection := self._table.objection(what, self, (x, y))):
+                no_effect("{}", objection)
             push(self._table, what, self._slot, self._slot, int(2 * x), y)
 
     def _loose(self, what: int, target: Target) -> bool:
