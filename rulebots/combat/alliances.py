@@ -36,11 +36,6 @@ class TeamColumns(MovementColumns, asleep="teams"):
         places: Any = self.places
         places.missing = self._no_such_place
 
-    def add_column(self, family: str, name: str) -> None:
-        if group := self.fields[family].group:
-            self.wake(group)
-        super().add_column(family, name)
-
     def _no_such_place(self, name: str) -> NoReturn:
         raise RuleError(f'no place named "{name}". {suggest(name, self.places)} Name it under [places] in the scene.')
 

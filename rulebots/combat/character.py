@@ -9,16 +9,17 @@ from rulebots.combat.senses import SENSES
 from rulebots.combat.sight import SIGHT, Seeing, SightColumns
 from rulebots.combat.spawning import SPAWNING, SpawnColumns, Spawning
 from rulebots.combat.stats import STATS
+from rulebots.combat.team_state import TEAM_STATE, SharingState, TeamStateColumns
 from rulebots.combat.terrain import TERRAIN, TerrainColumns, Walking
 from rulebots.combat.weapons import WEAPONS
 from rulebots.engine.system import System
 
 
-class CombatColumns(SpawnColumns, ConditionColumns, ProjectileColumns, SightColumns, TerrainColumns):
+class CombatColumns(SpawnColumns, ConditionColumns, ProjectileColumns, SightColumns, TerrainColumns, TeamStateColumns):
     """The table of fighters, which every world has."""
 
 
-class Character(Spawning, Conditioned, Shooting, Allied, Seeing, Walking):
+class Character(Spawning, Conditioned, Shooting, Allied, Seeing, Walking, SharingState):
     """Made by `world.factory`. Reads see the world as the tick began; commands take effect when it ends."""
 
     __slots__ = ()
@@ -26,5 +27,5 @@ class Character(Spawning, Conditioned, Shooting, Allied, Seeing, Walking):
 
 
 _ALWAYS = (STATS, HEALTH, MOVEMENT, SENSES, WEAPONS, System(CombatColumns, Character))
-_ASLEEP_UNTIL_USED = (TERRAIN, SIGHT, ALLIANCES, PROJECTILES, CONDITION, SPAWNING)
+_ASLEEP_UNTIL_USED = (TERRAIN, SIGHT, ALLIANCES, PROJECTILES, CONDITION, SPAWNING, TEAM_STATE)
 COMBAT = _ALWAYS + _ASLEEP_UNTIL_USED

@@ -15,9 +15,9 @@ from rulebots.engine.system import System
 
 
 def kind_number(table: MovementColumns, kind: str) -> int:
-    if kind not in table.kind_names:
-        raise RuleError(f'no kind named "{kind}". {suggest(kind, table.kind_names)}')
-    return table.kind_names.index(kind)
+    if kind not in table.kind_names and kind not in table.stock_kinds:
+        raise RuleError(f'no kind named "{kind}". {suggest(kind, [*table.kind_names, *table.stock_kinds])}')
+    return table.add_kind(kind)
 
 
 @compiled_as(kind_number)

@@ -1,20 +1,22 @@
 """Fighters who join mid-battle: called up by a rule, or in timed waves."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from rulebots.combat.health import Living
-from rulebots.combat.movement import MovementColumns
+from rulebots.combat.movement import MovementColumns, Moving, Target, point
 from rulebots.combat.senses import kind_number
 from rulebots.engine.columns import Array
 from rulebots.engine.fields import stored, value
 from rulebots.engine.handle import awaken
 from rulebots.engine.orders import command, push
+from rulebots.engine.state.schema import schema_of
 from rulebots.engine.system import System
+from rulebots.engine.waiting import command_with_text
 
 SPAWN = command("spawn")
+_AT, _WITH_STATE, _WITH_WORD = command("spawn at"), command_with_text("spawn with state"), command("spawn with word")
 WAVE = 10
 """The cells of one wave: its first tick, the ticks between, how many times, the team, the kind, the count, the area."""
 
@@ -43,25 +45,64 @@ class SpawnColumns(MovementColumns, asleep="spawning"):
         return [int(team) for first, every, times, team, *_ in rows if _last_tick(first, every, times) > self.tick]
 
 
-class Spawning(Living):
+class Spawning(Moving):
     __slots__ = ()
     _table: SpawnColumns
     _privileged = ("spawn",)
 
-    def spawn(self, kind: str) -> None:
-        """A new fighter of this kind joins its team, on this spot, when the tick ends."""
+    def spawn(self, kind: str, at: Target | None = None, state: object = None) -> None:
+        """A new fighter of this kind joins its team when the tick ends: `at` a place if that is open, or else here.
+
+        `state` is an instance of a dataclass, which the newcomer's `me.state` starts as a copy of.
+        """
         self._obey()
-        table = self._table
+        table, me = self._table, self._slot
         number = kind_number(table, kind)
         awaken(table, "spawning", table.spawning)
-        push(table, SPAWN, self._slot, self._slot, number, 0.0)
+        x, y = point(self if at is None else at)
+        if state is not None:
+            schema = schema_of(type(state))
+            words = schema.words(state)
+            table.state_shapes[schema.description]  # adds it if it is new
+            push(table, _WITH_STATE, me, me, table.code(schema.title), 0.0)
+            for word in words:
+                push(table, _WITH_WORD, me, me, word, 0.0)
+        if at is not None:
+            push(table, _AT, me, me, 0, x)
+            push(table, _AT, me, me, 0, y)
+        push(table, SPAWN, me, me, number, 0.0)
 
 
-def _arrivals(table: SpawnColumns) -> Iterator[tuple[int, int, Any, str]]:
-    what, source, kind = (table.array(f"order_{name}")[: table.kept_orders] for name in ("what", "source", "key"))
-    called = sorted(zip(source[what == SPAWN].tolist(), kind[what == SPAWN].tolist(), strict=True))
-    for slot, number in called:
-        yield table.team[slot], 1, (table.x[slot], table.y[slot]) * 2, table.kind_names[number]
+class Summons(NamedTuple):
+    """What a rule has asked for a newcomer."""
+
+    area: list[float]
+    state: tuple[str, list[int]] | None
+
+
+def summoned(table: SpawnColumns, orders: slice) -> Iterator[tuple[int, int, Any, str, Summons]]:
+    """The arrivals that these orders call for. The details of each come before its SPAWN."""
+    columns = [table.array(f"order_{name}")[orders] for name in ("what", "source", "key", "amount")]
+    ours = np.flatnonzero(np.isin(columns[0], (SPAWN, _AT, _WITH_STATE, _WITH_WORD)))
+    ours = ours[columns[1][ours].argsort(kind="stable")]
+    called, at, state = [], list[float](), None
+    for what, slot, key, amount in zip(*(column[ours].tolist() for column in columns), strict=True):
+        if what == SPAWN:
+            called.append((slot, key, Summons(at[-2:] * 2 if at[1:] else [], state)))
+            at, state = [], None
+        elif what == _AT:
+            at.append(min(max(amount, -table.half), table.half))
+        elif what == _WITH_STATE:
+            state = table.text(key), list[int]()
+        elif state:
+            state[1].append(key)
+    for slot, number, summons in called:
+        yield table.team[slot], 1, (table.x[slot], table.y[slot]) * 2, table.kind_names[number], summons
+
+
+def _arrivals(table: SpawnColumns) -> Iterator[Any]:
+    has_calls = SPAWN in table.array("order_what")[: table.kept_orders]
+    yield from (called := list(summoned(table, slice(table.kept_orders))) if has_calls else [])
     yield from _waves_due(table, max(table.vacancies - len(called), 0))
 
 

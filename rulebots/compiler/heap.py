@@ -36,6 +36,10 @@ class Heap:
         if self._types[slot] != old:
             self.is_outdated |= slot in self._relied_on or (slot in self._measured and self._width(slot) != width)
 
+    def holds_any(self, slot: Slot) -> bool:
+        self._relied_on.add(slot)
+        return slot in self._types
+
     def width(self, slot: Slot) -> int:
         """In words."""
         self._measured.add(slot)

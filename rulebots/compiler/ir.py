@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 Kind = type[int] | type[float] | type[bool]
-SMALL = 500
-"""A function of at most so many instructions, with all that it calls, is always inlined."""
+SMALL, TINY = 500, 40
+"""A function of at most so many instructions, with all that it calls, is inlined. One of a container must be tiny."""
 
 
 class Temp(NamedTuple):
@@ -84,12 +84,13 @@ def _declared(temps: tuple[Temp, ...]) -> str:
 class Function:
     """Its parameters are those of its first block. Its name ends in a hash of its text, and so of all that it calls."""
 
-    def __init__(self, name: str, blocks: list[Block], results: tuple[Kind, ...]) -> None:
+    def __init__(self, name: str, blocks: list[Block], results: tuple[Kind, ...], is_bulky: bool = False) -> None:
         self.blocks, self.results = blocks, results
         instructions = [instruction for block in blocks for instruction in block.instructions]
         calls = [instruction.detail for instruction in instructions if isinstance(instruction.detail, Function)]
         self.callees: list[Function] = list(dict.fromkeys(calls))
         self.size: int = len(instructions) + sum(callee.size for callee in calls)
+        self.is_inlined = self.size <= (TINY if is_bulky else SMALL)
         gives_up = any(each.op == "check" or each.op.endswith("exactly") for each in instructions)
         gives_up |= any(block.ending == "hand back" for block in blocks)
         self.may_hand_back: bool = gives_up or any(callee.may_hand_back for callee in calls)
@@ -100,7 +101,8 @@ class Function:
 
     @property
     def body(self) -> str:
-        return "\n".join([f"-> {', '.join(kind.__name__ for kind in self.results)}", *map(str, self.blocks)])
+        results = ", ".join(kind.__name__ for kind in self.results)
+        return "\n".join([f"-> {results}{' inlined' * self.is_inlined}", *map(str, self.blocks)])
 
     @functools.cached_property
     def symbols(self) -> list[Symbol]:

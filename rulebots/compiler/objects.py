@@ -31,10 +31,10 @@ from rulebots.core.errors import suggest
 
 Keywords = Mapping[str, Value]
 NO_KEYWORDS: Keywords = MappingProxyType({})
-KEEP_STATE = "keep what changes in me.memory"
+KEEP_STATE = "keep what changes in me.state or me.team_state"
 _REWRITES = {
-    "random": "me.random() compiles, and repeats with the seed",
-    "numpy.random": "me.random() compiles, and repeats with the seed",
+    "random": "use random, uniform, randint, choice, choices, sample, shuffle or gauss",
+    "numpy.random": "the module `random` compiles",
     "numpy": "use math, Vec or a loop",
     "time": "count me.tick or me.age",
     "builtins.print": "take it out, and ask the window why",
@@ -54,7 +54,7 @@ class Fixed:
 class Objects(Outside):
     def __init__(self, guesses: Guesses, guard: Guard, heap: Heap, origin: Hashable) -> None:
         super().__init__(guesses, guard)
-        self.heap = heap
+        self.heap, self.makes_containers = heap, False
         self.origin = origin
         """The expression of the user's that is being translated, perhaps in a function further out."""
         self.node: ast.AST | None = None
@@ -69,6 +69,11 @@ class Objects(Outside):
         if any(value.type is NONE for value in values):
             self.hand_back()
         return Refusal(problem.format(*(value.type for value in values)), rewrite)
+
+    def note_use(self, feature: str) -> None:
+        """The library's `is_used` then holds everywhere in this translation, in code that came before too."""
+        self.is_portable = False
+        self.heap.admit((feature, "is used"), NONE)
 
     # Attributes
 
@@ -260,6 +265,7 @@ class Objects(Outside):
         if twin is not None and "__new__" in vars(twin):
             return self.call(static(getattr(vars(twin)["__new__"], "__func__", twin.__new__)), arguments, keywords)
         if twin is not None and fields_of(cls):
+            self.makes_containers = True
             box = self._new_box(cls, (self.origin, self.node, cls))
             self.call(self.attribute(box, "__init__"), arguments, keywords)
             return box

@@ -3,7 +3,7 @@
 import builtins
 import inspect
 from enum import Enum, EnumType, Flag
-from types import FunctionType, MemberDescriptorType, ModuleType, WrapperDescriptorType
+from types import FunctionType, MemberDescriptorType, MethodType, ModuleType, WrapperDescriptorType
 from typing import Any
 
 from rulebots.compiler import numbers
@@ -17,7 +17,7 @@ MISSING: Any = object()
 MOST_ITEMS = 256
 """Of a list, dict or set from outside that is read as a whole. The guard looks at each of them on every tick."""
 FIXED = (list, dict, set, frozenset)
-_PLAIN_DESCRIPTORS = (FunctionType, staticmethod, classmethod, MemberDescriptorType, type(Vec.x))
+_PLAIN_DESCRIPTORS = (FunctionType, MethodType, staticmethod, classmethod, MemberDescriptorType, type(Vec.x))
 _NUMBER = join(INT, FLOAT)
 
 

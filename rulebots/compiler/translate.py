@@ -18,7 +18,7 @@ from rulebots.compiler.operators import Body, Operators
 from rulebots.compiler.refusal import Reason, Refusal
 from rulebots.compiler.routine import Routine
 from rulebots.compiler.statements import Statements
-from rulebots.compiler.types import BOOL, INT, NONE, UNKNOWN, Record, Type, Value
+from rulebots.compiler.types import BOOL, INT, NONE, UNKNOWN, Box, Record, Type, Value
 
 __all__ = ["OutOfTime", "Translation", "library"]
 
@@ -34,6 +34,8 @@ class _Translated(NamedTuple):
     result: Type | None
     """None if it always hands back."""
     is_portable: bool
+    makes_containers: bool
+    """If so, it is translated again for each line of the user's that leads to it, so that each has its own site."""
 
 
 _SHARED: dict[Hashable, _Translated] = {}
@@ -82,8 +84,8 @@ class Translation:
 
     def translated(self, routine: Routine, types: dict[str, Type], origin: Hashable) -> _Translated:
         key = routine, *types.items()
-        own_key = key, origin if routine.is_portable else None  # the library's containers belong to their caller's line
-        if found := _SHARED.get(key) or self._own.get(own_key):
+        own_key = key, origin if routine.is_portable else None
+        if found := _SHARED.get(key) or self._own.get(key) or self._own.get(own_key):
             return found
         if self._has_progressed and time.perf_counter() > self._deadline:
             raise OutOfTime
@@ -99,7 +101,7 @@ class Translation:
         if result.is_portable:
             _SHARED[key] = result
         else:
-            self._own[own_key] = result
+            self._own[own_key if result.makes_containers else key] = result
         self._has_progressed = True
         return result
 
@@ -114,9 +116,12 @@ class Translation:
             except Retry:
                 continue
             self.reasons += builder.reasons
-            function = ir.Function(routine.name, builder.blocks, result.type.kinds if result else ())
             portable = builder.is_portable and routine.is_portable and all(of.is_portable for of in types.values())
-            return _Translated(function, result and result.type, portable)
+            is_bulky = routine.is_portable and any(isinstance(part, Box) for of in types.values() for part in of.walk())
+            function = ir.Function(routine.name, builder.blocks, result.type.kinds if result else (), is_bulky)
+            return _Translated(
+                function, result and result.type, portable, builder.makes_containers and routine.is_portable
+            )
         raise Refusal(f"leads to {routine.name}, in which a variable keeps nesting", "keep it to one shape")
 
 
@@ -134,8 +139,9 @@ class _FunctionBuilder(Operators):
 
     def run(self, routine: Routine, arguments: dict[str, Value]) -> Value:
         types = {name: value.type for name, value in arguments.items()}
-        function, returns, is_portable = self._translation.translated(routine, types, self.origin)
+        function, returns, is_portable, makes_containers = self._translation.translated(routine, types, self.origin)
         self.is_portable &= is_portable
+        self.makes_containers |= makes_containers
         if returns is None:
             self.hand_back()
         if self.checked and function.size > ir.SMALL:  # calls alone can multiply without end

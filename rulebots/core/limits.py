@@ -5,6 +5,9 @@ MAX_FIGHTERS = 2_000_000
 MAX_KINDS = 256
 MAX_STATS = 256
 MAX_MEMORIES = 1024
+MAX_STATE = 2**18
+"""Words in one instance of typed state: one for each number, fighter or letter."""
+MAX_ALL_STATE = 2**26
 MAX_RULES = 1_000
 MAX_SIZE = 1_000_000
 MAX_MAP_SIDE = 1024

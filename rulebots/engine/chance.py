@@ -15,7 +15,10 @@ def _stir(state: Any, more: Any) -> Any:
     return state ^ (state >> 31 & 2**33 - 1)
 
 
+def stirred(seed: int, id: Any, tick: int, draw: int) -> Any:
+    return _stir(_stir(_stir(_stir(seed, 0), tick), draw), id)
+
+
 def chance(seed: int, id: Any, tick: int, draw: int) -> Any:
     """A number from 0 up to 1. In Python, `id` may also be an array of uint64."""
-    bits = _stir(_stir(_stir(_stir(seed, 0), tick), draw), id)
-    return (bits >> 11 & 2**53 - 1) * 2.0**-53
+    return (stirred(seed, id, tick, draw) >> 11 & 2**53 - 1) * 2.0**-53

@@ -4,10 +4,13 @@ from typing import Any, NamedTuple
 
 from rulebots.compiler.types import INT, static
 from rulebots.core.rule import IRule, hook, is_passive
+from rulebots.engine.compiled_random import reseed
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.handle import layout_of
 from rulebots.engine.machine_code import MachineCode
 from rulebots.engine.native_table import empty_arena, table_type
+from rulebots.engine.shared_random import CAN_EXECUTE, EXECUTE, ON_ENTER, ON_EXIT
+from rulebots.engine.state.access import close_states
 from rulebots.engine.table import Table
 
 CHOOSE, CHOOSE_WARILY, EXIT, ENTER = range(4)
@@ -31,25 +34,37 @@ def _sweep(rule: Any, traits: _Traits, table: Table, stage: int, number: int, st
         table.cursor, table.out, table.undos, table.kept_orders = place, out, 0, table.orders
         empty_arena()
         me = table.handle(slot)
-        table.acting, table.commanding = slot, NOBODY
+        table.acting, table.commanding = slot, slot
         if traits.exits and stage == EXIT:
-            table.commanding = slot
-            rule.on_exit(me)
-        elif stage == ENTER or rule.can_execute(me):
-            table.commanding = slot
+            _call(rule.on_exit, me, 0, ON_EXIT)
+        elif stage == ENTER or _applies(rule, me, number):
             if not traits.passive:
                 table.next_choice[slot], last = number, table.choice[slot]
                 if stage == CHOOSE_WARILY and last != number and last >= 0:
                     continue
                 if traits.enters and last != number:
-                    rule.on_enter(me)
-            rule.execute(me)
+                    _call(rule.on_enter, me, 0, ON_ENTER)
+            _call(rule.execute, me, number, EXECUTE)
             if traits.passive:
                 table.queue[out], table.applied, out = slot, table.applied + 1, out + 1
         else:
             table.queue[out], out = slot, out + 1
     table.kept_orders = table.orders
     return out
+
+
+def _applies(rule: Any, me: Any, number: int) -> bool:
+    me._table.commanding = NOBODY
+    applies = _call(rule.can_execute, me, number, CAN_EXECUTE)
+    me._table.commanding = me._slot
+    return bool(applies)
+
+
+def _call(method: Any, me: Any, number: int, hook: int) -> Any:
+    reseed(me._table, me._slot, number, hook)
+    result = method(me)
+    close_states(me._table)
+    return result
 
 
 class CompiledRule(MachineCode):

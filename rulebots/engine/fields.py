@@ -52,11 +52,13 @@ class Field:
     """The mark whose command it says more about."""
     below: str | None = None
     """The value that counts what its cells are indices of."""
+    pooled: bool = False
+    """Whether its cells say where runs of words begin in the table's pool, which may move them."""
 
     @property
     def is_command(self) -> bool:
         """Whether it holds what has been asked for in the coming tick."""
-        return bool(self.wiped or self.lands_in or self.details)
+        return bool(self.wiped or self.lands_in or self.details) and not self.pooled
 
 
 def column(kind: type[N], blank: float = 0, *, hashed: bool = True, local: bool = False) -> Cells[N]:
@@ -96,11 +98,18 @@ def detail(of: str) -> Cells[float]:
 
 
 def family(
-    kind: type[N], *, refers: bool = False, drafts_of: str | None = None, cells: int | None = None
+    kind: type[N],
+    *,
+    refers: bool = False,
+    drafts_of: str | None = None,
+    cells: int | None = None,
+    wiped: bool = False,
+    pooled: bool = False,
 ) -> Mapping[str, Cells[N]]:
     """Columns that are added by name as the battle goes, or else arrays of so many `cells`."""
     length = None if cells is None else lambda rows: cells
-    details = {"saved": not drafts_of, "refers": refers, "lands_in": drafts_of, "length": length}
+    details = {"saved": not (drafts_of or wiped), "refers": refers, "lands_in": drafts_of, "length": length}
+    details |= {"wiped": wiped, "pooled": pooled}
     return _declare(Shape.FAMILY, kind, NOBODY if refers else 0, **details)  # type: ignore[no-any-return]
 
 

@@ -3,8 +3,8 @@
 import functools
 import math
 import numbers
-from collections.abc import Mapping
-from typing import Any, Self
+from collections.abc import Collection, Mapping
+from typing import Any, Self, TypeVar
 
 from rulebots.compiler.twins import HandBack, compiled_as, fail, view
 from rulebots.core.errors import RuleError
@@ -14,13 +14,16 @@ from rulebots.engine.chance import chance
 from rulebots.engine.columns import Family, compose
 from rulebots.engine.fields import NOBODY, Cells, N, family
 from rulebots.engine.orders import LEAVE, push
+from rulebots.engine.state.access import state_of
+from rulebots.engine.state.pool import StateColumns
 from rulebots.engine.table import TICKS_PER_SECOND as TICKS_PER_SECOND
 from rulebots.engine.table import Table
 
+S = TypeVar("S")
 DT = 1 / TICKS_PER_SECOND
 
 
-class Minds(Table):
+class Minds(StateColumns):
     memory = family(float)
     next_memory = family(float, drafts_of="memory")
     recalled = family(int, refers=True)
@@ -30,7 +33,10 @@ class Minds(Table):
 
     def __init__(self, handle_class: "type[Handle]") -> None:
         super().__init__(handle_class)
-        for name in ("memory", "recalled", "rule_state"):
+        self.stock_kinds: Collection[str] = ()
+        """Those that a rule may name before the world has met them."""
+        self.open_family("state_shapes", "state_shapes")
+        for name in ("memory", "recalled", "rule_state", "state_runs"):
             self.open_family(name, name)
             self.open_family(name, f"next_{name}")
 
@@ -159,6 +165,11 @@ class Handle:
     def rule_state(self) -> Memory:
         """A second memory, for rules that are meant for anyone's list and must keep out of its owner's way."""
         return Memory(self._table, self._slot, self._table.rule_state, self._table.next_rule_state)
+
+    def state(self, cls: type[S]) -> S:
+        """Its own instance of a dataclass, made from the defaults at first. Others may read it, as the tick began."""
+        made: S = state_of(self._table, self._slot, cls)
+        return made
 
     def remember(self, name: str, other: Self | None) -> None:
         table = self._table

@@ -153,6 +153,7 @@ class _Family:
 def empty_arena(builder: Operators) -> None:
     """Forget every list, dict and object that has been made so far."""
     builder.do("set", 0, detail="used")
+    builder.do("set", 0, detail="states")
 
 
 def copy_words(source: int, destination: int, count: int) -> None:

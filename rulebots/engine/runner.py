@@ -16,14 +16,16 @@ from rulebots.engine.kernel import kernel_of
 from rulebots.engine.orders import LEAVE
 from rulebots.engine.python_state import PythonState
 from rulebots.engine.schedule import DECIDED, Batch, group, has_leavers, pick_switchers, sweep_all, write_plan
+from rulebots.engine.shared_random import CAN_EXECUTE, EXECUTE, HOOKS, seed_for
 from rulebots.engine.snapshot import Rules
-from rulebots.engine.table import Table
+from rulebots.engine.state.access import close_states
+from rulebots.engine.state.pool import StateColumns
 
 _TOO_MUCH = "The rules keep too much to copy on every tick, so their largest containers may hold part of this one."
 
 
 class Runner:
-    def __init__(self, table: Table, compile: bool, python: PythonState) -> None:
+    def __init__(self, table: StateColumns, compile: bool, python: PythonState) -> None:
         self.table, self.compiles, self.python = table, compile, python
         self.batches: list[Batch] = []
         self.sweep: Callable[[Batch, CompiledRule, int, int, int, int, int], int] = self._sweep
@@ -124,6 +126,8 @@ class Runner:
     def choose(self) -> None:
         """Run everyone's rules, list by list, going on from wherever machine code has stopped."""
         table = self.table
+        if table.lent:
+            table.call_in_lent()
         if table.regroup:
             if len(self.batches) > self._most_batches and not table.stopped:  # lists that nobody holds must not pile up
                 self.renumber(self.lists())
@@ -142,7 +146,7 @@ class Runner:
 
     def is_all_compiled(self) -> bool:
         """Whether machine code can run all the rules by itself. If so, the table has the plan for that."""
-        if self.sweep is not self._plain_sweep or not self.compiles:
+        if self.sweep is not self._plain_sweep or not self.compiles or self.table.lent:
             return False
         if self._planned is None:
             rules = list(dict.fromkeys(rule for batch in self.batches for rule, _ in batch.steps))
@@ -180,6 +184,7 @@ class Runner:
         When it is asked `again` within a tick, passive rules are left out, and finding no rule is no change of rule.
         """
         table, batch = self.table, self.batches[self.table.rules[slot]]
+        table.call_in_lent()
         table.queue[0], table.regroup, above = slot, 1, table.orders
         for rule, number in batch.steps:
             if not (again and rule.passive) and self.sweep(batch, rule, CHOOSE, number, 0, 1, 1) == 1:
@@ -194,10 +199,9 @@ class Runner:
         self.python.end()
         return above
 
-    def seed(self, slot: int, purpose: object) -> None:
-        """Make `random` and `numpy.random` this actor's."""
-        table = self.table
-        self.python.reach.random.seed(table.seed, table.id[slot], table.tick, table.draws[slot], purpose)
+    def seed(self, slot: int, number: int, hook: int = CAN_EXECUTE) -> None:
+        """Make `random` and `numpy.random` this actor's, for one method of the rule at a place in its list."""
+        self.python.reach.random.seed(seed_for(self.table, slot, number, hook))
 
     def forget_tick(self) -> None:
         self._changes.clear()
@@ -248,7 +252,7 @@ class Runner:
     ) -> int:
         table, passive = self.table, rule.passive
         can_execute, execute, handles = rule.rule.can_execute, rule.rule.execute, table.handles
-        waiting, draws = [], rule.entry is None and self.python.begin(rule.rule)
+        waiting, draws = [], self.python.begin(rule.rule)
         slots, first_order = table.array("queue")[start:end].tolist(), table.orders
         try:
             for slot in slots:
@@ -259,7 +263,10 @@ class Runner:
                 table.acting = slot
                 if draws:
                     self.seed(slot, number)
-                if stage != ENTER and not can_execute(me):
+                applies = stage == ENTER or bool(can_execute(me))
+                if table.opened:
+                    close_states(table)
+                if not applies:
                     waiting.append(slot)
                     continue
                 if passive:
@@ -268,10 +275,12 @@ class Runner:
                     table.next_choice[slot] = number
                     if table.choice[slot] != number:
                         self._enter(batch, rule, stage, slot)
-                        if draws:  # the hooks have had their own
-                            self.seed(slot, (number, "execute"))
+                if draws:
+                    self.seed(slot, number, EXECUTE)
                 table.commanding = slot
                 execute(me)
+                if table.opened:
+                    close_states(table)
                 table.commanding = NOBODY
                 if passive:
                     table.applied += 1
@@ -301,9 +310,10 @@ class Runner:
             table.acting = table.commanding = slot
         is_alone, first_order = not (table.deciding or self.python.running), table.orders
         try:
-            if rule.entry is None and self.python.begin(rule.rule):
-                self.seed(slot, hook)
+            if self.python.begin(rule.rule):
+                self.seed(slot, 0, HOOKS.index(hook))
             getattr(rule.rule, hook)(table.handle(slot))
+            close_states(table)
             if rule.entry is None:
                 self.python.ran(rule.rule, table, [slot], first_order)
         except Exception as error:

@@ -4,7 +4,6 @@ Their functions are methods of two shared generators, and `from random import ch
 can stand in for those: they are borrowed, and seeded for each fighter.
 """
 
-import hashlib
 import random
 import sys
 from types import ModuleType
@@ -14,8 +13,19 @@ import numpy as np
 from numpy.random import mtrand
 
 from rulebots.engine.authorship import package_of
+from rulebots.engine.chance import stirred
+from rulebots.engine.table import Table
 
 _PYTHONS, _NUMPYS = random.random.__self__, np.random.rand.__self__  # type: ignore[attr-defined]
+HOOKS = ("can_execute", "execute", "on_enter", "on_exit")
+CAN_EXECUTE, EXECUTE, ON_ENTER, ON_EXIT = range(len(HOOKS))
+
+
+def seed_for(table: Table, slot: int, number: int, hook: int) -> int:
+    """For one method of the rule at place `number` in a list. It always takes two words of 32 bits."""
+    purpose = (number * len(HOOKS) + hook + 1 << 32) + table.draws[slot]
+    bits: int = stirred(table.seed, table.id[slot], table.tick, purpose)
+    return bits & 2**62 - 1 | 2**62
 
 
 class SharedRandom:
@@ -41,8 +51,7 @@ class SharedRandom:
         self.python |= package == "random" or (is_foreign and package != "numpy")
         self.numpy |= is_foreign
 
-    def seed(self, *circumstances: object) -> None:
-        number = int.from_bytes(hashlib.blake2b(repr(circumstances).encode(), digest_size=16).digest())
+    def seed(self, number: int) -> None:
         if self.python:
             self._pythons = self._pythons or random.getstate()
             random.seed(number)
@@ -51,7 +60,7 @@ class SharedRandom:
                 self._numpys = mtrand.get_bit_generator(), np.random.get_state(legacy=False)
             self._bits.state = {
                 "bit_generator": "PCG64",
-                "state": {"state": number, "inc": 0x5851_F42D_4C95_7F2D_1405_7B7E_F767_814F},
+                "state": {"state": number * 0x9E37_79B9_7F4A_7C15, "inc": 0x5851_F42D_4C95_7F2D_1405_7B7E_F767_814F},
                 "has_uint32": 0,
                 "uinteger": 0,
             }

@@ -13,7 +13,7 @@ from rulebots.engine import waiting
 from rulebots.engine.columns import Array
 from rulebots.engine.fields import NOBODY, Shape
 from rulebots.engine.python_state import PythonSnapshot
-from rulebots.engine.table import Table
+from rulebots.engine.state.pool import StateColumns
 
 Rules = tuple[IRule[Any], ...]
 
@@ -45,11 +45,12 @@ def part(arrays: dict[str, Array], extra: str | None = None) -> dict[str, Array]
     return {name.removeprefix(f"{extra}/"): cells for name, cells in arrays.items() if name.startswith(f"{extra}/")}
 
 
-def capture(table: Table) -> dict[str, Array]:
+def capture(table: StateColumns) -> dict[str, Array]:
     return _state(table) | waiting.capture(table)
 
 
-def _state(table: Table) -> dict[str, Array]:
+def _state(table: StateColumns) -> dict[str, Array]:
+    table.heed_lent()
     present = table.array("present") != 0
     ids = np.append(np.where(present, table.array("id"), NOBODY), NOBODY)
     arrays = {}
@@ -58,10 +59,11 @@ def _state(table: Table) -> dict[str, Array]:
             cells = table.array(name)[: field.used(table) if field.used else None]
             cells = cells[present] if field.shape is Shape.ROWS else cells.copy()
             arrays[name] = ids[cells] if field.refers else cells
+    table.pack_pool(arrays)
     return arrays
 
 
-def restore(table: Table, arrays: dict[str, Array], kinds: tuple[str, ...]) -> None:
+def restore(table: StateColumns, arrays: dict[str, Array], kinds: tuple[str, ...]) -> None:
     commands = part(arrays, waiting.PREFIX.rstrip("/"))
     arrays = {name: cells for name, cells in arrays.items() if not name.startswith(waiting.PREFIX)}
     groups = {field.group for name, field in table.fields.items() if name in arrays}
@@ -92,7 +94,7 @@ def restore(table: Table, arrays: dict[str, Array], kinds: tuple[str, ...]) -> N
     table.restored()
 
 
-def digest(table: Table, *extras: Table) -> str:
+def digest(table: StateColumns, *extras: StateColumns) -> str:
     total = hashlib.sha256("".join(map(digest, extras)).encode())
     arrays = _state(table)
     used, arrays["kind"] = np.unique(arrays["kind"], return_inverse=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from rulebots.engine.columns import Array
-from rulebots.engine.handle import Handle
+from rulebots.engine.handle import Handle, Minds
 from rulebots.engine.table import Table
 
 
@@ -13,7 +13,7 @@ from rulebots.engine.table import Table
 class TablePlan:
     """A table of a system's own."""
 
-    columns: type[Table]
+    columns: type[Minds]
     members: type[Handle]
     group: Callable[[Any, int], None] | None = None
     """In place of `runner.group`, where only some rows act on each tick."""

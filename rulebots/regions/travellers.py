@@ -9,7 +9,7 @@ import numpy as np
 from rulebots.combat.teams import living_badge, team_bit
 from rulebots.engine.columns import Array
 from rulebots.engine.fields import NOBODY, Field, Shape
-from rulebots.engine.table import Table
+from rulebots.engine.state.pool import StateColumns
 from rulebots.world.world import World
 
 
@@ -45,6 +45,7 @@ class Travellers:
 
 def pack(world: World, slots: Array) -> Travellers:
     table = world.table
+    table.heed_lent()
     if (key := (type(table), *table.declared)) not in _manifests:
         _manifests[key] = Manifest(table.declared)
     manifest = _manifests[key]
@@ -89,7 +90,7 @@ def _translate(group: Travellers, world: World) -> None:
     table.fielded |= sum(map(team_bit, set(teams)))
 
 
-def _append(table: Table, group: Travellers) -> None:
+def _append(table: StateColumns, group: Travellers) -> None:
     fields, first, count = group.manifest.fields, table.count, group.words.shape[1]
     for name in [name for name in fields if name not in table.declared]:
         if name not in table.declared and (group[name] != fields[name].blank).any():
@@ -98,6 +99,8 @@ def _append(table: Table, group: Travellers) -> None:
             if name not in table.declared:
                 table.add_column(*name.split(".", 1))
     table.reserve(first + count)
+    if pooled := [group[name] for name, field in fields.items() if field.pooled and group[name].any()]:
+        table.take_runs(group.source.table, pooled)
     table.count = first + count
     floats = group.words.view(np.float64)
     values = {

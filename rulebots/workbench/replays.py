@@ -10,6 +10,7 @@ from rulebots.core.errors import InputError
 from rulebots.core.rule import name_of
 from rulebots.engine.columns import Array
 from rulebots.engine.fields import NOBODY
+from rulebots.engine.state.pool import gathered
 from rulebots.engine.table import Table
 from rulebots.world.world import World
 
@@ -84,10 +85,14 @@ def _commands(table: Table, slots: Array, orders: slice) -> Iterator[tuple[str, 
         return np.where(of == NOBODY, NOBODY, table.array("id")[of])
 
     for name, field in table.declared.items():
-        if (field.wiped or field.lands_in) and name != "switched":
+        if (field.wiped or field.lands_in) and name != "switched" and not field.pooled:
             cells = table.array(name)[slots]
             if (cells != (field.blank if field.wiped else table.array(field.lands_in or "")[slots])).any():
                 yield name, ids(cells) if field.refers else cells
+        elif field.pooled and not field.saved:
+            starts = table.array(name)[slots]
+            if (starts != (table.array(field.lands_in)[slots] if field.lands_in else 0)).any():
+                yield name, gathered(table.array("state_pool"), [starts])[0]
     if orders.stop > orders.start:
         yield from ((name, table.array(name)[orders]) for name in ("order_what", "order_amount"))
         yield from ((name, ids(table.array(name)[orders])) for name in ("order_source", "order_target"))

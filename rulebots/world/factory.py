@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from rulebots.combat.character import Character, CombatColumns
+from rulebots.combat.spawning import Summons
 from rulebots.combat.stats import DEFAULTS
 from rulebots.combat.teams import BODY, NEUTRAL, living_badge, team_bit
 from rulebots.core.errors import InputError, suggest
@@ -12,6 +13,7 @@ from rulebots.core.limits import MAX_FIGHTERS, MAX_STATS, MAX_TEAMS
 from rulebots.core.rule import IRule, checked
 from rulebots.engine.chance import SPAWN, chance
 from rulebots.engine.runner import Runner
+from rulebots.engine.state.access import set_state
 from rulebots.rules import default_rules
 from rulebots.rules.kinds import STOCK_KINDS
 from rulebots.world.fit import check_fit
@@ -29,6 +31,7 @@ def _check_base(like: str | None) -> None:
 class CharacterFactory:
     def __init__(self, table: CombatColumns, runner: Runner, terrain: Terrain) -> None:
         self._table, self._runner, self._terrain = table, runner, terrain
+        table.stock_kinds = STOCK_KINDS.keys()
         self._plain = Kind(tuple(default_rules()), {})
         self._stocked: dict[str, Kind] = {}
         self._provided: dict[str, Kind] = {}
@@ -142,11 +145,15 @@ class CharacterFactory:
         table.set_waves([*table.wave_rows().tolist(), row])
         table.fielded |= team_bit(team)
 
-    def reinforce(self, team: int, count: int, area: list[float], kind: str) -> None:
+    def reinforce(self, team: int, count: int, area: list[float], kind: str, summons: Summons | None = None) -> None:
         """Like `create_many`, but a battle under way goes on without those for whom there is no room."""
         count = min(count, self._table.vacancies)
+        if summons and summons.area and self._terrain.has_room(summons.area):
+            area = summons.area
         if self._terrain.has_room(area):
-            self._add(team, count, area, None, kind, {})
+            slot = self._add(team, count, area, None, kind, {})
+            if summons and summons.state and count:
+                set_state(self._table, slot, *summons.state)
 
     def _corners(self, area: list[float] | None) -> list[float]:
         return area or [-self._table.half, -self._table.half, self._table.half, self._table.half]

@@ -426,8 +426,8 @@ class World:
         events = [(name, list(self._listers[name](table))) for name in heard] if heard else []
         for system in self._arriving:
             if system.arrivals and system.columns.group in {None, *table.awake}:
-                for team, count, area, kind in list(system.arrivals(table)):
-                    self.factory.reinforce(team, count, area, kind)
+                for arrival in list(system.arrivals(table)):
+                    self.factory.reinforce(*arrival)
         if crowded:
             table.compact()
         for name, cases in events:

@@ -11,6 +11,7 @@ import tempfile
 from pathlib import Path
 
 from rulebots import World
+from rulebots.engine.state.schema import schema_of
 
 # Semicolons part the choices. Numbers stay small, so that the only reason to hand back is an exception.
 LEAVES = {
@@ -35,6 +36,7 @@ LEAVES = {
 }
 EXPRESSIONS = {
     "int": """
+        random.randint(-3, {int} % 9); random.randrange(1, 50, 7); random.choice({ints}); random.getrandbits(40) % 99;
         ({int} + {int}); ({int} - {int}); ({int} * {int} % 97); ({int} // {int}); ({int} % {int}); ({int} // 4);
         ({int} % 8); ({int} // -3); ({int} & {int}); ({int} | {int}); ({int} ^ {int}); (~{int}); ({int} << {int} % 5);
         ({int} >> {int} % 70 // 2); (-{int}); abs({int}); ({bool} + {bool}); int({num}); round({num});
@@ -45,6 +47,8 @@ EXPRESSIONS = {
         ({int}).bit_length(); math.gcd({int}, {int}); {ints}[{int} % 3]; int({flag}); ord(({str} + 'a')[0]);
         (Rank.HIGH + {int}); [1, 2, 0].index({int} % 4)""",
     "num": """
+        random.random(); random.uniform({num}, {num}); random.gauss({num}, 2); random.expovariate(2);
+        me.state(Mind).worth;
         {int}; {bool}; ({num} + {num}); ({num} - {num}); tame({num} * {num}); tame({num} / {num});
         tame({num} // {num}); ({num} % {num}); (-{num}); abs({num}); tame({num} ** 2); float({num});
         abs({num}) ** 0.5; 2.0 ** ({num} % 5); 2 ** ({int} % 5 - 2); ({num} and {num}); ({num} or {num});
@@ -76,6 +80,8 @@ EXPRESSIONS = {
         '-'.join(str(n) for n in {ints}); {str}.replace('a', 'bb')[:20]; ({str} or {str}); repr({ints});
         '|'.join({str}.split()); '|'.join({str}.split('d')); repr(({int}, {str}, None)); chr(97 + {int} % 26)""",
     "list": """
+        random.sample(range({int} % 99 + 7), 7); random.choices({ints}, k=2); random.choices({pair}, [1, abs({num})]);
+        me.state(Mind).marks[-3:];
         [{num}, {num}]; [{num} for v in {list}]; [v + {num} for v in {list} if v != {num}]; ({list} + {list})[:9];
         {list}[{int} % 4 - 1 : {int} % 5]; {list}[:: {int} % 5 - 2]; sorted({list}); list(reversed({list}));
         sorted({list}, key=lambda v: abs(v - a), reverse={bool}); list({dict}.values()); [*{pair}, *{list}][:9];
@@ -105,6 +111,8 @@ EXPRESSIONS = {
     "any": "{num}; {str}; {list}; {dict}; {set}; {pair}; {phase}; {flag}; {maybe}; {fighter}",
 }
 STATEMENTS = """
+    random.shuffle(xs); me.state(Mind).worth = {num}; me.state(Mind).marks.append({num});
+    me.team_state(Mind).worth = {num};
     a = {num}; b = {num}; i = {int} % 100; j = {int} % 100; s = {str}; xs = {list}; d = {dict}; seen = {set};
     m = {maybe}; a, b = {pair}; a += {num} % 3; i -= {int} % 3; a, *xs = {list} + [0]; xs.append({num});
     xs.extend({list}[:2]); xs.insert({int}, {num}); if xs:\n b = xs.pop({int} % len(xs)); xs.sort(reverse={bool});
@@ -124,7 +132,7 @@ BLOCKS = """
     match {any}:\n case 0 | 1:\n  i = 5\n case [u, *_] if u:\n  a = u\n case str(t):\n  s = t\n case None:\n  j = 9;
     match {spot}:\n case Spot(Vec(x, 0), w):\n  a = x + w\n case Spot(worth=float() as w):\n  b = w"""
 MODULE = """
-import dataclasses, math
+import dataclasses, math, random
 from enum import Enum, IntEnum, IntFlag, auto
 from typing import NamedTuple
 from rulebots import Character, Vec
@@ -157,6 +165,11 @@ class Spot(NamedTuple):
 class Bag:
     weight: float = 0
     things: list = dataclasses.field(default_factory=list)
+
+@dataclasses.dataclass
+class Mind:
+    worth: float = 1
+    marks: list[float] = dataclasses.field(default_factory=list)
 
 def tame(v):
     return v if v == 0 or 1e-3 < abs(v) < 1000 else 1
@@ -256,15 +269,18 @@ def source_of(seed, statements=5):
     return MODULE.format(body=body, results=f"({', '.join(['a', 'b', 'i', 'j', *used])})")
 
 
-def compare(rule):
+def compare(module):
     """Assert that compiling changes nothing, and that Python was left only the turns that raise. Returns the turns."""
-    worlds = [World(seed=1, size=6, compile=compile) for compile in (True, False)]
+    worlds, rule = [World(seed=1, size=6, compile=compile) for compile in (True, False)], module.Made()
     for world in worlds:
         for index in range(24):
             me = world.factory.create(index % 2, rules=[rule], kind="medic" if index % 3 else "soldier", max_health=99)
         for name in [*"abcdefghijklmnopqrstuvwxyz", "raised"]:
             me.memory[name] = 0
         me.remember("r", None)
+        me.state(module.Mind).worth = me.team_state(module.Mind).worth = 2  # a first use hands back
+        world.table.call_in_lent()
+        world.table.proposed[schema_of(module.Mind).title], world.table.make_pool_room(10_000)
     profile = worlds[0].profile()
     assert profile.rows()[0].status == "compiled", profile.rows()[0].status
     for _ in range(3):
@@ -286,7 +302,7 @@ def main(first, end):
             module = sys.modules[path.stem] = importlib.util.module_from_spec(spec)
             spec.loader.exec_module(module)
             try:
-                native += compare(module.Made())
+                native += compare(module)
             except AssertionError as error:
                 failures += 1
                 print(f"seed {seed}: {error}", flush=True)

@@ -8,11 +8,11 @@ pytestmark = pytest.mark.filterwarnings("ignore::SyntaxWarning")
 
 @pytest.mark.parametrize("seed", [0, 1, 2, 35])
 def test_random_rules_play_the_same_compiled(module_from, seed):
-    assert compare(module_from(source_of(seed)).Made()) > 0
+    assert compare(module_from(source_of(seed))) > 0
 
 
 def rule_with(module_from, line):
-    return module_from(MODULE.format(body=f"        {line}", results="(a,)")).Made()
+    return module_from(MODULE.format(body=f"        {line}", results="(a,)"))
 
 
 @pytest.mark.parametrize(

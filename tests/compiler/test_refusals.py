@@ -25,7 +25,7 @@ class Mine(Rule):
         ("self.n += 1", "`self.n += 1` changes something that is not the rule's own; keep what changes in me."),
         ("SEEN.append(me.id)", "`SEEN.append` may change a list that all fighters share"),
         ("seen = SEEN; seen += [1]", "changes a list that all fighters share"),
-        ("me.memory['a'] = np.random.rand()", "me.random() compiles"),
+        ("me.memory['a'] = np.random.rand()", "the module `random` compiles"),
         ("me.memory['a'] = np.exp(me.x)", "calls numpy.exp; use math"),
         ("me.memory['a'] = HUGE % 7", "is not a plain number"),
         ("me.memory['a'] = SCALAR * 2", "numpy.float64"),

@@ -7,6 +7,7 @@ are known, so only one side is translated. Where Python would raise, or the resu
 from rulebots.compiler.library import (
     arithmetic,
     classes,
+    draws,
     enums,
     formatting,
     iterators,
@@ -16,4 +17,15 @@ from rulebots.compiler.library import (
     strings,
 )
 
-__all__ = ["arithmetic", "classes", "enums", "formatting", "iterators", "mappings", "maths", "sequences", "strings"]
+__all__ = [
+    "arithmetic",
+    "classes",
+    "draws",
+    "enums",
+    "formatting",
+    "iterators",
+    "mappings",
+    "maths",
+    "sequences",
+    "strings",
+]

@@ -171,11 +171,11 @@ def _dataclass(builder: Operators, cls: Known, arguments: tuple[Value, ...], key
         if field.default is not dataclasses.MISSING:
             given[field.name] = builder.lift(declared.step("{}.default", field.default))
         elif field.default_factory is not dataclasses.MISSING:
-            origin, builder.origin = builder.origin, field  # or all its lists would be taken to hold the same
+            before, builder.origin, builder.node = (builder.origin, builder.node), field, None  # a site of its own
             given[field.name] = builder.call(
                 builder.lift(declared.step("{}.default_factory", field.default_factory)), []
             )
-            builder.origin = origin
+            builder.origin, builder.node = before
         else:
             raise _missing(field.name)
     made = builder.new_object(cls.value, given)

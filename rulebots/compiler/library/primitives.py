@@ -9,7 +9,7 @@ from rulebots.compiler.heap import allocate
 from rulebots.compiler.operators import Operators
 from rulebots.compiler.refusal import Refusal
 from rulebots.compiler.twins import primitive
-from rulebots.compiler.types import INT, Box, Static, Value, record
+from rulebots.compiler.types import INT, Box, Static, Value, constant, record
 
 
 def by_type(function: Callable[..., Any]) -> Any:
@@ -39,6 +39,13 @@ def for_one_type(write: Callable[..., Value | None]) -> Any:
 @primitive
 def refuse(builder: Operators, problem: Value, rewrite: Value) -> NoReturn:
     raise Refusal(problem.literal, rewrite.literal)
+
+
+@primitive
+def is_used(builder: Operators, feature: Value) -> Value:
+    """Whether anything in this translation uses it, so that a rule pays only for what it needs."""
+    builder.is_portable = False
+    return constant(builder.heap.holds_any((feature.literal, "is used")))
 
 
 @for_one_type

@@ -132,6 +132,17 @@ class _ReadList(_Sequence):
             return NotImplemented
         return len(self) == len(other) and all(same(a, b) for a, b in zip(self, other, strict=True))
 
+    def __lt__(self: Any, other: Any) -> Any:
+        if not isinstance(other, list):
+            return NotImplemented
+        for a, b in zip(self, other, strict=False):
+            if not same(a, b):
+                return a < b
+        return len(self) < len(other)
+
+    def __le__(self: Any, other: Any) -> Any:
+        return self == other or self < other if isinstance(other, list) else NotImplemented
+
     def __add__(self: Any, other: Any) -> Any:
         return [*self, *other] if isinstance(other, list) else NotImplemented
 

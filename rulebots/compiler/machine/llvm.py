@@ -5,11 +5,11 @@ one call. So the code has no state of its own. It returns its results, after an 
 """
 
 import struct
+from collections import Counter
 from collections.abc import Iterable
 
 from rulebots.compiler.ir import (
     HANDED_BACK,
-    SMALL,
     Block,
     Function,
     Instruction,
@@ -22,7 +22,7 @@ from rulebots.compiler.ir import (
 )
 
 ENTRY = "entry"
-VARIABLES = ("settings", "budget", "used", "acting", "commanding")
+VARIABLES = ("settings", "budget", "used", "acting", "commanding", "states", "seed", "twister")
 
 _TYPES: dict[Kind, str] = {int: "i64", float: "double", bool: "i1"}
 _ON_INTS = {
@@ -73,7 +73,7 @@ class _Writer:
         self._gives_up: list[str] = []
         self._label = ""
         calls = [each.detail for f in module.functions.values() for b in f.blocks for each in b.instructions]
-        self._called = [callee.name for callee in calls if isinstance(callee, Function)]
+        self._called = Counter(callee.name for callee in calls if isinstance(callee, Function))
 
     def entry(self) -> str:
         """What Python calls, with the symbols, the settings and then the arguments."""
@@ -112,7 +112,7 @@ define i64 @{ENTRY}({symbols}, i64 %settings{parameters}) nounwind {{
                 f"ret {_results(function)} {self.value(f'insertvalue {_results(function)} undef, i64 {excuse}, 0')}"
             )
         parameters = "".join(f", {self.typed(parameter)}" for parameter in function.blocks[0].parameters)
-        inline = "alwaysinline" if function.size <= SMALL or self._called.count(function.name) <= 1 else ""
+        inline = "alwaysinline" if function.is_inlined or self._called[function.name] <= 1 else "noinline"
         head = f'define internal {_results(function)} @"{function}"(ptr %symbols, ptr %variables{parameters})'
         return "\n".join([f"{head} nounwind {inline} {{", *self._lines, "}"])
 
@@ -165,6 +165,8 @@ define i64 @{ENTRY}({symbols}, i64 %settings{parameters}) nounwind {{
                 return f"select {self.listed(operands)}"
             case "pick":
                 return self._pick(result, operands[0], operands[1:])
+            case "bits":
+                return f"bitcast {self.typed(operands[0])} to {result}"
             case "neg":
                 return f"fneg {self.typed(operands[0])}"
             case "convert":  # a float that does not fit must give some int, and not poison all that follows
