@@ -53,7 +53,8 @@ def test_a_save_loses_nothing_and_plays_on(path, tmp_path):
     world, again = load_scene(path, compile=False), tmp_path / "again.save"
     save(world, again)
     with np.load(path) as old, np.load(again) as new:
-        assert [name for name in old if name != "battle.json" and not np.array_equal(old[name], new[name])] == []
+        kept = [name for name in old if not name.endswith(("battle.json", "way_block"))]  # that chose among caches
+        assert [name for name in kept if not np.array_equal(old[name], new[name])] == []
     assert holds(*(json.loads(zipfile.Path(file, "battle.json").read_bytes()) for file in (again, path)))
     tick = world.tick
     world.step(2)

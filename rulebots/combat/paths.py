@@ -1,40 +1,41 @@
 """The way round walls.
 
-A near goal gets a search of its own. A far one shares a cached field of costs with the goals around it, and the
-further it is, the wider they may spread. Each is a function of the ground alone, so caches change no result.
+A near goal gets an A* search over cells. For a far one, a search over hubs picks a stopover some way along, which is
+near. The fighter keeps that until it is almost there, so every long search leaves it closer than the last.
 """
 
 import math
 
-from rulebots.combat.grid import SLOWEST, WALL, Grid, cell_at, centre_of, first_obstacle
-from rulebots.engine.fields import NOBODY, scratch, value
+from rulebots.combat.grid import SLOWEST, Grid, cell_at, centre_of, first_obstacle
+from rulebots.combat.hubs import BLOCK, SPARE_LIST, Hubs, by_ground, links_of, list_links
+from rulebots.combat.steps import CELL, CELL_BITS, STRAIGHT, cost_of_step, least_cost, turns_from
+from rulebots.engine.fields import NOBODY, column, scratch, value
 from rulebots.engine.kernel import service
 
-_NEAR = 48.0  # cells of walking
-_FINEST, _BLOCKS_AWAY = 4, 12
-_LOOK_AHEAD = 24
-_MOST_FIELDS, _FIELD_CELLS = 256, 16_000_000
-_ACROSS, _UP = (1, -1, 0, 0, 1, -1, 1, -1), (0, 0, 1, -1, 1, 1, -1, -1)
-_DIAGONAL = math.sqrt(2)
+_NEAR, _LEG, _ALMOST_THERE, _ASTRAY = (cells * STRAIGHT for cells in (48, 3 * BLOCK, BLOCK, 12 * BLOCK))
+_LOOK_AHEAD = 24  # cells
+_ENDLESS = 2**32
+_TIE_BITS = CELL_BITS + 11
+
+Spot = tuple[int, int]
+"""A row and a column."""
 
 
-def _none(rows: int) -> int:
-    return 0
+class Paths(Hubs, asleep="terrain"):
+    stopover = column(int, NOBODY, local=True)
+    """The cell that it is to pass near on its way to a far goal."""
+    stopover_for = column(int, NOBODY, local=True)
+    """The cell of that goal."""
 
-
-class Paths(Grid, asleep="terrain"):
-    region = scratch(int, _none)
-    """Cells that can be walked between have the same number. Walls have 0."""
-    costs = scratch(float, _none)
-    """Fields, one after another, of 1 more than the cost to the goal, or 0. The first is the near search's."""
-    field_count = value(int)
-    field_goal = scratch(int, lambda rows: _MOST_FIELDS)
-    field_used = scratch(int, lambda rows: _MOST_FIELDS)
-    field_clock = value(int)
-    touched = scratch(int, _none)
+    # A search, which goes from the goal to the start.
+    reached = scratch(int, by_ground)
+    """For each cell, 1 more than its cost and the next cell towards the goal, or 0."""
+    touched = scratch(int, by_ground)
     touched_count = value(int)
-    heap_keys = scratch(float, _none)
-    heap_cells = scratch(int, _none)
+    heap = scratch(int, by_ground)
+    """Of a whole way's least cost, then what is left of that to break ties, and a cell."""
+    heap_size = value(int)
+    heap_room = value(int)
     fitted_version = value(int)
 
     @property
@@ -46,97 +47,117 @@ class Paths(Grid, asleep="terrain"):
         self.fit_paths()
 
     def fit_paths(self) -> None:
-        """Start the caches afresh if the ground has changed."""
-        if not self.terrain or self.fitted_version == self.terrain_version:
-            return
-        cells = self.grid_side**2
-        room = _FIELD_CELLS * min(self.id_step, 8) // self.id_step  # many tables of one world share eight tables' room
-        self.fitted_version, self.field_count = self.terrain_version, min(max(room // cells, 8), _MOST_FIELDS)
-        lengths = {"region": 1, "touched": 1, "costs": self.field_count, "heap_keys": 8, "heap_cells": 8}
-        self.resize({name: times * cells for name, times in lengths.items()})
-        self.array("costs")[:cells] = self.touched_count = 0
-        self.array("field_goal")[:] = NOBODY
-        self._label_regions()
-
-    def _label_regions(self) -> None:
-        from scipy.ndimage import label  # slow to import, and only maps need it
-
-        side = self.grid_side
-        regions, _ = label(self.array("ground")[: side**2].reshape(side, side) != WALL)
-        self.array("region")[: side**2] = regions.ravel()
+        """Bring up to date all that follows from the ground."""
+        if self.terrain and self.fitted_version != self.terrain_version:
+            side, self.fitted_version = self.grid_side, self.terrain_version
+            self.heap_room = 8 * side**2
+            self.resize({"reached": side**2, "touched": side**2 + 1, "heap": self.heap_room})
+            self.array("reached")[:] = self.touched_count = 0  # the memory is claimed now, and not in a tick
+            self.fit_hubs(self.array("ground")[: side**2].reshape(side, side))
 
 
-def _neighbour(table: Paths, row: int, column: int, turn: int) -> tuple[int, float]:
-    """The cell one step away and the cost of the step, or NOBODY. The first four turns are straight."""
-    across, up = _ACROSS[turn], _UP[turn]
-    side, ground = table.grid_side, table.ground
-    if not (0 <= column + across < side and 0 <= row + up < side):
-        return NOBODY, 0.0
-    cell = row * side + column
-    other = cell + up * side + across
-    if ground[other] == WALL or (turn > 3 and (ground[cell + across] == WALL or ground[cell + up * side] == WALL)):
-        return NOBODY, 0.0
-    return other, (_DIAGONAL if turn > 3 else 1.0) * 2 / (ground[cell] + ground[other])
+def _push(table: Paths, key: int) -> None:
+    heap, place = table.heap, table.heap_size
+    assert place < table.heap_room
+    table.heap_size = place + 1
+    while place and heap[(place - 1) >> 1] > key:
+        heap[place], place = heap[(place - 1) >> 1], (place - 1) >> 1
+    heap[place] = key
 
 
-def _push(table: Paths, size: int, key: float, cell: int) -> None:
-    keys, cells = table.heap_keys, table.heap_cells
-    while size and keys[(size - 1) >> 1] > key:
-        keys[size], cells[size] = keys[(size - 1) >> 1], cells[(size - 1) >> 1]
-        size = (size - 1) >> 1
-    keys[size], cells[size] = key, cell
-
-
-def _drop_first(table: Paths, size: int) -> None:
-    """Take the least from a heap that then holds `size`."""
-    keys, cells, place = table.heap_keys, table.heap_cells, 0
-    while 2 * place + 1 < size:
-        child = 2 * place + 1
-        child += keys[child + 1] < keys[child]
-        if keys[child] >= keys[size]:
+def _pop(table: Paths) -> int:
+    heap, size, place = table.heap, table.heap_size - 1, 0
+    least, last, table.heap_size = heap[0], heap[size], size
+    while (child := 2 * place + 1) < size:
+        child += heap[child + 1] < heap[child]
+        if heap[child] >= last:
             break
-        keys[place], cells[place] = keys[child], cells[child]
-        place = child
-    keys[place], cells[place] = keys[size], cells[size]
+        heap[place], place = heap[child], child
+    heap[place] = last
+    return least
 
 
-def _at_least(side: int, cell: int, start: int) -> float:
-    if start == NOBODY:
-        return 0.0
-    across, up = abs(cell % side - start % side), abs(cell // side - start // side)
-    return max(across, up) + (_DIAGONAL - 1) * min(across, up)
+def _cost(table: Paths, cell: int) -> int:
+    return (table.reached[cell] >> CELL_BITS) - 1
+
+
+def _between(one: Spot, other: Spot) -> int:
+    return least_cost(one[0] - other[0], one[1] - other[1])
+
+
+def _forget_search(table: Paths) -> None:
+    for place in range(table.touched_count):
+        table.reached[table.touched[place]] = 0
+    table.touched_count = table.heap_size = 0
+
+
+def _is_better(table: Paths, cell: int, cost: int) -> bool:
+    return table.reached[cell] == 0 or cost < _cost(table, cell)
+
+
+def _reach(table: Paths, cell: int, cost: int, onward: int, left: int) -> None:
+    table.touched[table.touched_count] = cell
+    table.touched_count += table.reached[cell] == 0
+    table.reached[cell] = (cost + 1) << CELL_BITS | onward
+    _push(table, (cost + left) << _TIE_BITS | left // STRAIGHT << CELL_BITS | cell)
 
 
 @service
-def spread(table: Paths, base: int, goal: int, start: int) -> bool:
-    """Write costs outwards from `goal`: everywhere, or by A* just as far as a `start` that is near."""
-    side, costs = table.grid_side, table.costs
-    costs[base + goal], size = 1.0, 1
-    _push(table, 0, 1.0 + _at_least(side, goal, start), goal)
-    if start != NOBODY:
-        table.touched[0], table.touched_count = goal, 1
-    while size:
-        key, cell = table.heap_keys[0], table.heap_cells[0]
-        size -= 1
-        _drop_first(table, size)
-        if start != NOBODY and (cell == start or key > _NEAR):
-            return key <= _NEAR
-        if key > costs[base + cell] + _at_least(side, cell, start) + 1e-9:
-            continue
-        row, column = divmod(cell, side)
-        for turn in range(8):
-            other, step = _neighbour(table, row, column, turn)
-            if other == NOBODY:
-                continue
-            cost, known = costs[base + cell] + step, costs[base + other]
-            if known == 0 or cost < known - 1e-9:
-                if known == 0 and start != NOBODY:
-                    table.touched[table.touched_count] = other
-                    table.touched_count += 1
-                costs[base + other] = cost
-                _push(table, size, cost + _at_least(side, other, start), other)
-                size += 1
-    return start == NOBODY
+def search_cells(table: Paths, start: int, goal: int, limit: int) -> bool:
+    """Whether there is a way that costs no more than `limit`. If so, `reached` leads along it."""
+    side, home = table.grid_side, divmod(start, table.grid_side)
+    _forget_search(table)
+    _reach(table, goal, 0, goal, _between(divmod(goal, side), home))
+    while table.heap_size and (key := _pop(table)) >> _TIE_BITS <= limit:
+        if (cell := key & CELL) == start:
+            return True
+        (row, column), here, so_far = divmod(cell, side), table.steps[cell], _cost(table, cell)
+        if so_far + _between((row, column), home) == key >> _TIE_BITS:  # or else it has been bettered
+            for up, across in turns_from(here):
+                other = cell + up * side + across
+                if _is_better(table, other, cost := so_far + cost_of_step(here, table.steps[other], up, across)):
+                    _reach(table, other, cost, cell, _between((row + up, column + across), home))
+    return False
+
+
+def _follow_links(table: Paths, place: int, cell: int, home: Spot) -> None:
+    so_far = _cost(table, cell)
+    while (link := table.links[place]) != NOBODY:
+        hub, cost, place = link & CELL, so_far + (link >> CELL_BITS), place + 1
+        if _is_better(table, hub, cost):
+            _reach(table, hub, cost, cell, _between(divmod(hub, table.grid_side), home))
+
+
+def _link_to(table: Paths, hub: int) -> int:
+    """Its cost in the spare list, or NOBODY."""
+    place = SPARE_LIST
+    while (link := table.links[place]) != NOBODY and link & CELL != hub:
+        place += 1
+    return link >> CELL_BITS
+
+
+@service
+def find_stopover(table: Paths, start: int, goal: int) -> int:
+    """The first hub that is a leg's length along the way to a reachable goal, or else the goal."""
+    side, home = table.grid_side, divmod(start, table.grid_side)
+    _forget_search(table)
+    _reach(table, goal, 0, goal, _between(divmod(goal, side), home))
+    list_links(table, goal, SPARE_LIST)
+    _follow_links(table, SPARE_LIST, goal, home)
+    list_links(table, start, SPARE_LIST)
+    least, found = _ENDLESS, goal
+    while table.heap_size and (key := _pop(table)) >> _TIE_BITS < least:
+        hub = key & CELL
+        (row, column), so_far = divmod(hub, side), _cost(table, hub)
+        if so_far + _between((row, column), home) == key >> _TIE_BITS:
+            if hub != goal:
+                _follow_links(table, links_of(table, hub, row, column), hub, home)
+            is_beside = max(abs(row - home[0]), abs(column - home[1])) < 2 * BLOCK
+            if is_beside and 0 <= (rest := _link_to(table, hub)) < least - so_far:
+                least, found = so_far + rest, hub
+    while found != goal and least - _cost(table, found) < _LEG:
+        found = table.reached[found] & CELL
+    return found
 
 
 def is_easy(table: Grid, x0: float, y0: float, x1: float, y1: float) -> bool:
@@ -145,63 +166,35 @@ def is_easy(table: Grid, x0: float, y0: float, x1: float, y1: float) -> bool:
     return first_obstacle(table, x0, y0, x1, y1, slowest) == math.inf
 
 
-def _field_for(table: Paths, goal: int, block: int) -> int:
-    """Where a field starts that leads to within an easy walk of `goal`."""
-    side = table.grid_side
-    (row, column), (x, y) = divmod(goal, side), centre_of(table, goal)
-    while block > 1:
-        middle = min(row - row % block + block // 2, side - 1) * side + min(
-            column - column % block + block // 2, side - 1
-        )
-        middle_x, middle_y = centre_of(table, middle)
-        if table.region[middle] == table.region[goal] and is_easy(table, x, y, middle_x, middle_y):
-            goal = middle
-            break
-        block //= 2
-    number = 1
-    for other in range(1, table.field_count):
-        if table.field_goal[other] == goal:
-            number = other
-            break
-        if table.field_used[other] < table.field_used[number]:
-            number = other
-    table.field_clock += 1
-    table.field_used[number], base = table.field_clock, number * side * side
-    if table.field_goal[number] != goal:
-        table.field_goal[number] = goal
-        for cell in range(side * side):
-            table.costs[base + cell] = 0.0
-        spread(table, base, goal, NOBODY)
-    return base
+def leeway(distance: float) -> float:
+    """How many cells a goal that is so many away may move before a plan is made again."""
+    return max(distance / 8, 2.0)
 
 
-def block_for(table: Grid, distance: float) -> int:
-    """How many cells wide the goals that share a field may spread, this far away."""
-    block = _FINEST
-    while 2 * block * _BLOCKS_AWAY <= distance * table.cells_a_unit:
-        block *= 2
-    return block
+def _keeps_stopover(table: Paths, me: int, start: int, goal: int) -> bool:
+    side, stopover = table.grid_side, table.stopover[me]
+    if stopover == NOBODY or table.region[stopover] != table.region[start]:
+        return False
+    home, end = divmod(start, side), divmod(goal, side)
+    strayed = _between(divmod(table.stopover_for[me], side), end) / STRAIGHT
+    if strayed >= leeway(_between(home, end) / STRAIGHT) or _between(home, divmod(stopover, side)) > _ASTRAY:
+        return False
+    return search_cells(table, start, stopover, _ENDLESS) and _cost(table, start) > _ALMOST_THERE
 
 
 @service
-def waypoint(table: Paths, x: float, y: float, goal: int, block: int) -> int:
-    """The furthest cell on the way to a reachable `goal` that can be walked to straight."""
-    side, costs, base = table.grid_side, table.costs, 0
+def waypoint(table: Paths, me: int, x: float, y: float, goal: int) -> int:
+    """The furthest cell on someone's way to a reachable `goal` that can be walked to straight from (x, y)."""
     cell = found = cell_at(table, x, y)
-    for place in range(table.touched_count):
-        costs[table.touched[place]] = 0.0
-    if not spread(table, 0, goal, cell):
-        base = _field_for(table, goal, block)
+    if not _keeps_stopover(table, me, cell, goal):
+        table.stopover[me] = table.stopover_for[me] = NOBODY
+        if not search_cells(table, cell, goal, _NEAR):
+            table.stopover[me], table.stopover_for[me] = find_stopover(table, cell, goal), goal
+            search_cells(table, cell, table.stopover[me], _ENDLESS)
     for step in range(_LOOK_AHEAD):
-        if costs[base + cell] == 1.0:
-            break
-        (row, column), best = divmod(cell, side), math.inf
-        for turn in range(8):
-            other, cost = _neighbour(table, row, column, turn)
-            if other != NOBODY and costs[base + other] > 0 and costs[base + other] + cost < best:
-                cell, best = other, costs[base + other] + cost
+        cell = table.reached[cell] & CELL
         next_x, next_y = centre_of(table, cell)
-        if step and not is_easy(table, x, y, next_x, next_y):
+        if cell == found or (step and not is_easy(table, x, y, next_x, next_y)):
             break
         found = cell
     return found

@@ -3,8 +3,9 @@
 import math
 
 from rulebots.combat.grid import OPEN, WALL, cell_at, centre_of, is_open, line_of, on_arena
+from rulebots.combat.hubs import link_ahead
 from rulebots.combat.movement import RADIUS, Target, head_for, point
-from rulebots.combat.paths import Paths, block_for, is_easy, waypoint
+from rulebots.combat.paths import Paths, is_easy, leeway, waypoint
 from rulebots.combat.senses import checked_radius
 from rulebots.combat.weapons import Fighting, WeaponColumns
 from rulebots.core.vec import Vec
@@ -12,8 +13,9 @@ from rulebots.engine.fields import NOBODY, column, detail, mark, value
 from rulebots.engine.kernel import kernel, service
 from rulebots.engine.system import System
 
-_PLAN_TICKS = 40
-_STRAY = 2.0  # cells that a goal may move before a plan is made again
+_SOONEST, _LATEST = 30, 240  # ticks for which a plan holds
+_STAGGER, _PATIENCE = 19, 90  # ticks
+_PLANS_A_TICK, _SLIVER = 12, 1 / 24
 
 
 class TerrainColumns(Paths, WeaponColumns, asleep="terrain"):
@@ -28,7 +30,6 @@ class TerrainColumns(Paths, WeaponColumns, asleep="terrain"):
     """The cell that it is making for, or NOBODY to go straight."""
     way_goal_x = column(float, local=True)
     way_goal_y = column(float, local=True)
-    way_block = column(int, local=True)
     way_until = column(int, local=True)
 
 
@@ -88,23 +89,37 @@ def find_cover(table: TerrainColumns, me: int, threat_x: float, threat_y: float,
     return found
 
 
+def _must_plan(table: TerrainColumns, me: int, goal_x: float, goal_y: float) -> bool:
+    x, y, scale = table.x[me], table.y[me], table.cells_a_unit
+    if table.tick >= table.way_until[me] or table.way[me] == cell_at(table, x, y):
+        table.way[me], table.way_until[me] = NOBODY, 0
+    distance = max(abs(goal_x - x), abs(goal_y - y))
+    strayed = max(abs(goal_x - table.way_goal_x[me]), abs(goal_y - table.way_goal_y[me]))
+    if strayed * scale < leeway(distance * scale):
+        return table.way_until[me] == 0
+    # A crowd that is given new goals takes turns to plan. Each goes on as it was, for a sliver of its way at most.
+    patience = int(min(_SLIVER * distance / table.stride[me], (table.count - table.gone) / _PLANS_A_TICK, _PATIENCE))
+    return (table.tick + table.id[me]) % (patience + 1) == 0
+
+
 def _plan(table: TerrainColumns, me: int, goal_x: float, goal_y: float) -> None:
     x, y = table.x[me], table.y[me]
-    strayed = max(abs(goal_x - table.way_goal_x[me]), abs(goal_y - table.way_goal_y[me])) * table.cells_a_unit
-    if table.tick < table.way_until[me] and strayed < _STRAY and table.way[me] != cell_at(table, x, y):
-        return
-    table.way[me], table.way_goal_x[me], table.way_goal_y[me] = NOBODY, goal_x, goal_y
-    table.way_until[me] = table.tick + _PLAN_TICKS
+    table.way[me], table.way_goal_x[me], table.way_goal_y[me], ticks = NOBODY, goal_x, goal_y, _SOONEST
     if _is_joined(table, x, y, goal_x, goal_y) and not is_easy(table, x, y, goal_x, goal_y):
-        block = block_for(table, max(abs(goal_x - x), abs(goal_y - y)))
-        if strayed < table.way_block[me]:  # never coarser for the same goal, or two fields could pass it to and fro
-            block = min(block, table.way_block[me])
-        table.way[me], table.way_block[me] = waypoint(table, x, y, cell_at(table, goal_x, goal_y), block), block
+        table.way[me] = waypoint(table, me, x, y, cell_at(table, goal_x, goal_y))
+        way_x, way_y = centre_of(table, table.way[me])
+        halfway = max(abs(way_x - x), abs(way_y - y)) / (2 * table.stride[me])
+        ticks = int(min(max(halfway, _SOONEST), _LATEST))
+    else:
+        table.stopover[me] = NOBODY
+    table.way_until[me] = table.tick + ticks + cell_at(table, x, y) % _STAGGER  # or a crowd would plan all at once
 
 
 @kernel
 def find_ways(table: TerrainColumns) -> None:
     """Turn each step towards its waypoint, and shorten it on slow ground."""
+    if not table.all_linked:
+        link_ahead(table)
     for me in range(table.count):
         if not table.routed[me]:
             continue
@@ -116,7 +131,8 @@ def find_ways(table: TerrainColumns) -> None:
                 head_for(table, me, x + (table.next_x[me] - x) * ground, y + (table.next_y[me] - y) * ground)
             continue
         goal_x, goal_y = on_arena(table, table.goal_x[me], table.goal_y[me])
-        _plan(table, me, goal_x, goal_y)
+        if _must_plan(table, me, goal_x, goal_y):
+            _plan(table, me, goal_x, goal_y)
         if table.way[me] != NOBODY:
             goal_x, goal_y = centre_of(table, table.way[me])
         elif table.open_edges:  # or it would only ever draw near to the edge

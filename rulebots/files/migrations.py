@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from rulebots.engine.columns import Array
+from rulebots.engine.fields import NOBODY
 from rulebots.files.shipped import shipped_folder, shipped_scenes
 
 VERSION = 2
@@ -41,7 +42,14 @@ def _follow_shipped_scene(document: Document, arrays: dict[str, Array]) -> None:
     document["scene"] = [moved.get(Path(way), way) for way in document.get("scene", [])]
 
 
-_STEPS: dict[int, list[Step]] = {1: [_count_ages, _follow_shipped_scene]}
+def _plan_by_stopovers(document: Document, arrays: dict[str, Array]) -> None:
+    """A far goal was shared with the others in a block of cells."""
+    for name in [name for name in arrays if re.fullmatch(r"(\d+:)?way_block", name)]:
+        table, nobody = name.removesuffix("way_block"), 0 * arrays.pop(name) + NOBODY
+        arrays |= {f"{table}stopover": nobody, f"{table}stopover_for": nobody}
+
+
+_STEPS: dict[int, list[Step]] = {1: [_count_ages, _follow_shipped_scene, _plan_by_stopovers]}
 """By version, what takes a save to the next. A part that a version only added needs no step, but a default."""
 
 

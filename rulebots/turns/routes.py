@@ -5,7 +5,7 @@ import itertools
 import math
 
 from rulebots.combat.grid import WALL, cell_at, centre_of
-from rulebots.combat.paths import block_for, is_easy, waypoint
+from rulebots.combat.paths import is_easy, waypoint
 from rulebots.engine.fields import NOBODY
 from rulebots.turns.board import AROUND, Board, Cell, between, steps_between
 from rulebots.turns.columns import TurnColumns
@@ -45,7 +45,7 @@ def step_towards(table: TurnColumns, start: Cell, goal: Cell) -> Cell | None:
     step, arrives = _search(table.board, start, goal, _EFFORT_AMONG_WALLS if table.terrain else _EFFORT_IN_THE_OPEN)
     if not arrives and table.terrain and table.region[cell_at(table, *start)] == table.region[cell_at(table, *goal)]:
         # Too far round for a short search. The terrain's own paths know the way, though not who stands in it.
-        way = waypoint(table, *start, cell_at(table, *goal), block_for(table, steps_between(start, goal)))
+        way = waypoint(table, table.board.occupant(start), *start, cell_at(table, *goal))
         step, _ = _search(table.board, start, table.board.cell(*centre_of(table, way)), _EFFORT_AMONG_WALLS)
     return step
 

@@ -13,6 +13,7 @@ from rulebots.combat.terrain import CLEARANCE, TerrainColumns
 from rulebots.core.errors import InputError
 from rulebots.core.limits import MAX_MAP_SIDE
 from rulebots.engine.columns import Array
+from rulebots.engine.fields import NOBODY
 from rulebots.world.kinds import finite
 
 TILES = {".": OPEN, " ": OPEN, "~": SLOW, "#": WALL}
@@ -161,5 +162,5 @@ class Terrain:
         table = self._table
         cells = table.array("ground")[: table.grid_side**2].tobytes()
         table.terrain_version = 1 + (zlib.crc32(cells) << 30 | zlib.adler32(cells) >> 2)
-        table.write(slice(table.count), {"way_until": 0})
+        table.write(slice(table.count), {"way_until": 0, "stopover": NOBODY})
         table.fit_paths()

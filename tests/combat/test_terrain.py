@@ -1,13 +1,17 @@
 import itertools
 import math
 import random
+import subprocess
+import sys
 
 import numpy as np
 import pytest
+from scipy.ndimage import label
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
 
 from rulebots import InputError, Rule, World
+from rulebots.combat.steps import label_regions
 from tests.tools import always, arena, in_wall, random_ground
 
 
@@ -69,7 +73,7 @@ def test_a_way_is_found_whenever_there_is_one_and_is_nearly_the_shortest(seed, s
 
 def test_caches_never_change_results():
     world, twin = (walkers(5, 128, 0.15, 60)[0] for _ in range(2))
-    twin.table.field_count = 2
+    twin.table.link_room = 3000  # so that links are forgotten again and again
     for _ in range(6):
         world.step(50)
         twin.step(50)
@@ -169,3 +173,38 @@ def test_spawns_keep_out_of_walls():
 def test_bad_ground_is_refused(ground, message):
     with pytest.raises(InputError, match=message):
         World().terrain.lay(ground)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_regions_are_the_cells_joined_by_their_sides(seed):
+    rng = np.random.default_rng(seed)
+    ground = (rng.random((side := rng.integers(1, 60), side)) < rng.uniform(0.3, 0.9)) * 1.0
+    assert label_regions(ground).tolist() == label(ground)[0].tolist()
+
+
+def test_a_map_loads_without_scipy():
+    code = "import sys, rulebots; rulebots.load_scene('siege'); assert 'scipy' not in sys.modules"
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_painting_leaves_the_same_ways_as_laying_would():
+    world, rng = walkers(6, 100, 0.2, 40)[0], random.Random(0)
+    world.prepare()
+    for _ in range(4):
+        for _ in range(30):
+            world.terrain.paint(rng.uniform(-50, 50), rng.uniform(-50, 50), rng.choice([0, 0, 0.1, 1]))
+        fresh = World(size=100)
+        fresh.restore(world.snapshot())
+        world.step(60)
+        fresh.step(60)
+        assert world.digest() == fresh.digest()
+
+
+def test_a_long_road_through_a_marsh_is_kept_to():
+    ground = np.full((96, 96), 0.1)
+    ground[1, 1:95] = ground[1:95, 1] = ground[1:95, 94] = 1
+    world = World(size=96)
+    world.terrain.lay(ground)
+    me = world.factory.create(0, (-46.5, 46.5), [always(lambda me: me.move_towards((46.5, 46.5)))], speed=30)
+    world.step(600)  # the road takes 558 ticks, and the marsh 1,860
+    assert me.position == (46.5, 46.5)

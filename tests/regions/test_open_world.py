@@ -10,7 +10,6 @@ from rulebots.files.save_file import read_save, write_save
 from rulebots.life.epidemics import populations
 from rulebots.regions import Watch
 from rulebots.regions.biomes import STOCK
-from rulebots.regions.region import make_region
 from rulebots.workbench.bench import Workbench
 from tests.regions.worlds import CRAFTING, ROVERS, March, open_world, scene
 
@@ -166,12 +165,3 @@ def test_a_biome_has_its_own_inhabitants_and_resources(tmp_path):
 def test_a_bad_world_is_refused_with_its_place_and_cause(tmp_path, regions, size, message):
     with pytest.raises(InputError, match=message):
         load_scene(scene(tmp_path, regions, ROVERS, size))
-
-
-def test_many_regions_share_the_room_for_ways_round_walls():
-    def room(regions):
-        region = make_region({"size": 128}, False, regions)
-        region.terrain.lay(["#" + "." * 127] * 128)
-        return regions * region.table.array("costs").nbytes
-
-    assert room(1) <= 2**27 and room(1024) <= 2**30
