@@ -2,7 +2,7 @@
 
 import math
 
-from rulebots.combat.grid import SLOWEST, WALL, Grid, first_obstacle, line_of
+from rulebots.combat.grid import SLOWEST, WALL, Grid, first_obstacle, line_of, misses_walls
 
 
 def touches_circle(x: float, y: float, dx: float, dy: float, radius: float) -> float:
@@ -36,7 +36,7 @@ def _touches_square(x: float, y: float, dx: float, dy: float, half: float, radiu
 
 
 def touches_wall(table: Grid, x: float, y: float, dx: float, dy: float, radius: float) -> float:
-    if not table.terrain:
+    if not table.terrain or misses_walls(table, x, y, x + dx, y + dy, radius):
         return math.inf
     first, size = first_obstacle(table, x, y, x + dx, y + dy, SLOWEST), 1 / table.cells_a_unit
     pieces = int(max(abs(dx), abs(dy)) * table.cells_a_unit) + 1

@@ -2,10 +2,20 @@
 
 import math
 
+import numpy as np
+
 from rulebots.combat.movement import MovementColumns
-from rulebots.engine.fields import stored, value
+from rulebots.engine.columns import Array
+from rulebots.engine.fields import scratch, stored, value
 
 WALL, SLOWEST, SLOW, OPEN = 0.0, 0.1, 0.5, 1.0
+_SPAN = 32
+_SLACK = 1e-6  # of a cell, for rounding
+
+
+def by_ground(rows: int) -> int:
+    """The length of an array that is sized when the ground changes."""
+    return 0
 
 
 class Grid(MovementColumns, asleep="terrain"):
@@ -16,12 +26,30 @@ class Grid(MovementColumns, asleep="terrain"):
     terrain_version = value(int, saved=True)
     """A checksum of the ground."""
     cells_a_unit = value(float, saved=True)
+    wall_bits = scratch(int, by_ground)
+    """The walls again, small enough to stay in the processor's cache. Words overlap, so any span lies within one."""
+    has_slow_ground = value(int)
+
+    def fit_walls(self, ground: Array) -> None:
+        words = _words_a_row(self)
+        walls = np.pad(ground == WALL, [(0, 0), (0, (words + 1) * _SPAN - len(ground))])
+        halves = np.packbits(walls, axis=1, bitorder="little").view("<u4").astype(np.int64)
+        self.resize({"wall_bits": len(ground) * words})
+        self.array("wall_bits")[: len(ground) * words] = (halves[:, :-1] | halves[:, 1:] << _SPAN).ravel()
+        self.has_slow_ground = int(((ground != WALL) & (ground != OPEN)).any())
+
+
+def _words_a_row(table: Grid) -> int:
+    return table.grid_side // _SPAN + 1
 
 
 def line_of(table: Grid, coordinate: float) -> int:
     """The column for an x, or the row for a y."""
-    line = int((coordinate + table.half) * table.cells_a_unit)
-    return 0 if line < 0 else table.grid_side - 1 if line >= table.grid_side else line
+    return _line_at(table, (coordinate + table.half) * table.cells_a_unit)
+
+
+def _line_at(table: Grid, cells: float) -> int:
+    return min(max(int(cells), 0), table.grid_side - 1)
 
 
 def cell_at(table: Grid, x: float, y: float) -> int:
@@ -35,6 +63,34 @@ def centre_of(table: Grid, cell: int) -> tuple[float, float]:
 
 def on_arena(table: MovementColumns, x: float, y: float) -> tuple[float, float]:
     return min(max(x, -table.half), table.half), min(max(y, -table.half), table.half)
+
+
+def _walls_in(table: Grid, row: int, first: int, last: int) -> int:
+    """0 if there are none between two columns of a row, and the span is short."""
+    word = table.wall_bits[row * _words_a_row(table) + first // _SPAN] >> first % _SPAN
+    return word & (2 << ((last - first) & (_SPAN - 1))) - 1 | (last - first) // _SPAN
+
+
+def is_far_from_walls(table: Grid, x: float, y: float, reach: float) -> bool:
+    """A quick test that no wall is within `reach` along both axes. False means that one may be."""
+    first, last = line_of(table, x - reach), line_of(table, x + reach)
+    bottom, top = line_of(table, y - reach), line_of(table, y + reach)
+    return _walls_in(table, bottom, first, last) | _walls_in(table, top, first, last) | (top - bottom) >> 1 == 0
+
+
+def misses_walls(table: Grid, x0: float, y0: float, x1: float, y1: float, radius: float) -> bool:
+    """The same for a whole line, a row of cells at a time."""
+    scale, found = table.cells_a_unit, 0
+    margin, u0, v0, v1 = radius * scale + _SLACK, (x0 + table.half) * scale, y0 * scale, y1 * scale
+    left, right = u0 + min(x1 - x0, 0.0) * scale, u0 + max(x1 - x0, 0.0) * scale
+    rise, v0 = v1 - v0, v0 + table.half * scale
+    slope = (x1 - x0) * scale / math.copysign(max(abs(rise), _SLACK), rise)
+    spread = abs(slope) * (0.5 + margin + _SLACK)
+    for row in range(_line_at(table, v0 + min(rise, 0.0) - margin), _line_at(table, v0 + max(rise, 0.0) + margin) + 1):
+        middle = u0 + (row + 0.5 - v0) * slope
+        first, last = min(max(middle - spread, left), right), max(min(middle + spread, right), left)
+        found |= _walls_in(table, row, _line_at(table, first - margin), _line_at(table, last + margin))
+    return found == 0
 
 
 def first_obstacle(table: Grid, x0: float, y0: float, x1: float, y1: float, slowest: float) -> float:
@@ -63,4 +119,6 @@ def first_obstacle(table: Grid, x0: float, y0: float, x1: float, y1: float, slow
 
 def is_open(table: Grid, x0: float, y0: float, x1: float, y1: float) -> bool:
     """Whether no wall lies between two points of the arena."""
-    return not table.terrain or first_obstacle(table, x0, y0, x1, y1, SLOWEST) == math.inf
+    if not table.terrain or misses_walls(table, x0, y0, x1, y1, 0.0):
+        return True
+    return first_obstacle(table, x0, y0, x1, y1, SLOWEST) == math.inf

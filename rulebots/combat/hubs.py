@@ -7,7 +7,7 @@ when it is first needed, so what happens to be known changes no result.
 
 import numpy as np
 
-from rulebots.combat.grid import Grid
+from rulebots.combat.grid import Grid, by_ground
 from rulebots.combat.steps import CELL_BITS, cost_of_step, label_regions, steps_on, turns_from
 from rulebots.compiler.twins import compiled_as
 from rulebots.engine.columns import Array
@@ -22,11 +22,6 @@ _RIM, _DRY = 0, 2**40
 _NO_HUB, _UNLINKED = 0, 1
 SPARE_LIST = 0
 """Where there is room in `links` for those of a cell that is no hub."""
-
-
-def by_ground(rows: int) -> int:
-    """The length of an array that `fit_paths` sizes."""
-    return 0
 
 
 class Hubs(Grid, asleep="terrain"):

@@ -6,8 +6,8 @@ near. The fighter keeps that until it is almost there, so every long search leav
 
 import math
 
-from rulebots.combat.grid import SLOWEST, Grid, cell_at, centre_of, first_obstacle
-from rulebots.combat.hubs import BLOCK, SPARE_LIST, Hubs, by_ground, links_of, list_links
+from rulebots.combat.grid import SLOWEST, Grid, by_ground, cell_at, centre_of, first_obstacle
+from rulebots.combat.hubs import BLOCK, SPARE_LIST, Hubs, links_of, list_links
 from rulebots.combat.steps import CELL, CELL_BITS, STRAIGHT, cost_of_step, least_cost, turns_from
 from rulebots.engine.fields import NOBODY, column, scratch, value
 from rulebots.engine.kernel import service
@@ -53,7 +53,8 @@ class Paths(Hubs, asleep="terrain"):
             self.heap_room = 8 * side**2
             self.resize({"reached": side**2, "touched": side**2 + 1, "heap": self.heap_room})
             self.array("reached")[:] = self.touched_count = 0  # the memory is claimed now, and not in a tick
-            self.fit_hubs(self.array("ground")[: side**2].reshape(side, side))
+            self.fit_walls(ground := self.array("ground")[: side**2].reshape(side, side))
+            self.fit_hubs(ground)
 
 
 def _push(table: Paths, key: int) -> None:

@@ -42,9 +42,11 @@ def _in_sight(table: SightColumns, me: int, x0: float, y0: float, x1: float, y1:
 def sees(table: SightColumns, me: int, x: float, y: float) -> bool:
     if table.view_angle[me] < 360:
         dx, dy, face_x, face_y = x - table.x[me], y - table.y[me], table.face_x[me], table.face_y[me]
-        lengths = math.sqrt((dx * dx + dy * dy) * (face_x * face_x + face_y * face_y))
-        if dx * face_x + dy * face_y < lengths * math.cos(table.view_angle[me] * (math.pi / 360)):
-            return False
+        ahead = dx * face_x + dy * face_y
+        if ahead <= 0 or table.view_angle[me] < 180:
+            lengths = math.sqrt((dx * dx + dy * dy) * (face_x * face_x + face_y * face_y))
+            if ahead < lengths * math.cos(table.view_angle[me] * (math.pi / 360)):
+                return False
     return _in_sight(table, me, table.x[me], table.y[me], x, y)
 
 
@@ -54,12 +56,12 @@ def nearest_seen(table: SightColumns, me: int, wanted: int, hint: int, kind: int
     found = nearest(table, me, wanted, hint, kind, within)
     if found == NOBODY or sees(table, me, table.x[found], table.y[found]):
         return found
-    x, y, best, found = table.x[me], table.y[me], math.inf, NOBODY
+    x, y, best, hidden, found = table.x[me], table.y[me], math.inf, found, NOBODY
     cursor = next_cursor(table, x, y, me, wanted, within, first_cursor(table, y, within))
     while cursor[0] >= 0:
         other = table.by_cell[cursor[0]]
         squared = (table.x[other] - x) * (table.x[other] - x) + (table.y[other] - y) * (table.y[other] - y)
-        closer = squared < best or (squared == best and other < found)
+        closer = other != hidden and (squared < best or (squared == best and other < found))
         if closer and (kind < 0 or table.kind[other] == kind) and sees(table, me, table.x[other], table.y[other]):
             best, found = squared, other
         cursor = next_cursor(table, x, y, me, wanted, within, cursor)

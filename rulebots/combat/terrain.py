@@ -2,7 +2,7 @@
 
 import math
 
-from rulebots.combat.grid import OPEN, WALL, cell_at, centre_of, is_open, line_of, on_arena
+from rulebots.combat.grid import OPEN, WALL, cell_at, centre_of, is_far_from_walls, is_open, line_of, on_arena
 from rulebots.combat.hubs import link_ahead
 from rulebots.combat.movement import RADIUS, Target, head_for, point
 from rulebots.combat.paths import Paths, is_easy, leeway, waypoint
@@ -124,7 +124,7 @@ def find_ways(table: TerrainColumns) -> None:
         if not table.routed[me]:
             continue
         x, y = table.x[me], table.y[me]
-        ground = table.ground[cell_at(table, x, y)]
+        ground = table.ground[cell_at(table, x, y)] if table.has_slow_ground else OPEN
         ground = OPEN if ground == WALL else ground
         if table.stride[me] == 0:
             if ground != OPEN:
@@ -159,7 +159,8 @@ def stop_at_walls(table: TerrainColumns) -> None:
     """Whatever moved someone, they slide along a wall and never enter it."""
     for me in range(table.count):
         x, y, next_x, next_y = table.x[me], table.y[me], table.next_x[me], table.next_y[me]
-        if x == next_x and y == next_y:
+        step = max(abs(next_x - x), abs(next_y - y))
+        if is_far_from_walls(table, x, y, 1.001 * (step + table.clearance)) or step == 0:
             continue
         if table.clearance and table.ground[cell_at(table, next_x, next_y)] != WALL:
             cell = cell_at(table, next_x, next_y)

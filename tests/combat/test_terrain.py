@@ -11,6 +11,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
 
 from rulebots import InputError, Rule, World
+from rulebots.combat.grid import first_obstacle, is_far_from_walls, misses_walls
 from rulebots.combat.steps import label_regions
 from tests.tools import always, arena, in_wall, random_ground
 
@@ -208,3 +209,25 @@ def test_a_long_road_through_a_marsh_is_kept_to():
     me = world.factory.create(0, (-46.5, 46.5), [always(lambda me: me.move_towards((46.5, 46.5)))], speed=30)
     world.step(600)  # the road takes 558 ticks, and the marsh 1,860
     assert me.position == (46.5, 46.5)
+
+
+@pytest.mark.parametrize("side", [5, 32, 97])
+def test_the_quick_tests_for_walls_never_miss_one(side):
+    rng, world, passed = random.Random(side), World(size=side / 2), 0
+    world.terrain.lay(ground := random_ground(rng, side, 0.04, longest=2))
+    table, walls = world.table, (np.argwhere(ground == 0)[:, ::-1] + 0.5) / 2 - side / 4
+
+    def near(place, spread):  # often on the edge of a cell
+        return float(
+            np.clip(place + round(rng.uniform(-spread, spread) * 2, rng.choice([0, 9])) / 2, -side / 4, side / 4)
+        )
+
+    for _ in range(600):
+        start, radius = [near(side / 4 % 0.5, side / 4) for _ in "xy"], rng.choice([0, 0.1, 0.4])
+        end = [near(place, rng.choice([0, 1, 4, 30])) for place in start]
+        gaps = np.abs(np.linspace(start, end, 100)[:, None] - walls).max(axis=2) - 0.25
+        assert gaps[0].min() >= radius - 1e-9 or not is_far_from_walls(table, *start, radius)
+        if misses_walls(table, *start, *end, radius):
+            passed += 1
+            assert gaps.min() >= radius and first_obstacle(table, *start, *end, 0.1) == math.inf
+    assert passed > 150

@@ -240,6 +240,4 @@ def test_what_is_stored_comes_back(count, fear, said, words, x):
     mind = me.state(Mind)
     assert (mind.count, mind.said, mind.words, mind.errand) == (count, said, words, errand)
     assert mind.fear == fear or (math.isnan(fear) and math.isnan(mind.fear))
-    assert schema_of(Mind).words(mind) == schema_of(Mind).words(
-        Mind(**vars(mind) | {"words": {*sorted(words)}})
-    )
+    assert schema_of(Mind).words(mind) == schema_of(Mind).words(Mind(**vars(mind) | {"words": {*sorted(words)}}))
