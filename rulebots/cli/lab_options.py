@@ -5,11 +5,14 @@ import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from typer import Option
 
 from rulebots.cli.options import AsJson
+from rulebots.core.errors import InputError
+
+T = TypeVar("T")
 
 _BATTLES = "Seeds to play each scene, change, candidate or pairing on."
 _SWAP = "Play every seed again with the two teams' starting places swapped."
@@ -21,7 +24,7 @@ Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="Run on the Dask 
 
 # A command names these for itself, since it may have its own default or no use for them.
 Battles = Annotated[int, Option("--battles", metavar="N", help=_BATTLES)]
-Kind = Annotated[str, Option("--kind", metavar="KIND", help="The kind of fighter to change.")]
+Kinds = Annotated[list[str] | None, Option("--kind", metavar="KIND", help="A kind of fighter to change. Repeatable.")]
 Team = Annotated[str | None, Option("--team", metavar="TEAM", help="Whose wins count: a name or a number.")]
 Swap = Annotated[bool, Option("--swap", help=_SWAP)]
 
@@ -38,6 +41,22 @@ class LabOptions:
     csv: Annotated[Path | None, Option(metavar="FILE", help="Write a row for each battle.")] = None
     plot: Annotated[Path | None, Option(metavar="FILE", help="Draw the result as PNG, SVG or PDF.")] = None
     scenes: Annotated[Path | None, Option(metavar="DIR", help=_SCENES)] = None
+
+
+def by_name(option: str, given: list[str] | None, form: str, read: Callable[[str], T]) -> dict[str, T]:
+    """What a repeated option of the form NAME=... says. `read` raises ValueError for what it cannot."""
+    found = {}
+    for text in given or ():
+        name, _, rest = (part.strip() for part in text.rpartition("="))
+        if name in found:
+            raise InputError(f"{option} names {name} twice")
+        try:
+            found[name] = read(rest)
+        except ValueError:
+            name = ""
+        if not name:
+            raise InputError(f'{option} takes {form}, not "{text}"')
+    return found
 
 
 def with_lab_options(command: Callable[..., None]) -> Callable[..., None]:

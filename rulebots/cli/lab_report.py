@@ -65,8 +65,8 @@ def _ablation(result: Ablation) -> None:
         finding += f", {change.record.stalemates.value:.0%} stalemates" * (change.record.stalemates.value >= 0.05)
         ending = ["", "no effect"] if change.same else [figures, finding]
         rows.append([change.record.name, f"{change.record.score.value:.1%}", *ending])
-    _say(f"The score of {result.team} over {base.battles:,} battles, as the rules of {result.kind} change:")
-    _table(["rules", "score", "change (95%)", ""], rows, words=(0, 3))
+    _say(f"The score of {result.team} over {base.battles:,} battles, for each change to {result.kind}:")
+    _table(["", "score", "change (95%)", ""], rows, words=(0, 3))
     _say("Each interval stands alone. The words allow for how many changes were tried.")
 
 

@@ -5,13 +5,12 @@ from typing import Annotated
 
 import typer
 
-from rulebots.cli.lab_options import Battles, Kind, LabOptions, Swap, Team, with_lab_options
+from rulebots.cli.lab_options import Battles, Kinds, LabOptions, Swap, Team, by_name, with_lab_options
 from rulebots.cli.lab_run import run_experiment
 from rulebots.cli.options import SceneName
 from rulebots.cli.output import say
-from rulebots.core.errors import InputError
 
-_VARY = "A stat or a setting and its range, as in speed=2:4 or Flee.below=0:5. A third number is a step. Repeatable."
+_VARY = "A range, as in speed=2:4, Flee.below=0:5 or archer.count=2:9. A third number is a step. Repeatable."
 _OUT = "Where to write the tuned scene, if it is an improvement. Without it, NAME-tuned.toml in the current folder."
 
 
@@ -19,7 +18,7 @@ _OUT = "Where to write the tuned scene, if it is an improvement. Without it, NAM
 def tune(
     shared: LabOptions,
     scene: SceneName,
-    kind: Kind,
+    kind: Kinds = None,
     vary: Annotated[list[str] | None, typer.Option(metavar="NAME=LOW:HIGH", help=_VARY)] = None,
     order: Annotated[bool, typer.Option("--order", help="Search the order of the rules too.")] = False,
     even: Annotated[bool, typer.Option("--even", help="Aim for an even match, not for the most wins.")] = False,
@@ -30,10 +29,11 @@ def tune(
     team: Team = None,
     swap: Swap = False,
 ) -> None:
-    """Search a kind's stats, settings and rule order, and write the best as a scene."""
+    """Search stats, settings, head counts and rule order, and write the best as a scene."""
     from rulebots.lab import tune
 
-    ranges, out = _ranges(vary or []), out or Path(f"{Path(scene).stem}-tuned.toml")
+    ranges = by_name("--vary", vary, "NAME=LOW:HIGH, such as speed=2:4", _range)
+    out = out or Path(f"{Path(scene).stem}-tuned.toml")
     result = run_experiment(
         shared,
         lambda options: tune(
@@ -55,16 +55,5 @@ def tune(
         say(f"Wrote {out}" if result.improved else f"Did not write {out}: the battles do not support a change.")
 
 
-def _ranges(given: list[str]) -> dict[str, list[float]]:
-    ranges = {}
-    for text in given:
-        name, _, span = text.rpartition("=")
-        if name in ranges:
-            raise InputError(f"--vary names {name} twice")
-        try:
-            ranges[name] = [float(number) for number in span.split(":")]
-        except ValueError:
-            name = ""
-        if not name:
-            raise InputError(f'--vary takes NAME=LOW:HIGH, such as speed=2:4, not "{text}"')
-    return ranges
+def _range(text: str) -> list[float]:
+    return [float(number) for number in text.split(":")]

@@ -53,6 +53,10 @@ class Rulebook:
             raise InputError(f"{name} must be a function of one argument: def {name}({argument})") from None
         return found
 
+    def named(self, written: str) -> Any:
+        """A rule's class, or whatever else goes by this name."""
+        return self._find(written, "rule", _is_rule) if ":" in written else _stock_rule(written, self._systems)
+
     def _listed(self, entry: object) -> Sequence[IRule[Any]]:
         """The rule objects, if one of a kind's entries names a list of them."""
         if not (isinstance(entry, RuleEntry) and ":" in entry.rule and not entry.settings):
@@ -70,8 +74,7 @@ class Rulebook:
             raise explain(error) from None
         if entry.rule.endswith(".py"):
             raise InputError(f'name the class as well, as in "{entry.rule}:Class"')
-        source, _, name = entry.rule.rpartition(":")
-        found = self._find(entry.rule, "rule", _is_rule) if source else _stock_rule(name, self._systems)
+        name, found = entry.rule.rpartition(":")[2], self.named(entry.rule)
         if not hasattr(found, "can_execute"):  # before it is called with anything
             raise InputError(f"{name} is not a rule: it has no can_execute(me) method")
         if isinstance(found, type):

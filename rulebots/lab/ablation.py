@@ -1,16 +1,18 @@
-"""What each rule of a kind is worth."""
+"""What each rule of a kind is worth, or each value of a number."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Unpack
 
 from rulebots.core.errors import InputError
-from rulebots.files.problems import shown
+from rulebots.files.problems import Place, shown
 from rulebots.lab.battles import Battle
 from rulebots.lab.experiment import Experiment, Options
-from rulebots.lab.parameters import labels
 from rulebots.lab.record import Effect, Record, flat, same_endings, scores
-from rulebots.lab.sides import singled_out, with_sides
+from rulebots.lab.rule_tree import Node, RuleTree, dig
+from rulebots.lab.sides import with_sides
+from rulebots.lab.sources import rehearse
+from rulebots.lab.subject import Kinds, Subject
 from rulebots.lab.variant import Data, SceneName, Variant
 from rulebots.world.kinds import whole
 
@@ -37,21 +39,22 @@ class Ablation:
 
 def ablate(
     scene: SceneName,
-    kind: str,
+    kind: Kinds,
     *,
+    values: Mapping[str, Sequence[object]] | None = None,
     battles: int = 100,
     team: int | str | None = None,
     swap: bool = False,
     **options: Unpack[Options],
 ) -> Ablation:
-    """Remove each of a kind's rules, move it a place up and down, and move it to each end, all on the same seeds."""
-    base, ours = singled_out(Variant.read(scene), kind, team)
-    if not base.kind(kind)["rules"]:
-        raise InputError(f"{base.name}: the kind {shown(kind)} has no rules")
-    variants = [base.copy("as written")]
-    for name, rules in _changes(base.kind(kind)["rules"]):
-        variants.append(base.copy(name))
-        variants[-1].kind(kind)["rules"] = rules
+    """Remove and move each rule of a kind, or of several, inside combinators too, all on the same seeds.
+
+    Given `values`, such as `{"Flee.below": [0, 4], "archer.count": [8]}`, it tries each of those instead.
+    """
+    subject = Subject(scene, kind, team, list(values or ()))
+    base, ours = subject.base, subject.team
+    changed = list(_with_values(subject, values) if values else _with_other_rules(subject))
+    variants = [base.copy("as written"), *changed]
     sides = [side for variant in variants for side in with_sides(variant, swap)]
     with Experiment(whole("battles", battles, 1) * len(sides), **options) as experiment:
         experiment.admit(base)
@@ -63,23 +66,59 @@ def ablate(
         for variant, played, effect in zip(variants[1:], after, Effect.together(tables), strict=True)
     )
     baseline = Record.of(variants[0].name, before, ours)
-    return Ablation(base.teams[ours], kind, baseline, changes, _verdict(changes), flat(before, *after))
+    return Ablation(base.teams[ours], subject.name, baseline, changes, _verdict(changes), flat(before, *after))
 
 
-def _changes(rules: list[Data]) -> Iterator[tuple[str, list[Data]]]:
-    names = labels(rules)
-    places = range(len(rules))
+def _with_values(subject: Subject, values: Mapping[str, Sequence[object]]) -> Iterator[Variant]:
+    for address, tried in values.items():
+        if isinstance(tried, str) or not isinstance(tried, Sequence) or not tried:
+            raise InputError(f"the values of {address} must be a list, such as [1, 2], not {tried!r}")
+        for value in tried:
+            variant = subject.base.copy(f"{address}={value}")
+            subject.targets[address].set(variant, value)
+            rehearse(variant)
+            yield variant
+
+
+def _with_other_rules(subject: Subject) -> Iterator[Variant]:
+    if not subject.kinds:
+        raise InputError("there is nothing to change. Name a kind, or give values to try, such as archer.count=4,8")
+    for tree in [subject.tree(kind) for kind in subject.kinds]:
+        if not tree.nodes:
+            raise InputError(f"{subject.base.name}: the kind {shown(tree.kind)} has no rules")
+        for name, place, content in _changes(tree, subject.base.kind(tree.kind)):
+            variant = subject.base.copy(f"{tree.kind}: {name}" if len(subject.kinds) > 1 else name)
+            dig(variant.kind(tree.kind), place[:-1])[place[-1]] = content
+            if tree.can_make(variant.kind(tree.kind)["rules"]):  # a combinator may need the part
+                yield variant
+
+
+def _changes(tree: RuleTree, table: Data) -> Iterator[tuple[str, Place, object]]:
+    """For each, its name, where it is made, and what is put there."""
+    lists: dict[Place, list[Node]] = {}
+    for node in tree.nodes:
+        if isinstance(node.place[-1], int):
+            lists.setdefault(node.place[:-1], []).append(node)
+    for place, nodes in lists.items():
+        for name, order in _orders([tree.label(node) for node in nodes], to_the_ends=place == ("rules",)):
+            yield name, place, [dig(table, nodes[index].place) for index in order]
+    for node in tree.nodes:
+        if isinstance(node.place[-1], str) and not node.is_condition:
+            yield f"{tree.label(node)} outside {node.words[-2].name}", node.place[:-1], dig(table, node.place)
+
+
+def _orders(names: list[str], to_the_ends: bool) -> Iterator[tuple[str, list[int]]]:
+    places = range(len(names))
     for index in places:
-        yield f"without {names[index]}", rules[:index] + rules[index + 1 :]
+        yield f"without {names[index]}", [place for place in places if place != index]
     seen = {tuple(places)}
     for index in places:
-        for target in (index - 1, index + 1, 0, places[-1]):
+        for target in (index - 1, index + 1, 0, places[-1]) if to_the_ends else (index + 1,):
             order = [place for place in places if place != index]
             order.insert(target, index)
             if target in places and tuple(order) not in seen:
                 seen.add(tuple(order))
-                where = "before" if target < index else "after"
-                yield f"{names[index]} {where} {names[target]}", [rules[place] for place in order]
+                yield f"{names[index]} {'before' if target < index else 'after'} {names[target]}", order
 
 
 def _verdict(changes: tuple[Change, ...]) -> str:

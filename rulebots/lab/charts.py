@@ -72,9 +72,7 @@ def _ablation(figure: Figure, result: Ablation) -> None:
         axes.annotate("no effect", (0, row), (7, -3), textcoords="offset points", color=_GREY, fontsize=8)
     axes.axvline(0, color="black", linewidth=0.8)
     axes.xaxis.set_major_formatter(lambda value, _: f"{100 * value:+.3g}" if abs(value) > 1e-9 else "0")
-    axes.set_title(
-        f"Changing the rules of {_short(result.kind)}: as written, it scores {result.baseline.score.value:.0%}"
-    )
+    axes.set_title(f"Changing {_short(result.kind)}: as written, it scores {result.baseline.score.value:.0%}")
     axes.set_xlabel(
         f"change in the score of {_short(result.team)}, in points, with 95% intervals (grey could be chance)"
     )

@@ -6,9 +6,11 @@ import numpy as np
 
 from rulebots.core.errors import InputError
 from rulebots.files.layout import Layout
-from rulebots.files.problems import in_file, shown
+from rulebots.files.problems import in_file
 from rulebots.files.schema import DEFAULT_KIND
 from rulebots.lab.variant import Variant
+
+AS_WRITTEN = " (as written)"
 
 
 def with_sides(variant: Variant, swap: bool) -> list[Variant]:
@@ -39,22 +41,16 @@ def swapped(variant: Variant) -> Variant:
     return other
 
 
-def singled_out(variant: Variant, kind: str, team: int | str | None) -> tuple[Variant, int]:
-    """A scene in which only one team fields the kind, and that team. The others get a copy of the kind."""
-    variant = variant.copy(variant.name)
-    table = variant.kind(kind)
+def single_out(variant: Variant, kind: str, team: int) -> None:
+    """If this team fields the kind, give the others a copy of it."""
     uses = [
         (number, group)
         for number in range(len(variant.teams))
         for group in variant.groups(number)
         if group.get("kind", DEFAULT_KIND) == kind
     ]
-    if not uses and team is None:
-        raise InputError(f"{variant.name}: no team starts with a {shown(kind)}. If one comes later, name its team")
-    ours = uses[0][0] if team is None else variant.team(team)
-    if any(number == ours for number, _ in uses):
+    if any(number == team for number, _ in uses):
         for number, group in uses:
-            if number != ours:
-                group["kind"] = f"{kind} (as written)"
+            if number != team:
+                group["kind"], table = kind + AS_WRITTEN, variant.kind(kind)
                 variant.data["kinds"][group["kind"]] = copy.deepcopy(table)
-    return variant, ours

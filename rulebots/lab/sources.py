@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from rulebots.core.errors import InputError
 from rulebots.files.scene import build_world
 from rulebots.files.sources import needed, noting_reads
 from rulebots.lab.variant import Variant
@@ -17,6 +18,15 @@ def load(variant: Variant) -> tuple[World, set[Path]]:
         world = build_world(variant.scene(), variant.path)
     files = needed({variant.path, *world.rule_files}, opened, variant.path.parent)
     return world, files | set(_through_links(variant, files))
+
+
+def rehearse(variant: Variant) -> None:
+    """Report a value that the scene cannot take, before any battle is played."""
+    try:
+        build_world(variant.scene(), variant.path)
+    except InputError as error:
+        hint = " Give a range a step, as in 1:8:1" * ("whole number" in str(error))
+        raise InputError(f"with {variant.name}: {error}{'.' * bool(hint)}{hint}") from None
 
 
 def is_all_compiled(world: World) -> bool:

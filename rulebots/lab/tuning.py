@@ -1,4 +1,4 @@
-"""Searching for a kind's best numbers and order.
+"""Searching for the best numbers and order of rules.
 
 The best of many noisy scores is partly luck. So the search, the choice among its finalists and the figure that is
 reported each have seeds of their own.
@@ -13,15 +13,16 @@ import numpy as np
 
 from rulebots.core.errors import InputError
 from rulebots.files.outputs import check_output
-from rulebots.files.scene import build_world
 from rulebots.lab.battles import Battle
 from rulebots.lab.experiment import Experiment, Options
 from rulebots.lab.goals import Goal, Performance, about_the_ranges, really_closer, verdict
-from rulebots.lab.parameters import Parameter, labels
+from rulebots.lab.parameters import Parameter
 from rulebots.lab.record import Effect, Played, Record, flat, scores
 from rulebots.lab.search import search
-from rulebots.lab.sides import singled_out, with_sides
+from rulebots.lab.sides import with_sides
+from rulebots.lab.sources import rehearse
 from rulebots.lab.statistics import Table
+from rulebots.lab.subject import Kinds, Subject
 from rulebots.lab.variant import SceneName, Variant
 from rulebots.world.kinds import whole
 
@@ -64,7 +65,7 @@ class Tuning:
 
 def tune(
     scene: SceneName,
-    kind: str,
+    kind: Kinds,
     ranges: Mapping[str, Sequence[float]],
     *,
     goal: Goal = "wins",
@@ -79,15 +80,20 @@ def tune(
 ) -> Tuning:
     """`ranges` is such as `{"speed": (2, 4), "Flee.below": (0, 5, 1)}`, where a third number is a step.
 
+    A name applies to `kind`, which may be several, unless it starts with a kind of its own, as `archer.count` does.
+
     Up to `trials` candidates play `battles` seeds. The winner is measured on `check` more, and written to `out`
     if they show that it is an improvement.
     """
-    base, ours = singled_out(Variant.read(scene), kind, team)
-    parameters = [Parameter.of(name, span, base.kind(kind)) for name, span in ranges.items()]
-    names = labels(base.kind(kind)["rules"])
+    subject = Subject(scene, kind, team, list(ranges))
+    base, ours = subject.base, subject.team
+    parameters = [Parameter.of(name, span, subject.targets[name]) for name, span in ranges.items()]
+    listed = [(each, node) for each in subject.kinds for node in subject.tree(each).nodes if len(node.words) == 1]
+    names = [f"{each}." * (len(subject.kinds) > 1) + str(node.words[0]) for each, node in listed]
+    owners = [subject.kinds.index(each) for each, _ in listed]
     if goal not in ("wins", "even"):
         raise InputError(f'the goal must be "wins" or "even", not {goal!r}')
-    if not parameters and not (order and len(names) > 1):
+    if not parameters and not (order and len(names) > len(set(owners))):
         raise InputError("there is nothing to tune. Give a range, such as speed=2:4, or search the order of the rules")
     if out is not None:
         _check_destination(Path(out), base)
@@ -97,7 +103,7 @@ def tune(
     planned = whole("battles", battles, 1) * (tried + _FINALISTS * 4) + 2 * whole("check", check, 1)
 
     def decode(fractions: Sequence[float]) -> Candidate:
-        ranks = np.argsort(fractions[len(parameters) :], kind="stable").tolist() if order else range(len(names))
+        ranks = np.lexsort((fractions[len(parameters) :], owners)).tolist() if order else range(len(names))
         return Candidate(
             tuple(parameter.at(float(fraction)) for parameter, fraction in zip(parameters, fractions, strict=False)),
             tuple(ranks),
@@ -106,10 +112,11 @@ def tune(
     def build(candidate: Candidate, name: str = "") -> Variant:
         words = [f"{parameter.name}={value}" for parameter, value in zip(parameters, candidate.values, strict=True)]
         variant = base.copy(name or " ".join(words + order * [names[place] for place in candidate.order]))
-        table = variant.kind(kind)
         for parameter, value in zip(parameters, candidate.values, strict=True):
-            parameter.set(table, value)
-        table["rules"] = [table["rules"][place] for place in candidate.order]
+            parameter.target.set(variant, value)
+        rules = [rule for each in subject.kinds for rule in variant.kind(each)["rules"]]
+        for owner, each in enumerate(subject.kinds):
+            variant.kind(each)["rules"] = [rules[place] for place in candidate.order if owners[place] == owner]
         return variant
 
     def play(variants: list[Variant], seeds: range, publish: bool = False) -> list[Played]:
@@ -132,7 +139,7 @@ def tune(
     with Experiment(planned * (1 + swap), **options) as experiment:
         experiment.admit(base)
         for fraction in (0.0, 0.37, 1.0):  # a bad range is reported now, and a setting of a new type compiled just once
-            _rehearse(build(decode([fraction] * dimensions)))
+            rehearse(build(decode([fraction] * dimensions)))
         first = experiment.seed
         search(goal, try_out, dimensions, size, tried // size, first)
         finalists = sorted(found, key=lambda candidate: found[candidate].cost)[:_FINALISTS]
@@ -155,21 +162,12 @@ def tune(
 
     records = Record.of("as written", before, ours), Record.of("tuned", after, ours)
     effect = Effect.of(scores(after, ours) - scores(before, ours))
-    was = {parameter.name: parameter.read(base.kind(kind)) for parameter in parameters}
+    was = {parameter.name: parameter.target.read(base) for parameter in parameters}
     by_values = {candidate.values: result for candidate, result in found.items()}
     advice = about_the_ranges(goal, parameters, by_values, best.values, records[1].score)
     words, history = f"{verdict(goal, *records, effect, improved)} {advice}".strip(), tuple(map(trial, found))
-    return Tuning(
-        base.teams[ours], kind, goal, trial(best), was, *records, effect, improved, words, history, flat(before, after)
-    )
-
-
-def _rehearse(variant: Variant) -> None:
-    try:
-        build_world(variant.scene(), variant.path)
-    except InputError as error:
-        hint = " Give the range a step, as in 1:8:1" * ("whole number" in str(error))
-        raise InputError(f"with {variant.name}: {error}{'.' * bool(hint)}{hint}") from None
+    whose, played = (base.teams[ours], subject.name), flat(before, after)
+    return Tuning(*whose, goal, trial(best), was, *records, effect, improved, words, history, played)
 
 
 def _check_destination(out: Path, base: Variant) -> None:
