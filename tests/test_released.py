@@ -1,6 +1,7 @@
 """What users stored with a release opens whole. Each folder of `released` is a format version, and is never edited."""
 
 import json
+import re
 import zipfile
 from pathlib import Path
 
@@ -54,7 +55,8 @@ def test_a_save_loses_nothing_and_plays_on(path, tmp_path):
     save(world, again)
     with np.load(path) as old, np.load(again) as new:
         kept = [name for name in old if not name.endswith(("battle.json", "way_block"))]  # that chose among caches
-        assert [name for name in kept if not np.array_equal(old[name], new[name])] == []
+        now = {name: re.sub(r"^(poison|slow|stun|haste)_until", r"effect_until.\1", name) for name in kept}
+        assert [name for name in kept if not np.array_equal(old[name], new[now[name]])] == []
     assert holds(*(json.loads(zipfile.Path(file, "battle.json").read_bytes()) for file in (again, path)))
     tick = world.tick
     world.step(2)

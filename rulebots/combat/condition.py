@@ -4,28 +4,23 @@ import math
 from typing import Self
 
 from rulebots.combat.alliances import TeamColumns, foes_of
+from rulebots.combat.effects import EFFECT, effective, ends_at, stunned_until
 from rulebots.combat.health import HEAL, HURT
 from rulebots.combat.movement import Moving
 from rulebots.combat.teams import team_bit
 from rulebots.combat.weapons import WeaponColumns
-from rulebots.compiler.twins import HandBack, compiled_as, fail
-from rulebots.core.errors import RuleError, suggest
-from rulebots.engine.fields import NOBODY, Cells, column, moment, stat, value
-from rulebots.engine.handle import DT, TICKS_PER_SECOND, Handle, real, slot_in
+from rulebots.compiler.twins import fail
+from rulebots.engine.fields import NOBODY, column, stat
+from rulebots.engine.handle import DT, TICKS_PER_SECOND, real, slot_in
 from rulebots.engine.kernel import kernel
-from rulebots.engine.orders import command, push
+from rulebots.engine.orders import push
 from rulebots.engine.system import System
 
-EFFECTS = ("poison", "slow", "stun", "haste")
-EFFECT = command("effect")
-SLOWED, HASTENED = 0.5, 1.5
-POISON_DAMAGE, POISON_TICKS = 0.5, 30
 TOP_LEVEL, LEVEL_GAIN, SECONDS_A_POINT = 5, 1.1, 30
 _LONGEST = 1e15
 
 
 class ConditionColumns(TeamColumns, WeaponColumns, asleep="condition"):
-    condition = value(int)
     armour = stat()
     """Blows are divided by 1 + armour."""
     regeneration = stat()
@@ -34,41 +29,6 @@ class ConditionColumns(TeamColumns, WeaponColumns, asleep="condition"):
     """What experience is multiplied by as it is gained."""
     experience = column(float)
     level = column(int)
-    # The first tick on which each effect no longer holds.
-    poison_until = moment()
-    slow_until = moment()
-    stun_until = moment()
-    haste_until = moment()
-    first_effect = value(int)
-
-    def __init__(self, handle_class: type[Handle]) -> None:
-        super().__init__(handle_class)
-        self._first_effect_code = min(map(self.code, EFFECTS))  # new strings, so their codes are consecutive
-
-    def wake(self, group: str) -> None:
-        super().wake(group)
-        if group == "condition":
-            self.first_effect = self._first_effect_code
-
-
-def _effect_number(table: ConditionColumns, name: str) -> int:
-    if name not in EFFECTS:
-        raise RuleError(f'no effect named "{name}". {suggest(name, EFFECTS)}')
-    table.wake("condition")
-    return EFFECTS.index(name)
-
-
-@compiled_as(_effect_number)
-def _compiled_effect_number(table: ConditionColumns, name: str) -> int:
-    if not table.condition or not 0 <= table.code(name) - table.first_effect < 4:
-        raise HandBack
-    return table.code(name) - table.first_effect
-
-
-def _until(table: ConditionColumns, number: int) -> Cells[int]:
-    if number < 2:
-        return table.slow_until if number else table.poison_until
-    return table.stun_until if number == 2 else table.haste_until
 
 
 class Conditioned(Moving):
@@ -85,40 +45,58 @@ class Conditioned(Moving):
         return self._table.level[self._slot] if self._table.condition else 0
 
     def has_effect(self, name: str) -> bool:
-        number = _effect_number(self._table, name)
-        return self._table.tick < _until(self._table, number)[self._slot]
+        return self._table.tick < self._table.effect_until[name][self._slot]
 
-    def give_effect(self, other: Self, name: str, seconds: float) -> None:
-        """Poison, slow, stun or hasten anyone. Effects do not stack: the one that ends last counts."""
+    def effective(self, stat: str) -> float:
+        """A stat with the changes that effects make to it just now. Every other way to read one leaves those out."""
+        return effective(self._table, self._slot, stat, self._table.stats[stat][self._slot])
+
+    def give_effect(self, other: Self, name: str, seconds: float | None = None) -> None:
+        """Give anyone an effect, for its own time unless told. It does not stack: the one that ends last counts."""
         self._obey()
-        slot, number, duration = slot_in(self._table, other), _effect_number(self._table, name), real(seconds)
+        table = self._table
+        slot, _ = slot_in(table, other), table.effect_until[name]  # raises if there is no such effect
+        duration = _own_seconds(table, name) if seconds is None else real(seconds)
         if duration < 0:
             fail("an effect cannot last {} seconds; use 0 or more", seconds)
         if other._is_target(slot):
-            push(self._table, EFFECT, self._slot, slot, number, duration)
+            push(table, EFFECT, self._slot, slot, table.code(name), duration)
 
-    def _pace(self) -> float:
-        table, me = self._table, self._slot
-        if not table.condition:
-            return 1.0
-        pace = (SLOWED if table.tick < table.slow_until[me] else 1.0) * (
-            HASTENED if table.tick < table.haste_until[me] else 1.0
-        )
-        return 0.0 if table.tick < table.stun_until[me] else pace
+
+def _own_seconds(table: ConditionColumns, name: str) -> float:
+    for effect in range(table.effect_count):
+        if table.effect_code[effect] == table.code(name) and table.effect_seconds[effect]:
+            return table.effect_seconds[effect]
+    fail('the effect "{}" has no time of its own; say how many seconds it lasts', name)
+
+
+def after_armour(table: ConditionColumns, slot: int, amount: float) -> float:
+    return amount / (1 + effective(table, slot, "armour", table.armour[slot]))
 
 
 @kernel
 def wear(table: ConditionColumns) -> None:
-    """Soften this tick's blows, and add what poison and regeneration do."""
+    """Soften this tick's blows, and add what effects and regeneration do to health."""
     for order in range(table.orders):
         if table.order_what[order] == HURT:
-            table.order_amount[order] /= 1 + table.armour[table.order_target[order]]
+            table.order_amount[order] = after_armour(table, table.order_target[order], table.order_amount[order])
+    is_due = False
+    for effect in range(table.effect_count):
+        is_due |= _bites(table, effect)
     for me in range(table.count):
         if table.health[me] > 0 and table.present[me]:
-            if table.tick < table.poison_until[me] and table.tick % POISON_TICKS == 0:
-                push(table, HURT, me, me, 0, -POISON_DAMAGE)
-            if table.regeneration[me] > 0:
-                push(table, HEAL, me, me, 0, table.regeneration[me] * DT)
+            harm = 0.0
+            for effect in range(table.effect_count if is_due else 0):
+                if _bites(table, effect) and table.tick < ends_at(table, me, table.effect_code[effect]):
+                    harm += table.effect_bite[effect]
+            if harm > 0:
+                push(table, HURT, me, me, 0, -harm)
+            if (regained := effective(table, me, "regeneration", table.regeneration[me])) > 0:
+                push(table, HEAL, me, me, 0, regained * DT)
+
+
+def _bites(table: ConditionColumns, effect: int) -> bool:
+    return table.effect_bite[effect] > 0 and table.tick % table.effect_period[effect] == 0
 
 
 def resolve_wear(table: ConditionColumns) -> None:
@@ -132,7 +110,7 @@ def grow(table: ConditionColumns) -> None:
     now = table.tick + 1
     for order in range(table.orders):
         if table.order_what[order] == EFFECT:
-            slot, until = table.order_target[order], _until(table, table.order_key[order])
+            slot, until = table.order_target[order], table.effect_until[table.text(table.order_key[order])]
             ticks = math.ceil(min(table.order_amount[order] * TICKS_PER_SECOND, _LONGEST) - 1e-9)
             until[slot] = max(until[slot], now + ticks)
     for me in range(table.count):
@@ -145,10 +123,11 @@ def grow(table: ConditionColumns) -> None:
             table.experience[killer] += table.learning[killer]
     for me in range(table.count):
         if table.health[me] == 0:
-            table.poison_until[me] = table.slow_until[me] = table.stun_until[me] = table.haste_until[me] = 0
+            for effect in range(table.effect_count):
+                table.effect_until[table.text(table.effect_code[effect])][me] = 0
             continue
-        if table.stun_until[me] > now:
-            table.ready_at[me] = max(table.ready_at[me], table.stun_until[me])
+        if (awake_at := stunned_until(table, me)) > now:
+            table.ready_at[me] = max(table.ready_at[me], awake_at)
         table.experience[me] += table.learning[me] * (DT / SECONDS_A_POINT)
         while table.level[me] < TOP_LEVEL and table.experience[me] >= (table.level[me] + 1) * (table.level[me] + 2) / 2:
             table.level[me] += 1

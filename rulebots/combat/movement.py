@@ -3,6 +3,7 @@
 import math
 import numbers
 
+from rulebots.combat.effects import EffectColumns, effective, is_stunned
 from rulebots.combat.health import HealthColumns, Living
 from rulebots.compiler.twins import fail
 from rulebots.core.vec import Vec
@@ -18,7 +19,7 @@ RADIUS = 0.35
 _FAR = 1e150  # squaring anything further would overflow
 
 
-class MovementColumns(HealthColumns):
+class MovementColumns(HealthColumns, EffectColumns):
     half = value(float, saved=True)
     """Half the arena's side."""
     open_edges = value(int)
@@ -109,7 +110,7 @@ class Moving(Living):
         x, y = point(target)
         if self._can_act() and is_there(target):
             dx, dy = x - table.x[slot], y - table.y[slot]
-            distance, step = math.sqrt(dx * dx + dy * dy), table.speed[slot] * DT * self._pace()
+            distance, step = math.sqrt(dx * dx + dy * dy), self._stride()
             self._note_goal(x, y, step)
             if distance > step:
                 scale = step / distance
@@ -126,7 +127,7 @@ class Moving(Living):
             if dx == 0 and dy == 0:
                 angle = math.tau * chance(table.seed, table.id[slot], table.tick, FLEE)
                 dx, dy = math.cos(angle), math.sin(angle)
-            step = table.speed[slot] * DT * self._pace()
+            step = self._stride()
             self._note_goal(0.0, 0.0, 0.0)
             head_for(table, slot, table.x[slot] - dx * step, table.y[slot] - dy * step)
             if is_explaining():
@@ -135,13 +136,14 @@ class Moving(Living):
     def _explain_move(self, step: float, if_still: str) -> None:
         last_counts("move")
         if step == 0:
-            no_effect("its speed is 0" if self.speed == 0 else "it is stunned")
+            no_effect("it is stunned" if is_stunned(self._table, self._slot) else "its speed is 0")
         elif (self._table.next_x[self._slot], self._table.next_y[self._slot]) == (self.x, self.y):
             no_effect(if_still)
 
-    def _pace(self) -> float:
-        """What its speed is multiplied by."""
-        return 1.0
+    def _stride(self) -> float:
+        """How far it can walk in this tick."""
+        table, slot = self._table, self._slot
+        return 0.0 if is_stunned(table, slot) else effective(table, slot, "speed", table.speed[slot]) * DT
 
     def _note_goal(self, x: float, y: float, step: float) -> None:
         """Told where the last move was making for. A step of 0 means nowhere in particular."""

@@ -8,7 +8,7 @@ from rulebots.combat.grid import WALL, Grid, cell_at, is_open, on_arena
 from rulebots.combat.health import HURT
 from rulebots.combat.movement import RADIUS, Target, point
 from rulebots.combat.teams import LIVING
-from rulebots.combat.weapons import Fighting, WeaponColumns, swing
+from rulebots.combat.weapons import Fighting, WeaponColumns, blow_of, swing
 from rulebots.engine.fields import NOBODY, detail, mark, stat, stored, value
 from rulebots.engine.handle import DT, awaken
 from rulebots.engine.kernel import kernel, service
@@ -106,7 +106,7 @@ def launch(table: ProjectileColumns) -> None:
         shots[at + SORT], shots[at + X], shots[at + Y], shots[at + FLOWN] = table.firing[me], x, y, 0.0
         shots[at + AIM_X], shots[at + AIM_Y], shots[at + STEP] = aim_x, aim_y, max(table.shot_speed[me], 1.0) * DT
         shots[at + RANGE] = min(flight, _to_edge(table.half, x, aim_x), _to_edge(table.half, y, aim_y))
-        shots[at + DAMAGE], shots[at + SPREAD] = table.damage[me], table.blast_radius[me]
+        shots[at + DAMAGE], shots[at + SPREAD] = blow_of(table, me), table.blast_radius[me]
         shots[at + OWNER], shots[at + TEAM] = table.id[me], table.team[me]
         table.shot_count += 1
     table.longest_step, table.shots_flown, table.shots_kept = longest, 0, 0

@@ -3,6 +3,7 @@
 import math
 from typing import Self
 
+from rulebots.combat.effects import effective
 from rulebots.combat.health import HEAL, HURT, NEVER
 from rulebots.combat.movement import MovementColumns
 from rulebots.combat.senses import Sensing
@@ -77,11 +78,11 @@ class Fighting(Sensing):
 
     def attack(self, other: Self) -> bool:
         """Strike if reach and cooldown allow, once a tick at most. Returns whether it struck."""
-        return self._touch(other, HURT, -self.damage)
+        return self._touch(other, HURT, -blow_of(self._table, self._slot))
 
     def mend(self, other: Self) -> bool:
         """Like `attack`, but gives as much health as that would take."""
-        return self._touch(other, HEAL, self.damage)
+        return self._touch(other, HEAL, blow_of(self._table, self._slot))
 
     def _touch(self, other: Self, what: int, amount: float) -> bool:
         self._obey()
@@ -121,9 +122,13 @@ class Fighting(Sensing):
         return self._can_act()
 
 
+def blow_of(table: WeaponColumns, me: int) -> float:
+    return effective(table, me, "damage", table.damage[me])
+
+
 def swing(table: WeaponColumns, me: int, x: float, y: float) -> None:
     """Turn to a point and start the cooldown."""
-    wait = min(table.cooldown[me] * TICKS_PER_SECOND, _LONGEST_WAIT)
+    wait = min(effective(table, me, "cooldown", table.cooldown[me]) * TICKS_PER_SECOND, _LONGEST_WAIT)
     table.ready_at[me], table.struck_at[me] = table.tick + math.ceil(wait - 1e-9), table.tick + 1
     if x != table.x[me] or y != table.y[me]:
         table.face_x[me], table.face_y[me] = x - table.x[me], y - table.y[me]

@@ -113,6 +113,11 @@ def family(
     return _declare(Shape.FAMILY, kind, NOBODY if refers else 0, **details)  # type: ignore[no-any-return]
 
 
+def moments() -> Mapping[str, Cells[int]]:
+    """A family of columns that each hold a tick, or else 0."""
+    return _declare(Shape.FAMILY, int, saved=True, holds_tick=True)  # type: ignore[no-any-return]
+
+
 def stored(kind: type[N], used: Callable[[Any], int]) -> Cells[N]:
     """State that is not by row. Its owner makes room with `resize`."""
     return _declare(Shape.ARRAY, kind, saved=True, length=lambda rows: 0, used=used)  # type: ignore[no-any-return]

@@ -36,6 +36,13 @@ def _count_ages(document: Document, arrays: dict[str, Array]) -> None:
             arrays[name] = cells - (cells != 0) * arrays[f"{table}born"]
 
 
+def _gather_effects(document: Document, arrays: dict[str, Array]) -> None:
+    """There were four, each with a column of its own."""
+    for name in list(arrays):
+        if found := re.fullmatch(r"(\d+:|)(poison|slow|stun|haste)_until", name):
+            arrays[f"{found[1]}effect_until.{found[2]}"] = arrays.pop(name)
+
+
 def _follow_shipped_scene(document: Document, arrays: dict[str, Array]) -> None:
     """The shipped scenes all lay in one folder."""
     moved = {shipped_folder() / path.name: str(path) for path in shipped_scenes().values()}
@@ -49,7 +56,7 @@ def _plan_by_stopovers(document: Document, arrays: dict[str, Array]) -> None:
         arrays |= {f"{table}stopover": nobody, f"{table}stopover_for": nobody}
 
 
-_STEPS: dict[int, list[Step]] = {1: [_count_ages, _follow_shipped_scene, _plan_by_stopovers]}
+_STEPS: dict[int, list[Step]] = {1: [_count_ages, _gather_effects, _follow_shipped_scene, _plan_by_stopovers]}
 """By version, what takes a save to the next. A part that a version only added needs no step, but a default."""
 
 

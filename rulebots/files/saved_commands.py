@@ -3,7 +3,7 @@
 import numpy as np
 
 from rulebots.combat.alliances import TALLY, TELL
-from rulebots.combat.condition import EFFECT, EFFECTS
+from rulebots.combat.effects import EFFECT
 from rulebots.combat.health import HEAL, HURT
 from rulebots.combat.projectiles import WILD_GRENADE
 from rulebots.combat.spawning import SPAWN
@@ -48,13 +48,13 @@ def _check_orders(orders: dict[str, Array], state: dict[str, Array], table: Tabl
     needs_no_source = (np.isin(what, [HURT, HEAL]) & (key == 0)) | ~np.isin(what, [HURT, HEAL, SPAWN])
     _require("order_source", (np.isin(source, state["id"]) | ((source == NOBODY) & needs_no_source)).all())
     _require("order_amount", not np.isnan(amount).any() and np.isfinite(amount[what == ADD_STAT]).all())
-    for command, end in ((EFFECT, len(EFFECTS)), (SPAWN, kinds)):
-        _require("order_key", ((key >= 0) & (key < end))[what == command].all())
+    _require("order_key", ((key >= 0) & (key < kinds))[what == SPAWN].all())
     lacks_text = np.isin(what, list(WITH_TEXT))
     for name in [name for name in orders if name.startswith(KEY)]:
         text, commands = name.removeprefix(KEY), what[orders[name]]
         is_stat = f"stats.{text}" in state or (text in state and table.fields[text].stat)
         _require(name, np.isin(commands, list(WITH_TEXT)).all() and (is_stat or ADD_STAT not in commands))
+        _require(name, f"effect_until.{text}" in state or EFFECT not in commands)
         lacks_text[orders[name]] = False
     _require("order_key", not lacks_text.any())
 

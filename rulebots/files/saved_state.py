@@ -7,6 +7,7 @@ import numpy as np
 
 from rulebots.combat import projectiles
 from rulebots.combat.condition import TOP_LEVEL
+from rulebots.combat.effects import LARGEST, NO_COLOR
 from rulebots.combat.grid import OPEN, SLOWEST, WALL
 from rulebots.combat.movement import RADIUS
 from rulebots.combat.spawning import WAVE
@@ -114,6 +115,8 @@ def _ranges(state: Snapshot, half: float) -> dict[str, Range]:
         "sight": (0, np.inf),
         "allied": (0, 1),
         "allies": (0, TEAMS),
+        "effect_terms": ((0, 0, 0, 0, NO_COLOR), (LARGEST, LARGEST, LARGEST, 1, 0xFFFFFF)),
+        "effect_changes": ((-LARGEST, 0), (LARGEST, LARGEST)),
         "level": (0, TOP_LEVEL),
         "shots": _records(_shot_ranges(half)),
         "waves": _records([*[(1, _EXACT)] * 3, _TEAM, kinds, (0, MAX_FIGHTERS), *[arena] * (WAVE - 6)]),

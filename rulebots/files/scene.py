@@ -64,6 +64,10 @@ def build_world(
                 rules = None if kind.rules is None else rulebook.rules(kind.rules, "rules")
                 for part in parts_of(world):
                     part.factory.define(name, rules, kind.like, **kind.all_stats)
+        for name, effect in scene.effects.items():
+            with at("effects", name):
+                for part in parts_of(world):
+                    part.factory.define_effect(name, **dict(effect))
         if scene.victory:
             with at("victory"):
                 world.victory = rulebook.function(scene.victory, "world")

@@ -105,6 +105,16 @@ class Kind(Section):
         return {name: float(value) for name, value in given.items()} | self.stats
 
 
+class Effect(Section):
+    seconds: Amount = 0
+    damage_per_second: Amount = 0
+    every: Amount = 0.5
+    stuns: bool = False
+    add: dict[Name, float] = {}
+    multiply: dict[Name, Amount] = {}
+    color: Any = None
+
+
 class Spawn(Section):
     kind: str = DEFAULT_KIND
     count: int = Field(default=1, ge=0, le=MAX_FIGHTERS)
@@ -164,6 +174,7 @@ class Scene(Section):
     terrain: Terrain | None = None
     places: dict[Name, Point] = Field(default={}, max_length=MAX_MEMORIES)
     kinds: dict[Name, Kind] = Field(default={}, max_length=MAX_KINDS)
+    effects: dict[Name, Effect] = {}
     teams: list[Team] = Field(default=[], max_length=MAX_TEAMS)
 
     @property

@@ -111,7 +111,7 @@ class Creature(Character):
         """From a clean spring at hand, which also fills its flask, or from the flask, or from a tainted spring."""
         table, me = self._table, self._slot
         source = nearest_source(table, me, SPRING if self.water else SPRING + TAINTED, GRASP)
-        wanted = self.thirst > _PECKISH or table.tick < table.poison_until[me]
+        wanted = self.thirst > _PECKISH or table.tick < table.effect_until["poison"][me]
         has_water = source != NOBODY or self.water > 0 or no_effect("it has no water, and no spring is at hand")
         return self._begin(DRINK, source, has_water and (source != NOBODY or wanted or no_effect("it is not thirsty")))
 

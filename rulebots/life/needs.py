@@ -1,6 +1,6 @@
 """Hunger, thirst and venom, and carrying out what is done about them."""
 
-from rulebots.combat.condition import EFFECT, EFFECTS
+from rulebots.combat.effects import EFFECT
 from rulebots.combat.grid import WALL, cell_at
 from rulebots.combat.health import HEAL, HURT
 from rulebots.engine.chance import CLAIM, chance
@@ -29,7 +29,6 @@ from rulebots.life.columns import (
 INLAND = 0.88
 """The share of the way to the edge within which sources lie."""
 SOW_X, SOW_Y = -30, -31  # purposes for `chance`
-_POISON = EFFECTS.index("poison")
 _TAINT = 3.0  # seconds of poison
 _RATION = 0.5
 _MEAL, _PANG = 0.25, 0.1  # shares of full health: what a meal heals, and what each second of want takes
@@ -44,12 +43,12 @@ def _claim(table: LifeColumns, me: int) -> float:
 def _drink(table: LifeColumns, me: int, source: int) -> None:
     if source == NOBODY:
         table.sips[me] -= 1
-        table.thirst[me], table.poison_until[me] = max(table.thirst[me] - _RATION, 0.0), 0
+        table.thirst[me], table.effect_until["poison"][me] = max(table.thirst[me] - _RATION, 0.0), 0
     elif table.sources[SOURCE * source + SORT] == TAINTED:
         table.thirst[me] = 0.0
-        push(table, EFFECT, me, me, _POISON, _TAINT)
+        push(table, EFFECT, me, me, table.code("poison"), _TAINT)
     else:
-        table.thirst[me], table.sips[me], table.poison_until[me] = 0.0, FLASK, 0
+        table.thirst[me], table.sips[me], table.effect_until["poison"][me] = 0.0, FLASK, 0
 
 
 def _strip(table: LifeColumns, me: int, body: int) -> None:
@@ -100,7 +99,7 @@ def _feel_needs(table: LifeColumns) -> None:
     for order in range(table.orders):
         source, target = table.order_source[order], table.order_target[order]
         if table.order_what[order] == HURT and source != NOBODY and source != target and table.venom[source] > 0:
-            push(table, EFFECT, source, target, _POISON, table.venom[source])
+            push(table, EFFECT, source, target, table.code("poison"), table.venom[source])
     for me in range(table.count):
         if table.health[me] > 0:
             appetite = max(table.appetite[me], 0.0)

@@ -82,6 +82,8 @@ def _translate(group: Travellers, world: World) -> None:
         for name in group.manifest.moments:
             cells = group[name]
             np.add(cells, lead, out=cells, where=cells != group.manifest.fields[name].blank)
+    for name in source.table.effects.keys() - table.effects.keys():
+        table.define_effect(name, source.table.effects[name])
     kinds, lists, teams = group["kind"].tolist(), group["rules"].tolist(), group["team"].tolist()
     new_kinds = {kind: table.add_kind(source.table.kind_names[kind]) for kind in dict.fromkeys(kinds)}
     new_lists = {n: world.runner.number_of(source.runner.batches[n].rules) for n in dict.fromkeys(lists)}

@@ -68,7 +68,7 @@ class Weapon(Paid):
 
     def _swing(self, me: Piece, cell: Cell) -> None:
         self._pay(me, cell)
-        self._table.ready_at[me._slot] = me.tick + math.ceil(min(me.cooldown, _LONGEST_WAIT) - 1e-9)
+        self._table.ready_at[me._slot] = me.tick + math.ceil(min(me.effective("cooldown"), _LONGEST_WAIT) - 1e-9)
         self._table.struck_at[me._slot] = me.tick + 1
 
 
@@ -88,9 +88,9 @@ class Strike(Weapon):
         self._physics.tell(Happening("lunge", me, me.position, other.position))
         if what == HEAL:
             return ActionList(
-                [self._physics.event(self._physics.carry_out, me, HEAL, other, 0, me.damage, name="heal")]
+                [self._physics.event(self._physics.carry_out, me, HEAL, other, 0, me.effective("damage"), name="heal")]
             )
-        return ActionList([self._physics.deed(self._physics.hurt, other, me.damage, me)])
+        return ActionList([self._physics.deed(self._physics.hurt, other, me.effective("damage"), me)])
 
 
 class Shoot(Weapon):
@@ -119,7 +119,9 @@ class Shoot(Weapon):
                 victim = other
                 break
         self._physics.tell(Happening("arrow", me, me.position, end))
-        return ActionList([self._physics.deed(self._physics.hurt, victim, me.damage, me)] if victim else [])
+        return ActionList(
+            [self._physics.deed(self._physics.hurt, victim, me.effective("damage"), me)] if victim else []
+        )
 
 
 class Bomb(Weapon):
@@ -139,7 +141,7 @@ class Bomb(Weapon):
         path = (me.position, *between(me.position, cell), cell)
         end = [near for near in path if near == me.position or self.objection(me, near) is None][-1]
         self._physics.tell(Happening("bomb", me, me.position, end))
-        blast = end, me.stats["blast_radius"], me.damage, spare_allies
+        blast = end, me.stats["blast_radius"], me.effective("damage"), spare_allies
         return ActionList([self._physics.event(self._physics.explode, me, *blast)])
 
 

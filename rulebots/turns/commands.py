@@ -1,7 +1,7 @@
 """Asking one piece's rules, and turning what they command into actions."""
 
 from rulebots.combat.alliances import TALLY, TELL
-from rulebots.combat.condition import EFFECT
+from rulebots.combat.effects import EFFECT
 from rulebots.combat.health import HEAL, HURT, REVIVE
 from rulebots.combat.spawning import SPAWN
 from rulebots.combat.stats import ADD_STAT, SET_STAT

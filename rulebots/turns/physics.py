@@ -5,7 +5,8 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from rulebots.combat.alliances import TALLY, TELL, tell_teams
-from rulebots.combat.condition import EFFECT, EFFECTS
+from rulebots.combat.condition import after_armour
+from rulebots.combat.effects import EFFECT
 from rulebots.combat.grid import is_open
 from rulebots.combat.health import HEAL, HURT, REVIVE, change_health
 from rulebots.combat.spawning import SPAWN
@@ -133,9 +134,9 @@ class Physics:
         if what == SPAWN:
             self._world.factory.reinforce(me.team, 1, [me.x, me.y] * 2, table.kind_names[key])
         elif what == EFFECT:
-            until = table.array(f"{EFFECTS[key]}_until")
-            # It counts from the next round if this one is too far on: poison bites as a round opens.
-            first = table.tick + (table.mid_tick and (EFFECTS[key] == "poison" or table.place_in_round[slot] == NOBODY))
+            until, bites = table.effect_until[table.text(key)], table.effects[table.text(key)].damage_per_second > 0
+            # It counts from the next round if this one is too far on: damage comes as a round opens.
+            first = table.tick + (table.mid_tick and (bites or table.place_in_round[slot] == NOBODY))
             until[slot] = max(until[slot], first + math.ceil(min(amount, _LONGEST) - 1e-9))
         elif what in (TELL, TALLY):
             self._resolve(tell_teams, me, what, other, key, amount)
@@ -147,7 +148,7 @@ class Physics:
         table, before = self.table, other.health
         self.board.update()
         if what == HURT and table.condition:
-            amount /= 1 + table.armour[other._slot]
+            amount = after_armour(table, other._slot, amount)
         if what not in (HURT, HEAL, REVIVE, LEAVE):
             self._resolve(change_stats, me, what, other, key, amount)
         self._resolve(change_health, me, what, other, key, amount)

@@ -22,7 +22,9 @@ _RANGED = 2.0  # the least reach that gets past the neighbours
 
 
 class Parts:
-    """A piece has a part for each stat that is more than 0, and "alive", "ranged" and "poisoned" while they hold."""
+    """A piece has a part for each stat that is more than 0, and "alive", "ranged", "poisoned" and "suffering"
+    (from any effect that does damage) while they hold.
+    """
 
     def __init__(self, me: "Piece") -> None:
         self._me = me
@@ -36,7 +38,15 @@ class Parts:
                 return me.reach >= _RANGED
             case "poisoned":
                 return bool(table.condition) and me.has_effect("poison")
-        return name in table.stats and table.stats[name][me._slot] > 0  # type: ignore[index]
+            case "suffering":
+                return harm_to(me) > 0
+        return isinstance(name, str) and name in table.stats and me.effective(name) > 0
+
+
+def harm_to(me: "Piece") -> float:
+    """What its effects take from it in a round."""
+    effects = me._table.effects.items() if me._table.condition else ()
+    return sum(effect.damage_per_second for name, effect in effects if effect.damage_per_second and me.has_effect(name))
 
 
 class Piece(Character):

@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from rulebots.combat.condition import POISON_DAMAGE, POISON_TICKS, grow
+from rulebots.combat.condition import grow
+from rulebots.combat.effects import is_stunned
 from rulebots.combat.health import HEAL
 from rulebots.combat.sight import lose_track
 from rulebots.engine.chance import CLAIM, chance
 from rulebots.engine.fields import NOBODY
-from rulebots.engine.handle import TICKS_PER_SECOND
 from rulebots.engine.orders import end_tick
 from rulebots.turns.action import ActionList
 from rulebots.turns.columns import MAX_POINTS
 from rulebots.turns.parts import Filter, Processor
 from rulebots.turns.physics import Physics
-from rulebots.turns.piece import Piece
+from rulebots.turns.piece import Piece, harm_to
 from rulebots.world.world import World
 
 
@@ -21,7 +21,7 @@ class Rounds:
     def __init__(self, world: World, physics: Physics) -> None:
         self._world, self._physics, self._table = world, physics, physics.table
         self._upkeep = [
-            Processor(self._table.actions, Filter("alive", "poisoned"), self.poison),
+            Processor(self._table.actions, Filter("alive", "suffering"), self.suffer),
             Processor(self._table.actions, Filter("alive", "regeneration"), self.regenerate),
         ]
 
@@ -60,7 +60,9 @@ class Rounds:
             if me := self.piece(line.pop()):
                 table.place_in_round[me._slot], table.turn_of = NOBODY, me.id + 1
                 table.choices, table.points_before = 0, NOBODY
-                table.points[me._slot] = int(me.points * me._pace() + 0.5)
+                pace = me.effective("speed") / me.speed if me.speed else 1.0
+                points = 0 if is_stunned(table, me._slot) else min(me.points * pace, 2 * MAX_POINTS)
+                table.points[me._slot] = int(points + 0.5)
                 return me
         return None
 
@@ -90,11 +92,11 @@ class Rounds:
         table.round_open = 0
         return end_tick(table)
 
-    def poison(self, me: Piece) -> ActionList:
-        return self._physics.hurt(me, POISON_DAMAGE * TICKS_PER_SECOND / POISON_TICKS, me)
+    def suffer(self, me: Piece) -> ActionList:
+        return self._physics.hurt(me, harm_to(me), me)
 
     def regenerate(self, me: Piece) -> ActionList:
-        return self._physics.carry_out(me, HEAL, me, 0, me.stats["regeneration"])
+        return self._physics.carry_out(me, HEAL, me, 0, me.effective("regeneration"))
 
     def _order(self) -> "np.ndarray[tuple[int], np.dtype[np.intp]]":
         """Slots by initiative. Equals keep one seeded order all battle, so that no team gains by being made first."""

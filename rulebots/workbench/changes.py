@@ -8,12 +8,14 @@ from typing import Any, ClassVar, Protocol
 
 import numpy as np
 
+from rulebots.combat.effects import Effect
 from rulebots.combat.stats import DEFAULTS
 from rulebots.core.errors import InputError
 from rulebots.core.limits import MAX_MEMORIES
 from rulebots.core.vec import Vec
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.snapshot import Rules
+from rulebots.world.effects import check_name
 from rulebots.world.kinds import Kind
 from rulebots.world.world import World
 
@@ -60,6 +62,16 @@ class NamePlaces(Revision):
         if len({*world.places, *self.places}) > MAX_MEMORIES:
             raise InputError(f"a world has at most {MAX_MEMORIES:,} places")
         world.places.update(self.places)
+
+
+@dataclass(frozen=True)
+class DefineEffect(Revision):
+    name: str
+    effect: Effect
+
+    def apply(self, world: World) -> None:
+        check_name(world.table, self.name)
+        world.table.define_effect(self.name, self.effect)
 
 
 @dataclass(frozen=True)

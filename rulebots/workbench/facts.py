@@ -1,8 +1,6 @@
 """The values that the inspector lists below a fighter's rules."""
 
 from rulebots.combat.character import Character
-from rulebots.combat.condition import EFFECTS
-from rulebots.engine.handle import TICKS_PER_SECOND
 from rulebots.workbench.explanation import Explanation
 from rulebots.world.world import World
 
@@ -13,6 +11,9 @@ def facts(world: World, me: Character, explanation: Explanation) -> dict[str, di
     unused = {name: field.blank for name, field in table.fields.items() if field.stat}
     unused |= {"health": me.health, "max_health": me.max_health}  # these are in the card's header
     stats: dict[str, object] = {name: value for name, value in explanation.stats.items() if unused.get(name) != value}
+    for name, base in explanation.stats.items():
+        if name != "health" and (changed := me.effective(name)) != base:
+            stats[name] = f"{base:.4g} → {changed:.4g}"
     shared = {name: me.team_memory[name] for name in table.team_memory} if me.team >= 0 else {}
     return {
         "State": _state(world, me),
@@ -38,8 +39,8 @@ def effects_on(world: World, me: Character) -> dict[str, float]:
     table = world.table
     if "condition" not in table.awake:
         return {}
-    left = {effect: table.array(f"{effect}_until")[table.slot_of(me.id)] - table.tick for effect in EFFECTS}
-    return {effect: ticks / TICKS_PER_SECOND for effect, ticks in left.items() if ticks > 0}
+    left = {effect: table.effect_until[effect][table.slot_of(me.id)] - table.tick for effect in table.effects}
+    return {effect: ticks / table.ticks_a_second for effect, ticks in left.items() if ticks > 0}
 
 
 def _named(other: Character) -> str:

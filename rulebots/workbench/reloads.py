@@ -8,7 +8,7 @@ from rulebots.core.errors import InputError
 from rulebots.files.autosave import carry_on
 from rulebots.files.fingerprints import RULES, SEED, Setup, setup_of
 from rulebots.files.scene_file import read_scene
-from rulebots.workbench.changes import Change, NamePlaces, Retune
+from rulebots.workbench.changes import Change, DefineEffect, NamePlaces, Retune
 from rulebots.world.composite import Composite
 from rulebots.world.world import World
 
@@ -46,12 +46,15 @@ class Reloads:
         return new
 
     def changes(self, fresh: World) -> Iterator[Change]:
-        """A place that is no longer named stays, for a rule that may still use it."""
+        """A place or an effect that is no longer named stays, for a rule that may still use it."""
         edge = self._world.size / 2
         places = {name: point for name, point in fresh.places.items() if max(map(abs, point)) <= edge}
         if moved := {name: point for name, point in places.items() if self._places.get(name) != point}:
             yield NamePlaces(moved)
         self._places = places
+        for name, effect in fresh.table.effects.items():
+            if self._world.table.effects.get(name) != effect:
+                yield DefineEffect(name, effect)
         for name, settings in _sections(fresh).items():
             if (own := _sections(self._world).get(name)) is not None and self._world.revised(name, settings) != own:
                 yield Retune(name, settings)

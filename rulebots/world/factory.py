@@ -1,14 +1,15 @@
 """Bringing fighters into a world."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from rulebots.combat.character import Character, CombatColumns
+from rulebots.combat.effects import Effect
 from rulebots.combat.spawning import Summons
 from rulebots.combat.stats import DEFAULTS
 from rulebots.combat.teams import BODY, NEUTRAL, living_badge, team_bit
-from rulebots.core.errors import InputError, suggest
+from rulebots.core.errors import InputError, RuleError, suggest
 from rulebots.core.limits import MAX_FIGHTERS, MAX_STATS, MAX_TEAMS
 from rulebots.core.rule import IRule, checked
 from rulebots.engine.chance import SPAWN, chance
@@ -16,6 +17,7 @@ from rulebots.engine.runner import Runner
 from rulebots.engine.state.access import set_state
 from rulebots.rules import default_rules
 from rulebots.rules.kinds import STOCK_KINDS
+from rulebots.world import effects
 from rulebots.world.fit import check_fit
 from rulebots.world.kinds import BASES, DEFAULT_KIND, Kind, checked_stats, finite, inside, whole
 from rulebots.world.terrain import Terrain
@@ -55,6 +57,27 @@ class CharacterFactory:
         kind = replace(kind, stats=checked_stats(kind.stats))
         self._admit(name, kind)
         self.kinds[name] = kind
+
+    def define_effect(
+        self,
+        name: str,
+        *,
+        seconds: float = 0,
+        damage_per_second: float = 0,
+        every: float = 0.5,
+        stuns: bool = False,
+        add: Mapping[str, float] | None = None,
+        multiply: Mapping[str, float] | None = None,
+        color: effects.Color | None = None,
+    ) -> None:
+        """Say what `give_effect` does with this name from now on. `add` and `multiply` are by stat."""
+        if self._table.deciding:
+            raise RuleError("a rule cannot define an effect; do that before the battle, or in the scene")
+        effects.check_name(self._table, name)
+        seconds, every = effects.amount("seconds", seconds), effects.amount("every", every)
+        damage = effects.amount("damage_per_second", damage_per_second)
+        changes = effects.checked_changes(self._table, add or {}, multiply or {})
+        self._table.define_effect(name, Effect(seconds, damage, every, bool(stuns), effects.packed(color), changes))
 
     def provide(self, kind: str, rules: Iterable[IRule[Any]] | None, actor: type | None = None, **stats: float) -> None:
         """Define a stock kind of a system's own. `actor` is what its rules are given, if not a fighter."""

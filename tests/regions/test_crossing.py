@@ -134,7 +134,15 @@ def test_each_column_of_each_system_arrives_with_its_own_value(tmp_path):
     exchange(world.parts, world.grid, [0])
     arrived = {name: abroad.array(name)[0] if name in abroad.declared else state[name].blank for name in given}
     assert arrived == {name: state[name].blank if state[name].local else given[name] for name in given}
-    assert {"health", "ready_at", "poison_until", "hunger", "progress", "memory.fear", "stats.mana"} <= given.keys()
+    assert {
+        "health",
+        "ready_at",
+        "effect_until.poison",
+        "hunger",
+        "progress",
+        "memory.fear",
+        "stats.mana",
+    } <= given.keys()
 
 
 @pytest.mark.parametrize("wait", [0, 7, 200])

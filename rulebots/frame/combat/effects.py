@@ -1,12 +1,14 @@
 """Effects and levels on the fighters that have them."""
 
 import math
+import zlib
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
-from rulebots.frame.palette import FLAME, FROST, INK, NIGHT, VENOM
+from rulebots.combat.effects import NO_COLOR, Effect
+from rulebots.frame.palette import FLAME, FROST, INK, NIGHT, VENOM, Colour, rule_colour
 from rulebots.frame.shapes import Array, Circle, Line
 
 
@@ -17,9 +19,14 @@ def effects(world: Any) -> Iterator[Line]:
     def pairs(x: str, y: str, rows: Array) -> Array:
         return np.column_stack([column(x)[rows], column(y)[rows]])
 
-    for effect, draw in _EFFECTS.items():
-        if len(rows := np.flatnonzero(alive & (column(f"{effect}_until") > tick))):
-            yield from draw(pairs("x", "y", rows), pairs("face_x", "face_y", rows), tick)
+    rings = np.zeros(len(alive))
+    for name, effect in world.table.effects.items():
+        if len(rows := np.flatnonzero(alive & (column(f"effect_until.{name}") > tick))):
+            if effect.color == NO_COLOR and name in _STOCK:
+                yield from _STOCK[name](pairs("x", "y", rows), pairs("face_x", "face_y", rows), tick)
+            else:
+                yield from _halo(pairs("x", "y", rows), rings[rows], _colour_of(name, effect), effect, tick)
+                rings[rows] += 1
     if len(rows := np.flatnonzero(alive & (column("level") > 0))):
         is_tall = [world.factory.shape_of(kind) == "brute" for kind in world.table.kind_names]
         lift = np.outer(np.take(is_tall, column("kind")[rows]), (0, 0.2))
@@ -32,6 +39,23 @@ def _levels(at: Array, levels: Array) -> Iterator[Line]:
     studs = np.repeat(at, levels, axis=0) + np.outer(places, (0.19, 0)) + (0, 0.7)
     yield Circle(studs, 0.11, NIGHT)
     yield Circle(studs, 0.075, FLAME)
+
+
+def _colour_of(name: str, effect: Effect) -> Colour:
+    if effect.color == NO_COLOR:
+        return rule_colour(zlib.crc32(name.encode()))
+    return effect.color >> 16, effect.color >> 8 & 255, effect.color & 255
+
+
+def _halo(at: Array, inner_rings: Array, colour: Colour, effect: Effect, tick: int) -> Iterator[Line]:
+    """A ring for each effect of the user's own, with sparks if it does damage."""
+    yield Circle(at, 0.62, colour, 0.25, blur=0.6)
+    yield Circle(at, 0.52 + 0.11 * inner_rings + 0.02 * math.sin(tick / 6), colour, 0.9, rim=0.05)
+    for spark, across in enumerate((-0.28, -0.05, 0.25) if effect.damage_per_second else ()):
+        risen = (tick / 32 + spark * 0.37) % 1
+        yield Circle(at + np.array([across, 0.1 + 0.7 * risen]), 0.11 - 0.07 * risen, colour, 1 - risen**3)
+    if effect.stuns:
+        yield from _stun(at, at, tick)
 
 
 def _poison(at: Array, facing: Array, tick: int) -> Iterator[Line]:
@@ -63,7 +87,7 @@ def _haste(at: Array, facing: Array, tick: int) -> Iterator[Line]:
         yield Line(heel - ahead * (0.75 + 0.2 * math.sin(tick / 3 + 2 * side)), heel, 0.035, INK, 0.9, fade=1)
 
 
-_EFFECTS: dict[str, Callable[[Array, Array, int], Iterator[Line]]] = {
+_STOCK: dict[str, Callable[[Array, Array, int], Iterator[Line]]] = {
     "haste": _haste,
     "slow": _slow,
     "poison": _poison,
