@@ -9,7 +9,10 @@ import builtins
 import functools
 import struct
 from collections.abc import Callable
+from types import CodeType
 from typing import Any
+
+from rulebots.core.written import as_written
 
 _SETTINGS: dict[type, str] = {int: "number", float: "number", bool: "bool", str: "str"}
 WORDS_A_SETTING = 3
@@ -82,6 +85,8 @@ class Guard:
         return values if fits and not self._is_torn else None
 
     def _fits(self, path: str, value: object, seen: object) -> bool:
+        if isinstance(value, CodeType) and isinstance(seen, CodeType):
+            return as_written(value) is as_written(seen)
         return value is seen or (path in self._settings and setting_sort(value) == setting_sort(seen))
 
     def packed(self, values: dict[str, Any], code: Callable[[str], int]) -> bytes:

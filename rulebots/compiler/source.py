@@ -8,12 +8,13 @@ from collections.abc import Iterator
 from types import CodeType, FunctionType
 
 from rulebots.compiler.refusal import Refusal
+from rulebots.core.written import as_written
 
 Definition = ast.FunctionDef | ast.Lambda
 
 
 def definition_of(function: FunctionType) -> Definition:
-    code = function.__code__
+    code = as_written(function.__code__)
     for _ in range(2):  # the remembered text may be older or newer than the function
         text = "".join(linecache.getlines(code.co_filename, function.__globals__))
         if found := _find(text, code):
@@ -57,11 +58,11 @@ def _parse(text: str) -> tuple[dict[int, list[Definition]], set[CodeType]]:
         if isinstance(node, Definition):
             first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
             definitions.setdefault(first, []).append(node)
-    return definitions, set(_codes(module))
+    return definitions, set(codes_in(module))
 
 
-def _codes(code: CodeType) -> Iterator[CodeType]:
+def codes_in(code: CodeType) -> Iterator[CodeType]:
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _codes(constant)
+            yield from codes_in(constant)

@@ -18,3 +18,5 @@ MAX_NESTING = 8
 MAX_SEED = 2**63 - 1
 MAX_COMMANDS = 50_000_000
 """Of `hurt`, `heal` and the like, in one tick."""
+MAX_TURN_SECONDS = 5.0
+"""For which one method of a rule may run in Python for one fighter."""

@@ -51,19 +51,19 @@ def splits_a_tick(error: BaseException) -> bool:
     return any(_marks.get(frame.f_code) is False for frame, _ in traceback.walk_tb(error.__traceback__))
 
 
-def _may_break_into(frame: FrameType | None) -> bool:
+def may_break_into(frame: FrameType | None) -> bool:
     """In a user's own code, or in a library that was called by it or by something `interruptible`."""
     frames = [outer for outer, _ in traceback.walk_stack(frame)] if frame else []
     marks = [_marks[outer.f_code] for outer in frames if outer.f_code in _marks]
     for depth, outer in enumerate(frames):
         if outer.f_code.co_filename.startswith(_PACKAGE):
             return depth > 0 and bool(marks) and all(marks)
-        if _is_users(outer):
+        if is_users(outer):
             return all(marks)
     return False
 
 
-def _is_users(frame: FrameType) -> bool:
+def is_users(frame: FrameType) -> bool:
     if frame.f_code.co_name in _HOOKS or frame.f_globals.get("__name__") == "__main__":
         return True
     file = frame.f_code.co_filename
@@ -124,7 +124,7 @@ class _Handler:
             if not (self._knocker or self._is_over):
                 self._knocker = threading.Thread(target=self._knock, args=[number], daemon=True)
                 self._knocker.start()
-        elif not self._is_over and time.monotonic() >= self._deadline and _may_break_into(frame):
+        elif not self._is_over and time.monotonic() >= self._deadline and may_break_into(frame):
             self._deadline = math.inf
             self._break(frame)
 

@@ -11,11 +11,13 @@ from dataclasses import dataclass, field
 from types import FunctionType
 from typing import Any
 
+from rulebots.core.watchdog import watch
 from rulebots.engine.authorship import is_users
 from rulebots.engine.contents import PLAIN, Contents
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.handle import Handle
 from rulebots.engine.reach import ITEMS, Reach, Record
+from rulebots.engine.sets.finding import may_need_order, order_sets_among, order_sets_in_members
 from rulebots.engine.table import Table
 
 WATCHED, WATCHED_A_ROW = 20_000, 200
@@ -67,12 +69,14 @@ class PythonState:
         self._watched: list[Record] = []
         self._unwatched: list[Record] = []
         self._is_users: dict[int, bool] = {}
+        self._led_to_sets: set[int] = set()
         self._arrivals: Callable[[], _Arrivals | None] = lambda: None
         self._rehearsing = self._has_grown = False
         self._tidy_at, self._fresh_weight = 1024, 0
 
     def begin(self, rule: object) -> bool:
         """Returns whether the rule needs the shared random generators seeded."""
+        watch()
         if not self.running:
             self.notice()
             self.running = True
@@ -115,8 +119,11 @@ class PythonState:
     def runs_users_code(self, rule: object) -> bool:
         if id(rule) not in self._is_users:
             self.meet([rule])
-            code = (thing for thing in self.reach.under([rule]) if isinstance(thing, type | FunctionType))
-            self._is_users[id(rule)] = any(map(is_users, code))
+            things = list(self.reach.under([rule]))
+            self._is_users[id(rule)] = any(is_users(each) for each in things if isinstance(each, type | FunctionType))
+            order_sets_among(things)
+            for members in {table.handle_class for table in self.tables}:
+                order_sets_in_members(members)
         return self._is_users[id(rule)]
 
     def meet(self, things: Iterable[object]) -> None:
@@ -225,10 +232,18 @@ class PythonState:
                 if record.module:
                     played_in.add(record.module)
             if links:
-                self._admit(self.reach.walk(links, module=record.module), by_rules)
+                found = self.reach.walk(links, module=record.module)
+                self._admit(found, by_rules)
+                self._notice_sets(record, found, by_rules)
         if self._has_grown:
             self._keep_to_budget()
         return bool(changed)
+
+    def _notice_sets(self, holder: Record, found: list[Record], by_rules: bool) -> None:
+        """Have rules looked at again, though not on every tick for a rule that keeps making sets."""
+        if not (by_rules and id(holder) in self._led_to_sets) and any(may_need_order(new.thing) for new in found):
+            self._led_to_sets.add(id(holder))
+            self._is_users.clear()
 
     def _admit(self, records: list[Record], by_rules: bool) -> None:
         if records := [record for record in records if record.access]:

@@ -11,6 +11,7 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
+from rulebots.core.written import as_written
 from rulebots.engine.authorship import is_users, package_of
 from rulebots.engine.contents import (
     MISSING,
@@ -192,7 +193,7 @@ class Reach:
                 self._modules.append(space)
             yield space, self._attributes
         elif isinstance(thing, FunctionType) and is_users(thing):
-            used = _names_in(thing.__code__)
+            used = _names_in(as_written(thing.__code__))
             yield self.space(thing.__globals__), used.globals
             if not again:
                 self._attributes |= used.attributes

@@ -10,6 +10,7 @@ from rulebots.compiler.ir import OUT_OF_BUDGET, OUT_OF_ROOM
 from rulebots.core.errors import InputError, blame
 from rulebots.core.limits import MAX_RULES
 from rulebots.core.rule import name_of
+from rulebots.core.watchdog import Endless, calls_rules
 from rulebots.engine.compiled_rule import CHOOSE, ENTER, EXIT, CompiledRule
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.kernel import kernel_of
@@ -247,6 +248,7 @@ class Runner:
         table.orders = table.kept_orders
         return table.cursor
 
+    @calls_rules
     def _interpret(
         self, batch: Batch, rule: CompiledRule, stage: int, number: int, start: int, end: int, out: int
     ) -> int:
@@ -287,6 +289,8 @@ class Runner:
         except Exception as error:
             self._blame(error, rule, slot)
             raise
+        except Endless as stop:
+            raise self._blame(stop.as_error(), rule, slot) from None
         finally:
             table.acting = table.commanding = NOBODY
         if rule.entry is None:
@@ -303,6 +307,7 @@ class Runner:
         if rule.enters:
             self._call(rule, "on_enter", slot)
 
+    @calls_rules
     def _call(self, rule: CompiledRule, hook: str, slot: int) -> None:
         table = self.table
         before = table.acting, table.commanding
@@ -319,13 +324,16 @@ class Runner:
         except Exception as error:
             self._blame(error, rule, slot)
             raise
+        except Endless as stop:
+            raise self._blame(stop.as_error(), rule, slot) from None
         finally:
             table.acting, table.commanding = before
             if is_alone:
                 self.python.end()
 
-    def _blame(self, error: Exception, rule: CompiledRule, slot: int) -> None:
+    def _blame(self, error: Exception, rule: CompiledRule, slot: int) -> Exception:
         me: Any = self.table.handle(slot)
         blame(error, name_of(rule.rule), f"for {me.kind} {me.id} on tick {self.table.tick}")
         if not self.python.is_all_watched and _TOO_MUCH not in getattr(error, "__notes__", ()):
             error.add_note(_TOO_MUCH)
+        return error

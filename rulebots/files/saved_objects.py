@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from rulebots.core.written import as_written
 from rulebots.engine.authorship import is_users
 from rulebots.files.save_file import MAX_JSON_BYTES
 
@@ -63,5 +64,5 @@ def check_items(thing: object, items: list[Any]) -> None:
 
 def inner_code(code: CodeType, name: str) -> list[CodeType]:
     """That of the functions of this qualified name which are defined inside it, in order."""
-    inner = [constant for constant in code.co_consts if isinstance(constant, CodeType)]
+    inner = [constant for constant in as_written(code).co_consts if isinstance(constant, CodeType)]
     return [found for each in inner for found in [each] * (each.co_qualname == name) + inner_code(each, name)]

@@ -18,6 +18,7 @@ import numpy as np
 from rulebots.core.errors import InputError
 from rulebots.core.rule import IRule, name_of
 from rulebots.core.vec import Vec
+from rulebots.core.written import as_written
 from rulebots.engine.authorship import is_users
 from rulebots.engine.contents import MISSING, Globals, access_to, is_special
 from rulebots.engine.handle import Handle
@@ -198,7 +199,7 @@ class RuleWriter:
 
     def _function(self, function: FunctionType) -> list[Any]:
         """One that another function has made: a lambda in `__init__`, say."""
-        code, space = function.__code__, function.__globals__
+        code, space = as_written(function.__code__), function.__globals__
         outer = follow(space, name := code.co_qualname.partition(".<")[0])
         namesakes = inner_code(outer.__code__, code.co_qualname) if isinstance(outer, FunctionType) else []
         if not any(each is code for each in namesakes):

@@ -14,6 +14,7 @@ from typing import Any
 from rulebots.combat.character import Character
 from rulebots.core.limits import MAX_NESTING, MAX_PARTS
 from rulebots.core.rule import IRule, Rule, checked, is_passive, name_of
+from rulebots.core.written import as_written
 
 Part = IRule[Character]
 
@@ -41,6 +42,7 @@ def _signature(thing: object, depth: int = 0) -> object:
     if isinstance(thing, list | tuple):
         return [_signature(item, depth + 1) for item in thing]
     if code := getattr(thing, "__code__", None):
+        code = as_written(code)
         held = [cell.cell_contents for cell in getattr(thing, "__closure__", None) or () if cell != CellType()]
         numbers = [value for value in held if isinstance(value, int | float | str)]
         return code.co_qualname, code.co_firstlineno, code.co_code, *numbers

@@ -61,6 +61,7 @@ EXPRESSIONS = {
         ({num} if {bool} else {num}); ({list} + [1])[-1]; {list}[{int} % 2]; {dict}.get({key}, {num}); {vec}.x;
         {vec}.length; {pair}[{int} % 2]; {spot}.worth; {spot}.double(); {bag}.weight; me.distance_to({vec});
         me.distance_to({fighter}); helper({num}, scale={num}); helper({num}); WEIGHTS.get({str}, {num});
+        sum(n * 0.1 for n in {set}); min({set}, key=lambda n: n % 3, default={num}); next(iter({set}), {num});
         self.table[{int} % 3]; (lambda v, w=a: v - w)({num}); {phase}.pace;
         next((v for v in {list} if v > {num}), {num}); len({pair})""",
     "bool": """
@@ -78,6 +79,7 @@ EXPRESSIONS = {
         {str}.lower(); {str}.strip(); {str}.capitalize(); str({int}); str({bool}); str(abs({num}) + 1);
         fields({int}, {num}); padded({str}, {int}); str(round({num}, 2)); {phase}.name; str({phase});
         '-'.join(str(n) for n in {ints}); {str}.replace('a', 'bb')[:20]; ({str} or {str}); repr({ints});
+        '-'.join({{{str}, {str}, 'b'}})[:20]; min(KINDS, key=lambda kind: {num});
         '|'.join({str}.split()); '|'.join({str}.split('d')); repr(({int}, {str}, None)); chr(97 + {int} % 26)""",
     "list": """
         random.sample(range({int} % 99 + 7), 7); random.choices({ints}, k=2); random.choices({pair}, [1, abs({num})]);
@@ -87,6 +89,8 @@ EXPRESSIONS = {
         sorted({list}, key=lambda v: abs(v - a), reverse={bool}); list({dict}.values()); [*{pair}, *{list}][:9];
         [o.health + o.x for o in me.allies_within(1.5)][:9]; [n * v for n, v in enumerate({list})]; {ints};
         [v - w for v, w in zip({list}, {list})]; list(map(abs, {list})); list(filter(None, {list}));
+        list({set})[:9]; [*{set}, {num}][:9]; [tell(k) for k in {{{key}, {key}, {phase}, {fighter}}}];
+        [o.x for o in set(me.allies_within(2))][:9]; [v - w for v, w in {{({int}, 2), (1, {int}), (1, 0.5)}}];
         ([{num}] * ({int} % 4)); [v + w for v in {pair} for w in {list}][:9]; list(halves({list})); {list}.copy()""",
     "ints": "[{int}, {int}, {int}]; sorted([{int}, {int}, {int}, 0])",
     "key": "{int}; {str}; {fighter}; ({int} % 2, {bool})",
@@ -118,7 +122,9 @@ STATEMENTS = """
     xs.extend({list}[:2]); xs.insert({int}, {num}); if xs:\n b = xs.pop({int} % len(xs)); xs.sort(reverse={bool});
     xs.reverse(); if xs:\n xs[-1] = {num}; del xs[{int} % 3 : 4]; xs[1:2] = {list}[:2]; d[{key}] = {num};
     d.pop({key}, 0); a = d.setdefault({key}, {num}); d[i] = d.get(i, 0) + 1; d |= {dict}; seen.add({int});
-    seen.discard({int}); seen |= {set}; seen -= {set}; seen &= {set}; xs.clear(); bag.weight += {num} % 3;
+    seen.discard({int}); seen |= {set}; seen -= {set}; if seen:\n j = seen.pop() % 100;
+    i, *xs = {{{int} % 100, 40, -7}}; xs.extend({{{int}, 9}});
+    seen &= {set}; xs.clear(); bag.weight += {num} % 3;
     bag.things.append({num}); bag = {bag}; late = {num}; if {bool}:\n a = late; me.hurt({fighter}, abs({num}) / 999);
     me.move_towards({vec}); me.remember('r', {fighter}); look(out, {any}); look(out, {num}); look(out, {vec});
     look(out, {str}); assert {bool} or {bool} or {bool}"""
@@ -127,6 +133,7 @@ BLOCKS = """
     for j in range({int} % 4):\n{block}; for b in {list}[:3]:\n{block}\n if {bool}:\n  break\nelse:\n{block};
     for b in {pair}:\n if {bool}:\n  continue\n{block}; for o in me.enemies_within(1):\n b = o.x\n{block};
     turns = [0]\nwhile len(turns) < 3 and {bool}:\n turns.append(0)\n{block};
+    for b in {set} | {{8}}:\n a = a % 7 * 2 + b % 5\n{block}; for j in seen:\n if j == 1:\n  seen.add({int} % 9);
     for k, b in list(d.items())[:3]:\n{block};
     match {phase}:\n case Phase.CALM if {bool}:\n  a = 1\n case Phase.WILD | Phase.TIRED:\n  b = {num};
     match {any}:\n case 0 | 1:\n  i = 5\n case [u, *_] if u:\n  a = u\n case str(t):\n  s = t\n case None:\n  j = 9;
@@ -181,6 +188,11 @@ def halves(values):
     for v in values:
         if v:
             yield v / 2
+
+def tell(k):
+    if isinstance(k, Enum):
+        return k.value + 0.5
+    return -1 if k is None else k.id if isinstance(k, Character) else k if isinstance(k, int | float) else len(k) / 8
 
 def fields(n, v):
     return f"{{n:+04d}} {{v:.2f}} {{v:>7.0%}} {{n * 1001:,}}"

@@ -305,13 +305,70 @@ class _FixedDict(_ReadDict, _FixedKeys):
         return default
 
 
+@view
+class _Ranked:
+    """A set's member, compared as `engine.sets.order.rank` has it."""
+
+    __slots__ = ("item",)
+    item: Any
+
+    def __eq__(self, other: object) -> bool:
+        return True  # a sort asks only to find a NaN, which no set has
+
+    def __lt__(self, other: "_Ranked") -> bool:
+        return bool(_compare(self.item, other.item) < 0)
+
+
+@by_type
+def _sort_of(item: Any) -> int:
+    if isinstance(item, Enum):
+        return 5
+    if item is None:
+        return 0
+    if isinstance(item, int | float | str):
+        return 2 if isinstance(item, str) else 1
+    if isinstance(item, tuple) or is_dataclass_object(item):
+        return 3
+    if not hasattr(item, "_slot"):
+        refuse("loops over a set of things that have no order", "use a list")
+    return 4
+
+
+@by_type
+def _compare(a: Any, b: Any) -> Any:
+    """Less than 0 if `a` comes first, and more if `b` does."""
+    if isinstance(a, Enum) or isinstance(b, Enum):
+        if type(a) is type(b):
+            return a._number - b._number
+        if isinstance(a, Enum) and isinstance(b, Enum):
+            return _compare(type(a).__name__, type(b).__name__)
+    elif (isinstance(a, int | float) and isinstance(b, int | float)) or (isinstance(a, str) and isinstance(b, str)):
+        return (a > b) - (a < b)  # type: ignore[operator]
+    elif (isinstance(a, tuple) or is_dataclass_object(a)) and (isinstance(b, tuple) or is_dataclass_object(b)):
+        return _compare_parts(astuple(a), astuple(b))
+    elif hasattr(a, "_slot") and hasattr(b, "_slot"):
+        return a.id - b.id
+    return _sort_of(a) - _sort_of(b)
+
+
+@by_type
+def _compare_parts(a: Any, b: Any) -> Any:
+    if len(a) == 0 or len(b) == 0:
+        return len(a) - len(b)
+    return _compare(a[0], b[0]) or _compare_parts(a[1:], b[1:])
+
+
 class _ReadSet:
     """What can be done without changing it. A subclass gives `_members`, in any order."""
 
     __slots__ = ()
 
-    def __iter__(self: Any) -> Any:
-        refuse("loops over a set, whose order is not the same in every run", "use a list, or a dict")
+    def __iter__(self: Any) -> Iterator[Any]:
+        items = sorted(self._members(), key=_Ranked)
+        for item in items:
+            yield item
+            if len(self) != len(items):
+                raise HandBack
 
     def copy(self: Any) -> Any:
         return set(self)
@@ -403,6 +460,10 @@ class _Set(_ReadSet, _Keys):
         if item not in self:
             raise HandBack
         self.discard(item)
+
+    def pop(self) -> Any:
+        self.discard(least := min(self._members(), key=_Ranked))
+        return least
 
     def update(self, items: Any, /) -> None:
         for item in _members(items):

@@ -1,0 +1,1 @@
+"""One order for sets in rules that run as Python: the order itself, who needs it, and giving it to their code."""
