@@ -185,8 +185,10 @@ class Handle:
     def random(self) -> float:
         """A number from 0 up to 1 that depends only on the seed, the id, the tick and the draws so far."""
         table, slot = self._table, self._slot
-        if slot != table.acting and table.acting != NOBODY:
-            fail("random() was called on another character; use me.random()")
+        if slot != table.acting:
+            if table.acting != NOBODY:
+                fail("random() was called on another character; use me.random()")
+            table.commanded = 1
         draw = table.draws[slot]
         table.put(table.draws, slot, draw + 1)
         drawn: float = chance(table.seed, table.id[slot], table.tick, draw)
@@ -213,10 +215,12 @@ class Handle:
     def _obey(self) -> None:
         """Every command starts here."""
         table = self._table
-        if table.commanding != self._slot and table.acting != NOBODY:
+        if table.commanding != self._slot:
             if table.acting == self._slot:
                 fail("a command was given inside can_execute, which may only look; move it to execute")
-            fail("a command was given to another character; only `me` takes commands, as in me.hurt(other, 1)")
+            if table.acting != NOBODY:
+                fail("a command was given to another character; only `me` takes commands, as in me.hurt(other, 1)")
+            table.commanded = 1
 
     def _may_assign(self, remedy: str) -> bool:
         """Every setter starts here."""

@@ -2,6 +2,7 @@
 
 import weakref
 from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
@@ -58,6 +59,8 @@ class Table(Storage):
 
     # Commands that are aimed at others, or may be given many times, wait here for the end of the tick.
     orders = value(int)
+    commanded = value(int)
+    """Whether a program has given commands since `hold_commands`."""
     order_room = value(int)
     order_what = scratch(int, _orders)
     order_source = scratch(int, _orders)
@@ -103,8 +106,12 @@ class Table(Storage):
         self.commanding = NOBODY
         """The same, once it is past `can_execute`."""
         self.deciding = False
+        self.held: tuple[int, int, dict[str, Array]] | None = None
+        """A tick, and the count of orders and the columns of commands as it began."""
         self.kind_names: list[str] = []
         self.listeners: dict[str, list[Callable[..., object]]] = {}
+        self.around_listeners: Callable[[], AbstractContextManager[None]] = nullcontext
+        """For a rewind, which has to know what they change."""
         self.kernels: dict[object, Any] = {}
         """The `MachineCode` of each kernel that has been asked for."""
         self.compiling: dict[Any, None] = {}
@@ -191,9 +198,11 @@ class Table(Storage):
         self.resize(dict.fromkeys(ORDER_FIELDS, min(4 * self.orders, MAX_COMMANDS)))
 
     def announce(self, event: str, cases: Iterable[tuple[Any, ...]]) -> None:
-        for arguments in cases:
-            for listener in self.listeners.get(event, [])[:]:
-                listener(*arguments)
+        if cases and event in self.listeners:
+            with self.around_listeners():
+                for arguments in cases:
+                    for listener in self.listeners.get(event, [])[:]:
+                        listener(*arguments)
 
     def add_kind(self, name: str) -> int:
         if name not in self.kind_names:
@@ -244,14 +253,23 @@ class Table(Storage):
             self.resize({name: len(cells)})
         self.write(slice(len(cells)), {name: cells})
 
+    def hold_commands(self) -> None:
+        """Have those that are waiting outlast `forget_tick`."""
+        columns = {name: self.array(name).copy() for name, field in self.declared.items() if field.is_command}
+        self.held, self.commanded = (self.tick, self.orders, columns), 0
+
     def forget_tick(self) -> None:
-        """Drop all that was decided since the last whole tick."""
+        """Drop all that was decided since the tick began."""
         for name, field in self.declared.items():
             if field.wiped:
                 self.array(name)[:] = field.blank
             elif field.lands_in:
                 self.array(name)[:] = self.array(field.lands_in)
         self.orders = self.stopped = 0
+        if self.held and self.held[0] == self.tick:
+            (_, self.orders, columns), self.held, self.commanded = self.held, None, 1
+            for name, cells in columns.items():
+                self.array(name)[: len(cells)] = cells
 
     def land(self, slot: int) -> None:
         """Do for one row what the end of a tick does for all."""
@@ -275,6 +293,15 @@ class Table(Storage):
                 cells[kept] = moved[cells[keep]] if field.refers else cells[keep]
                 cells[spare] = field.blank
         self.count, self.gone, self.regroup = len(keep), 0, 1
+        self.version += 1
+
+    def truncate(self, count: int) -> None:
+        """Drop the newest rows. The others stay where they are, so the commands that are waiting stay true."""
+        self.move_handles(np.append(np.arange(count), [NOBODY] * (self.count + 1 - count)))
+        for name, field in self.declared.items():
+            if field.shape is Shape.ROWS:
+                self.array(name)[count:] = field.blank
+        self.count, self.regroup = count, 1
         self.version += 1
 
     def move_handles(self, moved: Array) -> None:

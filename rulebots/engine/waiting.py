@@ -1,7 +1,6 @@
 """Commands that a program has given between ticks, as arrays for a snapshot. Mostly there are none."""
 
 import functools
-import zlib
 
 import numpy as np
 
@@ -75,11 +74,7 @@ def restore(table: Table, arrays: dict[str, Array]) -> None:
             table.array(name)[: len(cells)] = slots_of(table.array("id"), cells) if refers else cells
     for name in [name for name in arrays if name.startswith(KEY)]:
         table.array("order_key")[arrays[name]] = table.code(name.removeprefix(KEY))
-    table.orders = count
-
-
-def fingerprint(table: Table) -> int:
-    return sum(zlib.crc32(cells.tobytes()) for cells in capture(table).values())
+    table.orders, table.commanded, table.held = count, int(bool(arrays)), None
 
 
 def slots_of(ids: Array, wanted: Array) -> Array:

@@ -53,6 +53,7 @@ class Workbench:
         self.load_error: str | None = None
         """What is wrong with the files as last saved. The last good rules go on meanwhile."""
         self._timeline = Timeline(world, self.history, self._memory)
+        self._explained: tuple[int, int, Explanation] | None = None
         self._lineups = Lineups(world, [DEFAULT_KIND, *world.table.kind_names])
         self._reloads = Reloads(world, self._live)
         self._holds_work = world.tick > 0 or (isinstance(world, Composite) and bool(world.autosave_to))
@@ -114,7 +115,13 @@ class Workbench:
     def why(self) -> Explanation | None:
         """Of the selected fighter, if it is there."""
         me = self.world.characters.get(self.selected)
-        return None if me is None else why(self.world, me)
+        if me is None or self._timeline.is_meddled():
+            return me and why(self.world, me)
+        if not self._explained or self._explained[:2] != (me.id, self._timeline.moment):  # a window asks every frame
+            explanation = why(self.world, me)
+            self._timeline.settle()
+            self._explained = me.id, self._timeline.moment, explanation
+        return self._explained[2]
 
     def lineup(self, id: int | Handle) -> list[Entry]:
         """A fighter's rules, with those switched off. The ones that are on match its explanation's, in order."""

@@ -1,13 +1,14 @@
 """Rewind: keyframes, and one log of the changes from outside to replay between them."""
 
+import functools
 import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from rulebots.engine import waiting
 from rulebots.workbench.changes import Change, Revision
 from rulebots.workbench.history import History
+from rulebots.workbench.imprint import Imprint
 from rulebots.workbench.keyframes import Keyframe, Keyframes
 from rulebots.workbench.replays import ReplayDiffers, Replays
 from rulebots.world.composite import parts_of, states_in
@@ -28,11 +29,16 @@ class Timeline:
         self.log: dict[int, list[Change]] = {}
         self.keyframes = Keyframes(budget)
         self._replays = Replays(world)
-        self._version = self._stirs = self._waiting = 0
+        self._imprints = [Imprint(runner.table) for part in parts_of(world) for runner in part.runners]
+        self._stirs, self._listeners_wrote = 0, False
+        self.moment = 0
+        """Goes up whenever the world has been seen to change."""
+        for part in parts_of(world):
+            part.table.around_listeners = functools.partial(self._overhearing, [Imprint(r.table) for r in part.runners])
         self._kept_at = world.tick
         self._owed = self._cost = 0.0  # seconds: of ticks since the last keyframe, and of taking it
         self._origin = self._keep(essential=False)
-        self._settle()
+        self.settle()
         history.record()
 
     @property
@@ -62,6 +68,7 @@ class Timeline:
             self._replay(world.tick + 1)
             return
         began, tick, piecemeal = time.perf_counter(), world.tick, world.table.mid_tick
+        writes, self._listeners_wrote = self._writes(), False
         try:
             with self._replays.recording():
                 world.step()
@@ -73,7 +80,7 @@ class Timeline:
         finally:
             if world.tick > tick:  # even if a listener raised
                 self._owed += time.perf_counter() - began
-                self._played(piecemeal)
+                self._played(piecemeal, writes)
 
     def seek(self, tick: int) -> None:
         world = self._world
@@ -102,21 +109,32 @@ class Timeline:
         for edit in edits:
             self._apply(edit)
 
-    def _writes(self) -> int:
-        """Changes whenever a table does, other than by a plain tick, which adds 1 to its version."""
-        return sum([part.table.version - part.table.tick for part in parts_of(self._world)])
+    def is_meddled(self) -> bool:
+        """Whether a program has changed a table or what rules keep, or has given a command."""
+        return self._stirs != self._world.python.notice() or any(map(Imprint.differs, self._imprints))
 
-    def _marks(self) -> tuple[int, int, int]:
-        """They change when a program changes a table, changes what rules keep, or gives a command."""
-        commands = sum(waiting.fingerprint(runner.table) for runner in self._world.runners)
-        return self._writes(), self._world.python.notice(), commands
-
-    def _is_meddled(self) -> bool:
-        return self._marks() != (self._version, self._stirs, self._waiting)
-
-    def _settle(self) -> None:
+    def settle(self) -> None:
         """Take the world as it is for what the log and the keyframes lead to."""
-        self._version, self._stirs, self._waiting = self._marks()
+        self._world.python.notice()
+        self._settle_as_seen()
+
+    def _settle_as_seen(self) -> None:
+        self._stirs, self.moment = self._world.python.outside_changes, self.moment + 1
+        for imprint in self._imprints:
+            imprint.take()
+
+    def _writes(self) -> int:
+        return sum([imprint.writes for imprint in self._imprints])
+
+    @contextmanager
+    def _overhearing(self, imprints: list[Imprint]) -> Iterator[None]:
+        """Listeners are not told again in a replay, so a keyframe has to hold what they write."""
+        for imprint in imprints:
+            imprint.take()
+        try:
+            yield
+        finally:
+            self._listeners_wrote |= any(map(Imprint.differs, imprints))
 
     def _edits(self, after: int) -> list[Revision]:
         return [c for tick, changes in self.log.items() if tick > after for c in changes if isinstance(c, Revision)]
@@ -125,7 +143,7 @@ class Timeline:
         self._make(change)
         self._forget_future()
         self.log.setdefault(self._world.tick, []).append(change)
-        self._settle()
+        self.settle()
 
     def _make(self, change: Change) -> None:
         for world in parts_of(self._world) if isinstance(change, Revision) and change.each_part else [self._world]:
@@ -141,29 +159,28 @@ class Timeline:
             self._owed = math.inf  # the last keyframe may be far behind
         self.end = now
 
-    def _played(self, piecemeal: bool) -> None:
-        world, table = self._world, self._world.table
+    def _played(self, piecemeal: bool, writes: int) -> None:
+        world = self._world
         self.end = world.tick
-        self._waiting = 0
-        meddled = bool(table.listeners) and self._is_meddled()
+        meddled = bool(world.table.listeners) and (
+            self._listeners_wrote or self._stirs != world.python.notice() or writes != self._writes()
+        )
+        self._settle_as_seen()
         meddled |= piecemeal  # whoever played part of it may have given orders
         slow = self._owed > max(_LONGEST_REPLAY, _THRIFT * self._cost)
         if meddled or slow or world.tick - self._kept_at >= _LONGEST_GAP:
             self._keep(essential=meddled)
-        if meddled:
-            self._settle()
-        self._version, self._stirs = self._writes(), world.python.outside_changes
         self._history.record()
 
     def _notice_meddling(self) -> None:
         """A program may have changed the world behind the log's back. Only a keyframe can hold that."""
         table = self._world.table
-        if self._is_meddled() or (table.mid_tick and self._world.tick < self.end):
+        if self.is_meddled() or (table.mid_tick and self._world.tick < self.end):
             edits = self.edits_ahead
             self._forget_future()
             if not table.mid_tick:  # or the keyframe at its end will
                 self._keep(essential=True)
-            self._settle()
+            self.settle()
             for edit in edits:
                 self._apply(edit)
 
@@ -223,4 +240,4 @@ class Timeline:
             yield
         finally:
             listeners.update(heard)
-            self._settle()
+            self.settle()

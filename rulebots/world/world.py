@@ -272,21 +272,18 @@ class World:
         table = self.table
         if table.deciding:
             raise RuleError("a rule cannot look into the world that it is running in")
-        count, fielded, orders = table.count, table.fielded, table.orders
-        waiting = {name: table.array(name).copy() for name, f in table.declared.items() if f.is_command}
-        given = [extra.table.orders for extra in self.extra_tables.values()]
+        count, fielded, lent = table.count, table.fielded, [runner.table.lent for runner in self.runners]
         for runner in self.runners:
-            runner.table.deciding = True
+            runner.table.heed_lent()
+            runner.table.hold_commands()
+            runner.table.deciding, runner.table.lent = True, {}
         try:
             yield
         finally:
-            for runner in self.runners:
+            for runner, objects in zip(self.runners, lent, strict=True):
                 runner.table.deciding, runner.table.acting, runner.table.commanding = False, NOBODY, NOBODY
+                runner.table.lent = objects
             self._forget_tick()
-            for name, cells in waiting.items():  # commands given between ticks still stand
-                table.array(name)[:count] = cells
-            for runner, count_given in zip(self.runners, [orders, *given], strict=True):
-                runner.table.orders = count_given
             self._turn_away(count, fielded)
 
     @interruptible
@@ -328,6 +325,8 @@ class World:
         """Play ticks for as long as they need no Python. Returns how many are left, of which one may be begun."""
         table = self.table
         while ticks and self._plays_alone and table.resolvers and not table.listeners and self.runner.is_all_compiled():
+            if table.commanded:
+                table.hold_commands()
             ticks -= self._plays_alone(min(ticks, _MOST_TICKS_A_CALL, 1 + _MOST_TURNS_A_CALL // (1 + table.count)))
             if table.stopped == CROWDED:
                 with Postponed():
@@ -347,6 +346,9 @@ class World:
             crowded = self._play(self)
             self._finish_tick(table.count, crowded)
             return
+        for runner in self.runners:
+            if runner.table.commanded:
+                runner.table.hold_commands()
         count, fielded = table.count, table.fielded
         table.deciding = True
         try:
@@ -415,7 +417,7 @@ class World:
         table = self.table
         if table.count > count:
             table.next_id, table.fielded = table.id[count], fielded
-            table.compact()
+            table.truncate(count)
 
     def _finish_tick(self, first_arrival: int, crowded: bool) -> None:
         table = self.table
