@@ -19,6 +19,7 @@ from rulebots.compiler.types import Static, Type
 
 SLICE = 0.003
 """Seconds. Translating takes this long at a time, and then leaves the battle alone for as long."""
+_LONGEST_SLICE = 0.05  # slow ticks earn longer slices, or those who most need machine code would get it last
 _ON_EXIT = 1.0  # seconds spent at most on handing unfinished work to the worker
 _MOST_TRIES = 3
 _C_TYPES = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
@@ -45,6 +46,7 @@ class Program:
         self.entry: Callable[..., int] | None = None
         """It takes the addresses of the module's symbols and of the guard's settings, and then the arguments."""
         _unfinished.append(self)
+        _rest(0.0)  # so that time with nothing to compile earns nothing
 
     @property
     def is_translated(self) -> bool:
@@ -64,13 +66,12 @@ class Program:
 
     def advance(self) -> None:
         """Do a little of what is left, unless that was done a moment ago."""
-        global _rests_until
         if not self.is_settled and (began := time.perf_counter()) >= _rests_until and _lock.acquire(blocking=False):
             try:
-                self._work(began + SLICE, 0.0)
+                self._work(began + max(SLICE, min((began - _rests_until) / 2, _LONGEST_SLICE)), 0.0)
             finally:
                 _lock.release()
-            _rests_until = 2 * time.perf_counter() - began
+            _rest(min(time.perf_counter() - began, SLICE))
 
     def translate(self) -> None:
         """Do all that does not need LLVM."""
@@ -119,6 +120,11 @@ class Program:
         self._translation = None
 
 
+def _rest(seconds: float) -> None:
+    global _rests_until
+    _rests_until = max(_rests_until, time.perf_counter() + seconds)
+
+
 def wait_for(programs: Sequence[Program], progress: bool = False) -> None:
     """With `progress`, a line on standard error says how far it has got, if that takes a while."""
     began, shown = time.perf_counter(), False
@@ -137,7 +143,7 @@ def wait_for(programs: Sequence[Program], progress: bool = False) -> None:
 def hand_over() -> None:
     """Give the worker what a short run did not get to, so that the next run finds it in the cache."""
     deadline = time.perf_counter() + _ON_EXIT
-    while _unfinished and time.perf_counter() < deadline:
+    while _unfinished and time.perf_counter() < deadline and not background.is_warm():
         program = _unfinished.popleft()
         if not program.is_translated:
             with _lock:

@@ -128,6 +128,11 @@ def code_for(module: Module) -> Code:
     return _codes[key]
 
 
+def is_warm() -> bool:
+    """Whether something has been asked for, and the cache has had it all."""
+    return bool(_codes) and _worker is None
+
+
 def leave() -> None:
     if _worker and _worker.is_alive:
         _worker.leave()
