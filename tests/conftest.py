@@ -1,3 +1,4 @@
+import compileall
 import importlib.util
 import itertools
 import socket
@@ -17,6 +18,11 @@ settings.register_profile("quick", derandomize=True, deadline=None, max_examples
 settings.load_profile("quick")
 
 LOOPBACK = ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard"]
+
+
+def pytest_sessionstart(session):
+    """An editable install may have no bytecode, and the tests start many processes."""
+    compileall.compile_dir(session.config.rootpath / "rulebots", quiet=2)
 
 
 @pytest.fixture(scope="session")

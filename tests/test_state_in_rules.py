@@ -20,7 +20,7 @@ from rulebots.jobs import Bundle
 from rulebots.lab import battles
 from rulebots.lab.variant import Variant
 from rulebots.workbench import Workbench
-from tests.tools import always
+from tests.tools import always, prepared
 
 KINDS = [
     *("OnSelf", "InGlobals", "InClass", "InClosures", "InDataclasses", "InSets", "InFighters", "InArrays"),
@@ -274,7 +274,7 @@ def test_a_compiled_rule_and_a_python_one_that_share_a_global_rewind_together(mo
     for compile in (True, False):
         world = World(compile=compile)
         world.factory.create_many(0, 3, rules=[mine.Call(), mine.Heed()])
-        bench = Workbench(world)
+        bench = Workbench(prepared(world))
         runs.append(digests(world, bench.step, 5))
         assert [bench.seek(tick) or world.digest() for tick in range(5, -1, -1)] == runs[0][::-1]
         assert (world.profile().rows()[1].compiled, mine.PACE) == (compile, 0)

@@ -14,6 +14,12 @@ def once(do):
     return Rule.of(lambda me: me.tick == 0, do)
 
 
+def prepared(world):
+    """With all its machine code. A battle does not wait for that, so a short test would check only Python."""
+    world.prepare()
+    return world
+
+
 def brawl(rules, *, compile, count=24, seed=3, **options):
     """Two teams of medics and soldiers, with `rules` in front of the stock ones."""
     world = World(seed=seed, size=8, compile=compile, **options)

@@ -148,7 +148,10 @@ def test_new_writes_a_clean_scene_and_a_passing_test_and_overwrites_nothing(rule
     assert rulebots("new", str(folder)).code == 0
     code, out, _ = rulebots("check", str(folder / "scene.toml"), "--seeds", "1", "--ticks", "700")
     assert (code, "no findings in 1 battle" in out) == (0, True)
-    done = subprocess.run([sys.executable, "-m", "pytest"], cwd=folder, capture_output=True, text=True, timeout=120)
+    env = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}  # as a user's is
+    done = subprocess.run(
+        [sys.executable, "-m", "pytest"], env=env, cwd=folder, capture_output=True, text=True, timeout=120
+    )
     assert "2 passed" in done.stdout and "test_the_first_ten_seconds" in done.stdout
     (folder / "scene.toml").unlink()
     (folder / "my_rules.py").write_text("mine")

@@ -13,7 +13,7 @@ from scipy.sparse.csgraph import dijkstra
 from rulebots import InputError, Rule, World
 from rulebots.combat.grid import first_obstacle, is_far_from_walls, misses_walls
 from rulebots.combat.steps import label_regions
-from tests.tools import always, arena, in_wall, random_ground
+from tests.tools import always, arena, in_wall, prepared, random_ground
 
 
 class GoTo(Rule):
@@ -49,7 +49,7 @@ def walkers(seed, side, share, count):
             0, [line + 0.5 - side / 2 for line in divmod(start, side)[::-1]], rules, speed=rng.choice([6, 20])
         )
         me.memory["y"], me.memory["x"] = (line + 0.5 - side / 2 for line in divmod(goal, side))
-    return world, ground, shortest(ground, goals)[range(count), starts]
+    return prepared(world), ground, shortest(ground, goals)[range(count), starts]
 
 
 @pytest.mark.parametrize(
@@ -93,6 +93,7 @@ def test_a_whole_crowd_gets_through_a_door():
     world.factory.create_many(0, 60, (-8, -8, -1, 8), [GoTo()])
     for me in world.characters:
         me.memory["x"], me.memory["y"] = 5, -5
+    world.prepare()
     for _ in range(1500):
         world.step()
         assert not in_wall(world.terrain.ground, world.table.array("x"), world.table.array("y")).any()

@@ -10,7 +10,7 @@ from rulebots.core.errors import InputError, RuleError
 from rulebots.crafting.columns import ITEM, X, Y
 from rulebots.crafting.rules import Craft, Equip, Gather, Loot, Trade
 from rulebots.rules import Die
-from tests.tools import once
+from tests.tools import once, prepared
 
 GEAR = {
     "wooden club": {"on": "hand", "adds": {"damage": 0.5}},
@@ -175,7 +175,7 @@ def test_compiled_rules_do_as_python_does():
         )
         world.factory.create_many(0, 6, rules=[Gather()])
         profile = world.profile()
-        world.step(150)
+        prepared(world).step(150)
         return world.digest(), [(row.compiled, row.chosen > 0) for row in profile.rows()]
 
     assert played(True) == (played(False)[0], [(True, True)])

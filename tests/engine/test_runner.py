@@ -54,6 +54,7 @@ def test_a_batch_does_what_each_actor_would(lists, compile):
     actors = [Actor(Stand(id), lists[id % len(lists)]) for id in range(7)]
     for actor in actors:
         world.factory.create(0, rules=actor.rules)
+    world.prepare()
     for tick in range(12):
         if tick == 7:
             actors[0].rules = world.actors[0].rules = lists[-1]
@@ -96,6 +97,7 @@ def test_a_list_assigned_during_a_tick_starts_on_the_next():
 
 def test_a_profile_counts_tests_and_choices():
     world = brawl([Coin(0, 1, passive=True), PythonCoin(1, 3)], compile=True, count=6)
+    world.prepare()
     profile = world.profile()
     world.step(6)
     passive, python, die = profile.rows()[:3]

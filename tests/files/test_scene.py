@@ -2,6 +2,7 @@ import pytest
 
 from rulebots import InputError, load_scene
 from rulebots.world.kinds import BUILT_IN_STATS
+from tests.tools import prepared
 
 AMBUSH = """
 title = "Ambush"
@@ -67,7 +68,7 @@ def test_a_rule_file_and_its_sibling_compile_and_follow_edits(write):
     write("creep.py", "\ufeff" + CREEP.replace("\n", "\r\n"))
     for sign, x in (("+", 2.5), ("-", -2.5)):
         write("pace.py", f"def far_point(me):\n    return me.x {sign} 1, 0.0")
-        world = load_scene("a.toml")
+        world = prepared(load_scene("a.toml"))
         profile = world.profile()
         world.step(60)
         assert [row.status for row in profile.rows()] == ["compiled"]

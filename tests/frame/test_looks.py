@@ -110,7 +110,7 @@ def test_faulty_looks_pause_the_window_and_say_why_once(controls_for, capsys, ho
 def test_every_shape_reaches_a_real_window(desktop, tmp_path):
     Image.fromarray(np.array([[[255, 0, 255]] * 8] * 4 + [[[0, 255, 255]] * 8] * 4, np.uint8)).save(tmp_path / "a.png")
     (tmp_path / "game.py").write_text(f"""
-import sys; sys.path.append({str(PAGE.parents[1])!r})
+import sys; sys.path.append({str(PAGE.parents[2])!r})
 import rulebots
 from rulebots.frame import Polygon, Sprite, Text, Tiles
 from tests.frame.flags import FlagLooks, flag_world

@@ -5,6 +5,7 @@ import pytest
 from rulebots import Character, InputError, Rule, RuleError, World, load_scene
 from rulebots.lab import tournament
 from rulebots.lab.fair_play import enforce
+from tests.tools import prepared
 
 HEAD = "import os\nfrom rulebots import Rule\nfrom rulebots.rules import *\n"
 ENTRANTS = {
@@ -65,7 +66,7 @@ def test_the_ban_holds_for_entrants_only(compile):
         world = World(compile=compile)
         me = world.factory.create(team, rules=[Smite()])
         enforce(world)
-        world.step()
+        prepared(world).step()
         return world.characters[me.id].health
 
     assert step(team=2) == 4

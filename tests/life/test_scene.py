@@ -11,6 +11,7 @@ from rulebots.workbench.bench import Workbench
 from rulebots.workbench.changes import Retune
 from rulebots.world.optional import OPTIONAL, module_of
 from tests.life.lands import creature, land
+from tests.tools import prepared
 
 VALLEY = """
 size = 12
@@ -40,7 +41,7 @@ def scene(tmp_path):
 
 
 def test_the_stock_rules_compile_and_live_the_same_life_as_in_python_and_after_a_save(scene, tmp_path):
-    compiled, interpreted = load_scene(scene(VALLEY)), load_scene(scene(VALLEY), compile=False)
+    compiled, interpreted = prepared(load_scene(scene(VALLEY))), load_scene(scene(VALLEY), compile=False)
     profile = compiled.profile()
     compiled.step(400)
     interpreted.step(200)

@@ -12,6 +12,7 @@ from rulebots.regions import Watch
 from rulebots.regions.biomes import STOCK
 from rulebots.workbench.bench import Workbench
 from tests.regions.worlds import CRAFTING, ROVERS, March, open_world, scene
+from tests.tools import prepared
 
 
 def test_unwatched_regions_run_ten_times_slower_and_take_turns(tmp_path):
@@ -95,7 +96,7 @@ def test_a_save_goes_on_as_the_world_would_have_and_compiled_as_in_python(tmp_pa
     world.follow(2)
     world.step(45)
     rulebots.save(world, tmp_path / "w.save")
-    resumed = load_scene(tmp_path / "w.save")
+    resumed = prepared(load_scene(tmp_path / "w.save"))
     for each in (world, resumed):
         each.step(200)
     assert (resumed.digest(), resumed.followed, resumed.grid) == (world.digest(), 2, world.grid)

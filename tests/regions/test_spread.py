@@ -2,13 +2,16 @@
 
 import json
 import os
+from contextlib import nullcontext
 
 import pytest
 
 from rulebots import Rule, load_scene
 from rulebots.cli import main
 from rulebots.core.errors import InputError
-from tests.regions.worlds import CRAFTING, ROVERS, open_world, scene
+from rulebots.jobs.executor import LocalExecutor
+from tests.regions.worlds import CRAFTING, ROVERS, backlog_once_compiled, open_world, scene
+from tests.tools import prepared
 
 # At tick 25, the first process to find a file "fuse" kills those that it lists, if they are its parent, and itself.
 TRAP = """
@@ -58,6 +61,19 @@ def expected(trapped):
     return world.digest()
 
 
+@pytest.fixture(scope="module")
+def lone_executor():
+    with LocalExecutor(1) as executor:
+        yield executor
+
+
+@pytest.fixture
+def warm_worker(lone_executor, monkeypatch):
+    """One process for all the tests that do not kill it."""
+    monkeypatch.setattr("rulebots.regions.workers.open_executor", lambda **_: nullcontext(lone_executor))
+    return lone_executor
+
+
 def test_local_workers_give_the_same_digest_though_one_is_killed(trapped, expected, tmp_path):
     world = load_scene(trapped, compile=False)
     start = world.snapshot()
@@ -80,14 +96,16 @@ def test_a_cluster_gives_the_same_digest_though_a_worker_is_killed(cluster, trap
     assert sum(worker.status() == "zombie" for worker in workers) == 1
 
 
-def test_compiled_rules_give_the_same_digest_on_a_worker():
-    here, there = load_scene("wasteland"), load_scene("wasteland")
+def test_compiled_rules_give_the_same_digest_on_a_worker(warm_worker):
+    here, there = prepared(load_scene("wasteland")), load_scene("wasteland")
+    assert list(warm_worker.run(backlog_once_compiled, ["wasteland"])) == [("wasteland", None)]
     here.step(200)
     with there.spread(workers=1) as step:
         step(200)
     assert there.digest() == here.digest()
 
 
+@pytest.mark.usefixtures("warm_worker")
 def test_a_rules_error_on_a_worker_is_raised_here_and_leaves_the_last_exchange(trapped, expected, tmp_path):
     world = load_scene(trapped, compile=False)
     (tmp_path / "curse").touch()
@@ -144,6 +162,7 @@ def test_run_watches_the_region_that_it_is_told_to(tmp_path, capsys):
     assert json.loads(capsys.readouterr().out)["digest"] == world.digest()
 
 
+@pytest.mark.usefixtures("warm_worker")
 def test_rules_that_keep_state_bring_the_run_back_into_one_process(trapped, tmp_path):
     counting = TRAP.replace('["trapped"] += 1', '["trapped"] = Trap.calls = getattr(Trap, "calls", 0) + 1')
     (tmp_path / "trap.py").write_text(counting)

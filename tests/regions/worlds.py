@@ -2,6 +2,7 @@
 
 from rulebots import Rule, load_scene
 from rulebots.files.shipped import find_scene
+from tests.tools import prepared
 
 CRAFTING = f"[crafting]\nrecipes = '{find_scene('stone-age').parent / 'recipes' / 'stone_age.toml'}'"
 ROVERS = """
@@ -37,6 +38,11 @@ def scene(folder, regions='grid = 3\nmap = ["plains"]', rest="", size=10):
 
 def open_world(folder, *arguments, compile=False, seed=None, **keywords):
     return load_scene(scene(folder, *arguments, **keywords), compile=compile, seed=seed)
+
+
+def backlog_once_compiled(name):
+    """A task for a worker, whose later worlds then find their machine code ready."""
+    return prepared(load_scene(name)).backlog()
 
 
 def ids(world):

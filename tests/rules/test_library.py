@@ -28,7 +28,7 @@ from rulebots.rules import (
     When,
 )
 from rulebots.rules.kinds import STOCK_KINDS
-from tests.tools import arena, once, random_ground
+from tests.tools import arena, once, prepared, random_ground
 
 
 class Warlock(Rule):
@@ -59,7 +59,7 @@ def everything(compile):
 
 
 def test_the_whole_library_compiles_plays_the_same_and_survives_a_snapshot():
-    compiled, interpreted = everything(True), everything(False)
+    compiled, interpreted = prepared(everything(True)), prepared(everything(False))
     profile = compiled.profile()
     for _ in range(10):
         compiled.step(60)
@@ -81,7 +81,7 @@ def wins(ours, theirs, seeds, **stats):
         for side, area in enumerate([(-12, -5, -7, 5), (7, -5, 12, 5)]):
             own, kind, count = ours if side == team else theirs
             world.factory.create_many(side, count, area, own, kind, **stats)
-        won += world.run(7200) == team
+        won += prepared(world).run(7200) == team
     return won
 
 

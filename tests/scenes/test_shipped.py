@@ -1,6 +1,11 @@
 import pytest
 
 from rulebots import load_scene
+from tests.tools import prepared
+
+
+def ready(name):
+    return prepared(load_scene(name))
 
 
 @pytest.mark.parametrize(("name", "fighters"), [("empty", 0), ("crowd", 1000), ("horde", 100_000)])
@@ -10,8 +15,7 @@ def test_a_scene_has_its_advertised_size(name, fighters):
 
 @pytest.mark.parametrize("name", ["skirmish", "crowd", "cowards", "heroes"])
 def test_a_battle_is_won_with_every_rule_compiled_and_used(name):
-    world = load_scene(name)
-    world.prepare()
+    world = ready(name)
     profile = world.profile()
     world.run(7200)
     assert world.winner is not None
@@ -21,25 +25,23 @@ def test_a_battle_is_won_with_every_rule_compiled_and_used(name):
 
 @pytest.mark.parametrize("name", ["siege", "ambush", "maze", "kiting", "king-of-the-hill"])
 def test_a_tactical_scene_is_won_in_about_a_minute_with_every_rule_compiled(name):
-    world = load_scene(name)
-    world.prepare()
+    world = ready(name)
     profile = world.profile()
     assert world.run(90 * 60) is not None  # over six seeds, the siege lasts from 60 to 77 seconds
     assert {row.rule: row.status for row in profile.rows() if not row.compiled} == {}
 
 
 def test_the_archers_win_only_by_kiting():
-    kiting, standing = load_scene("kiting"), load_scene("kiting")
+    kiting, standing = ready("kiting"), ready("kiting")
     for actor in standing.actors:
         actor.rules = [rule for rule in actor.rules if rule.name != "Kite"]
     assert (kiting.run(3600), standing.run(3600)) == (0, 1)
 
 
 def test_the_pack_wins_only_by_keeping_together_and_the_ruins_show_each_roaming_rule():
-    flocking, scattered = load_scene("ruins"), load_scene("ruins")
+    flocking, scattered = ready("ruins"), ready("ruins")
     for actor in scattered.actors:
         actor.rules = [rule for rule in actor.rules if rule.name != "Flock"]
-    flocking.prepare()
     profile = flocking.profile()
     assert (flocking.run(9000), scattered.run(9000)) == (0, 1)  # over eight seeds, five wins against none
     shown = {row.rule for row in profile.rows() if row.compiled and row.chosen}
@@ -47,7 +49,7 @@ def test_the_pack_wins_only_by_keeping_together_and_the_ruins_show_each_roaming_
 
 
 def test_the_ambushers_keep_still_until_the_column_is_in_the_marsh_and_then_win():
-    world = load_scene("ambush")
+    world = ready("ambush")
     while not world.teams.memory(1)["alarm"] and world.tick < 3600:
         assert all(me.health == me.max_health for me in world.characters)
         world.step()
@@ -56,7 +58,7 @@ def test_the_ambushers_keep_still_until_the_column_is_in_the_marsh_and_then_win(
 
 
 def test_the_hill_is_won_with_both_teams_still_standing():
-    world = load_scene("king-of-the-hill")
+    world = ready("king-of-the-hill")
     assert world.teams.memory(world.run(3600))["held"] == pytest.approx(15, abs=0.02)
     assert all(world.survivors())
 
@@ -68,7 +70,7 @@ def test_the_duellists_kill_each_other():
 
 
 def test_the_heroes_fight_the_same_battle_in_python():
-    compiled, interpreted = load_scene("heroes"), load_scene("heroes", compile=False)
+    compiled, interpreted = ready("heroes"), load_scene("heroes", compile=False)
     compiled.step(600)
     interpreted.step(600)
     assert compiled.digest() == interpreted.digest()

@@ -12,6 +12,7 @@ from rulebots.jobs import open_executor
 from rulebots.lab import compare
 from rulebots.town import Demolish
 from rulebots.workbench.bench import Workbench
+from tests.tools import prepared
 from tests.town.towns import check_books, places_of
 from tests.workbench.test_live_edit import wait
 
@@ -31,7 +32,7 @@ def edit(scene, old, new):
 
 
 def test_the_town_raises_fighters_who_craft_their_gear_and_hold_the_pass():
-    world = load_scene("kingdom")
+    world = prepared(load_scene("kingdom"))
     profile = world.profile()
     assert world.run(150 * SECOND) == 0
     chosen = Counter()
@@ -43,7 +44,7 @@ def test_the_town_raises_fighters_who_craft_their_gear_and_hold_the_pass():
 
 
 def test_why_explains_a_recruit_and_a_house():
-    world = load_scene("kingdom")
+    world = prepared(load_scene("kingdom"))
     world.step(5 * SECOND)
     recruit, house, before = world.characters[4], world.systems["town"].houses[0], world.digest()
     assert (why(world, recruit).chosen, why(world, house)["Devolve"].reads) == ("Gather", {"bad_days": 0})

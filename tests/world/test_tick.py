@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from benchmarks.peers import starts
 from rulebots import Rule, RuleError, World
 from rulebots.rules import AttackEnemy, Die, FindEnemy, FollowEnemy, default_rules
-from tests.tools import always, brawl, once
+from tests.tools import always, brawl, once, prepared
 
 
 def reference(count, layout, **options):
@@ -15,7 +15,7 @@ def reference(count, layout, **options):
     world = World(seed=1, size=side, **options)
     for team, x, y in rows:
         world.factory.create(team=team, position=(x, y))
-    world.step(600)
+    prepared(world).step(600)
     return world
 
 
@@ -112,7 +112,7 @@ def test_a_rule_that_raises_leaves_the_last_whole_tick(compile):
             me.hurt(me, 0.01)
             me.memory["m"] = 1 / (me.tick - 30 + me.id - 5 if me.id == 5 else 1)
 
-    world, twin = brawl([Divide()], compile=compile), brawl([Divide()], compile=compile)
+    world, twin = prepared(brawl([Divide()], compile=compile)), brawl([Divide()], compile=compile)
     twin.step(30)
     for _ in range(2):
         with pytest.raises(ZeroDivisionError, match=r"Divide \(test_tick.py, line \d+\), for soldier 5 on tick 30"):
@@ -228,7 +228,7 @@ def test_compiled_mistakes_give_the_same_message():
     for Mistaken.case in range(9):
         messages = []
         for compile in (False, True):
-            world = brawl([Mistaken()], compile=compile)
+            world = prepared(brawl([Mistaken()], compile=compile))
             with pytest.raises(RuleError) as caught:
                 world.step()
             messages.append(str(caught.value))
@@ -244,5 +244,5 @@ def test_more_commands_than_there_was_room_for_all_count():
     world = World()
     for team in (0, 1):
         world.factory.create_many(team, 100, rules=[once(blast)])
-    world.step()
+    prepared(world).step()
     assert {each.health for each in world.characters} == {5 - 100 / 64}

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from rulebots import InputError, World
 from rulebots.rules import Die, default_rules
-from tests.tools import always, brawl
+from tests.tools import always, brawl, prepared
 
 
 def test_a_new_fighter_has_the_default_stats():
@@ -147,7 +147,7 @@ def remember_someone(me):
 def test_a_restored_snapshot_plays_on_identically(seed, tick, collisions):
     rule = always(remember_someone)
     rule.passive = True
-    world = brawl([rule], compile=True, count=150, seed=seed, collisions=collisions)
+    world = prepared(brawl([rule], compile=True, count=150, seed=seed, collisions=collisions))
     first = world.characters[0]
     world.step(tick)
     snapshot, then, was = world.snapshot(), world.digest(), first.health
@@ -172,11 +172,12 @@ def test_the_digest_ignores_memory_that_is_zero():
 
 
 def test_memory_stays_flat_as_fighters_with_their_own_lists_come_and_go():
-    world = World(compile=False)
+    world = prepared(World(compile=False))
 
     def churn():
-        for _ in range(300):
-            world.factory.create(0, rules=[Die(), *default_rules()[1:2]], health=0)
+        for _ in range(30):
+            for _ in range(10):
+                world.factory.create(0, rules=[Die(), *default_rules()[1:2]], health=0)
             world.step()
         gc.collect()
         return tracemalloc.get_traced_memory()[0]
