@@ -143,9 +143,10 @@ def wait_for(programs: Sequence[Program], progress: bool = False) -> None:
 def hand_over() -> None:
     """Give the worker what a short run did not get to, so that the next run finds it in the cache."""
     deadline = time.perf_counter() + _ON_EXIT
-    while _unfinished and time.perf_counter() < deadline and not background.is_warm():
+    while _unfinished and time.perf_counter() < deadline:
         program = _unfinished.popleft()
-        if not program.is_translated:
+        is_likely_cached = program._rule is None and background.is_warm()  # kernels come together, and are not edited
+        if not (program.is_translated or is_likely_cached):
             with _lock:
                 program._work(deadline, 0.0)
     background.leave()
