@@ -13,7 +13,7 @@ SINGLE = [
 
 
 def test_every_option_that_takes_one_value_refuses_a_second():
-    assert ("tune", "--kind") in SINGLE and ("run", "--seed") in SINGLE
+    assert ("tune", "--team") in SINGLE and ("run", "--seed") in SINGLE
     command = typer.main.get_command(app)
     for name, option in SINGLE:
         with pytest.raises(typer.Exit) as stopped:
@@ -22,8 +22,8 @@ def test_every_option_that_takes_one_value_refuses_a_second():
 
 
 def test_the_refusal_names_the_option():
-    result = CliRunner().invoke(app, "ablate cowards --kind coward --kind fighter")
-    assert result.stderr == "--kind is given 2 times, and ablate takes only one\n"
+    result = CliRunner().invoke(app, "ablate cowards --team 0 --team 1")
+    assert result.stderr == "--team is given 2 times, and ablate takes only one\n"
 
 
 def test_lists_flags_and_values_that_look_like_options_may_repeat():

@@ -5,6 +5,7 @@ import pytest
 from rulebots import Rule, World, rules
 from rulebots.rules import (
     AttackEnemy,
+    Best,
     Commit,
     Cooldown,
     Die,
@@ -16,10 +17,12 @@ from rulebots.rules import (
     FollowEnemy,
     Guard,
     Kite,
+    Machine,
     Parallel,
     Patrol,
     Retaliate,
     Retarget,
+    Scored,
     Search,
     Shoot,
     Steps,
@@ -50,7 +53,10 @@ def everything(compile):
     scout += [Cooldown(Steps(FollowEnemy(), AttackEnemy()), 0.5), Search(), When(lambda me: me.id % 2, Wander())]
     scout += [FirstOf(Flock(), Patrol(["hill", (3, 3)]))]
     world.factory.define("scout", scout, sight=5, view_angle=120, line_of_sight=True, learning=5, regeneration=0.1)
-    world.factory.define("guard", [Die(), Guard("hill"), Parallel(FollowEnemy(), AttackEnemy())])
+    watch = Machine("post", {"post": Guard("hill"), "off": []}, [("post", 2, "off")])
+    world.factory.define(
+        "guard", [Die(), watch, Best(Scored(Parallel(FollowEnemy(), AttackEnemy()), 1)), Guard("hill")]
+    )
     for team in range(3):
         for kind in [*STOCK_KINDS, "scout", "guard"]:
             world.factory.create_many(team, 4 if team == 0 else 2, kind=kind)
