@@ -1,4 +1,5 @@
 import compileall
+import gc
 import importlib.util
 import itertools
 import socket
@@ -23,6 +24,10 @@ LOOPBACK = ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-d
 def pytest_sessionstart(session):
     """An editable install may have no bytecode, and the tests start many processes."""
     compileall.compile_dir(session.config.rootpath / "rulebots", quiet=2)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection would go through every library that any test imports
 
 
 @pytest.fixture(scope="session")

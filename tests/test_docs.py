@@ -5,6 +5,7 @@ import re
 import runpy
 import shlex
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,7 @@ from docs import pictures
 from rulebots import load_scene
 from rulebots.cli import main
 from rulebots.files.shipped import shipped_scenes
+from rulebots.jobs.executor import LocalExecutor
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -36,6 +38,14 @@ def assert_shows(shown, printed):
     assert is_same, f"The page shows:\n{shown}\nbut the example prints:\n{printed}"
 
 
+@pytest.fixture(scope="module")
+def one_worker_for_all_pages():
+    with LocalExecutor(1) as executor, pytest.MonkeyPatch.context() as patch:
+        patch.setattr("rulebots.jobs.open_executor", lambda **_: nullcontext(executor))
+        yield
+
+
+@pytest.mark.usefixtures("one_worker_for_all_pages")
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.name)
 def test_the_examples_print_what_is_shown(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)

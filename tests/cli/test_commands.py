@@ -11,6 +11,7 @@ from rulebots.cli import battle
 
 def test_json_gives_the_battle_that_the_library_does(rulebots):
     world = load_scene("skirmish", seed=5)
+    world.prepare()
     world.run(36_000)
     code, out, _ = rulebots("run", "skirmish", "--seed", "5", "--json")
     expected = {"ticks": world.tick, "survivors": world.survivors(), "winner": world.winner, "digest": world.digest()}

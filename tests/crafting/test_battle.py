@@ -162,7 +162,7 @@ def test_a_mistake_in_the_section_names_its_place(tmp_path, text, message):
 
 
 def test_the_makers_win_by_crafting():
-    world, unskilled = load_scene("stone-age", compile=False), load_scene("stone-age", compile=False)
+    world, unskilled = prepared(load_scene("stone-age")), prepared(load_scene("stone-age"))
     for actor in unskilled.actors:
         actor.rules = rulebots.rules.default_rules()
     assert (world.run(3600), unskilled.run(3600)) == (0, 1)

@@ -52,7 +52,7 @@ def test_why_explains_a_recruit_and_a_house():
 
 
 def test_a_rewind_and_a_save_each_play_on_the_same(write):
-    bench = Workbench(load_scene("kingdom"))
+    bench = Workbench(prepared(load_scene("kingdom")))
     bench.step(16 * SECOND + 7)
     save(bench.world, "kingdom.save")
     demolition = Demolish(*places_of(bench.world.systems["town"], "barracks"))

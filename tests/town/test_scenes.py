@@ -3,11 +3,12 @@ import json
 import pytest
 
 from rulebots import load_scene, save
+from tests.tools import prepared
 from tests.town.towns import check_books, check_ground, diary, pass_days, places_of
 
 
 def test_the_city_reaches_the_top_falls_without_water_and_recovers_with_it():
-    world = load_scene("city")
+    world = prepared(load_scene("city"))
     town = world.systems["town"]
     pass_days(world, 220)
     people, fountains = town.population, places_of(town, "fountain")
@@ -54,7 +55,7 @@ def test_run_plays_a_town_that_has_no_battle(rulebots):
 
 
 def test_the_town_beats_off_the_raid_only_with_its_barracks():
-    world, unarmed = load_scene("raid"), load_scene("raid")
+    world, unarmed = prepared(load_scene("raid")), prepared(load_scene("raid"))
     town = unarmed.systems["town"]
     town.demolish(*places_of(town, "barracks"))
     assert (world.run(150 * 60), unarmed.run(150 * 60)) == (0, 1)
