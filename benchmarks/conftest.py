@@ -1,6 +1,14 @@
+import sys
+
 import pytest
 
+from benchmarks.versions import Version, check_out
+
 FIGURES = pytest.StashKey[dict]()
+
+
+def pytest_addoption(parser):
+    parser.addoption("--released-python", default=sys.executable, help="an interpreter with Numba, for the release")
 
 
 def pytest_configure(config):
@@ -16,6 +24,16 @@ def pytest_xdist_auto_num_workers():
 @pytest.fixture(autouse=True)
 def remember_figures(request, benchmark):
     request.config.stash[FIGURES][request.node.name] = benchmark.extra_info
+
+
+@pytest.fixture(scope="session")
+def current(pytestconfig, tmp_path_factory):
+    return Version(sys.executable, pytestconfig.rootpath, tmp_path_factory.mktemp("current")).as_installed()
+
+
+@pytest.fixture(scope="session")
+def released(pytestconfig, tmp_path_factory):
+    return check_out(pytestconfig.rootpath, pytestconfig.option.released_python, tmp_path_factory.mktemp("released"))
 
 
 def pytest_terminal_summary(terminalreporter, config):

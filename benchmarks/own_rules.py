@@ -1,4 +1,4 @@
-"""Rules as a user would write them. None changes the reference battle, so its survivors still check each run."""
+"""Rules as a user would write them. `Charge` and `Overfed` keep the reference battle's survivors."""
 
 from rulebots import Character, Rule
 
@@ -25,3 +25,35 @@ class Overfed(Rule[Character]):
 
     def execute(self, me):
         me.die()
+
+
+class Utility(Rule[Character]):
+    """Scores three things to do, and does the best. The first of equals wins."""
+
+    def can_execute(self, me):
+        return me.has_enemy
+
+
+class ChooseByIfs(Utility):
+    def execute(self, me):
+        attack = 1.0 if me.close_to_enemy else 0.0
+        chase = 0.6
+        flee = 1 - me.health / me.max_health
+        if attack >= chase and attack >= flee:
+            me.attack(me.enemy)
+        elif chase >= flee:
+            me.move_towards(me.enemy)
+        else:
+            me.move_away_from(me.enemy)
+
+
+class ChooseByDict(Utility):
+    def execute(self, me):
+        scores = {"attack": 1.0 if me.close_to_enemy else 0.0, "chase": 0.6, "flee": 1 - me.health / me.max_health}
+        best = max(scores, key=scores.get)
+        if best == "attack":
+            me.attack(me.enemy)
+        elif best == "chase":
+            me.move_towards(me.enemy)
+        else:
+            me.move_away_from(me.enemy)

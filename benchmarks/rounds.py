@@ -3,15 +3,15 @@
 import gc
 import time
 import tracemalloc
-from statistics import fmean, median
+from statistics import median
 
 from rulebots import World
 
 
-def play(benchmark, set_up, rounds=5, ticks=600, survivors=None):
+def play(benchmark, set_up, rounds=5, ticks=600, survivors=None, in_one_call=False):
     """A round is the opening `ticks` of a new battle, which must end with any survivors given. Returns the last.
 
-    Setting up and compiling are not timed.
+    Setting up and compiling are not timed. Each tick is a call of `step`, unless they are played `in_one_call`.
     """
     played = []
 
@@ -24,9 +24,9 @@ def play(benchmark, set_up, rounds=5, ticks=600, survivors=None):
 
     def run(battle):
         times = []
-        for _ in range(ticks):
+        for arguments in [(ticks,)] if in_one_call else [()] * ticks:
             began = time.perf_counter()
-            battle.step()
+            battle.step(*arguments)
             times.append(1000 * (time.perf_counter() - began))
         played.append(times)
         return battle
@@ -35,7 +35,9 @@ def play(benchmark, set_up, rounds=5, ticks=600, survivors=None):
         assert survivors is None or battle.survivors() == survivors
 
     check(last := benchmark.pedantic(run, setup=start, teardown=check, rounds=rounds))
-    benchmark.extra_info.update(tick_ms=median(map(fmean, played)), worst_tick_ms=median(map(max, played)))
+    benchmark.extra_info["tick_ms"] = median(map(sum, played)) / ticks
+    if not in_one_call:
+        benchmark.extra_info["worst_tick_ms"] = median(map(max, played))
     return last
 
 

@@ -12,7 +12,7 @@ pytestmark = pytest.mark.long
 
 @pytest.fixture(autouse=True)
 def traced():
-    crowd(100, 10).step(600)  # compiled code is loaded once, and belongs to no world
+    crowd(100, 10).prepare()  # compiled code is loaded once, and belongs to no world
     tracemalloc.start()
     yield
     tracemalloc.stop()
@@ -25,11 +25,12 @@ def crowd(count, size):
     return world
 
 
-def test_a_fighter(benchmark):
-    world = crowd(100_000, 300)
-    once(benchmark, world.step, 120)
-    assert sum(world.survivors()) > 50_000
-    benchmark.extra_info["peak_bytes_each"] = tracemalloc.get_traced_memory()[1] / 100_000
+@pytest.mark.parametrize(("count", "size", "ticks"), [(100_000, 300, 120), (1_000_000, 950, 10)])
+def test_a_fighter(benchmark, count, size, ticks):
+    world = crowd(count, size)
+    once(benchmark, world.step, ticks)
+    assert sum(world.survivors()) > count / 2
+    benchmark.extra_info["peak_bytes_each"] = tracemalloc.get_traced_memory()[1] / count
 
 
 def test_spawning_and_dying(benchmark):
