@@ -1,5 +1,7 @@
 """The `rulebots` command. Each subcommand has a file, and imports the engine only when it runs."""
 
+import atexit
+import gc
 import io
 import sys
 from collections.abc import Callable, Sequence
@@ -25,6 +27,8 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "craft": craft.craft,
 }
 
+_YOUNG_OBJECTS = 20_000  # at Python's 700, a tenth of starting goes on looking for garbage among new modules
+
 app = typer.Typer(
     help="Watch and measure battles of plain Python rules. With no command, play.",
     add_completion=False,
@@ -36,6 +40,9 @@ for _name, _command in COMMANDS.items():
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    if arguments is None:  # the process is ours
+        gc.set_threshold(_YOUNG_OBJECTS)
+        atexit.register(gc.freeze)  # the last collections would go through every module, only to end
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for names that its encoding cannot spell
     app(_with_command(list(sys.argv[1:] if arguments is None else arguments)), prog_name="rulebots")

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 TICK_LIMIT = 36_000
 """Ten minutes of battle, after which it counts as a stalemate."""
+_USUAL_TICKS = 600  # the guess at what is left of a battle that is played until decided
+_WORTH_TRANSLATING = 0.3  # seconds of ticks in Python, which is about what translating a battle takes
 
 Reason = Literal["decided", "uncontested", "ticks", "limit", "interrupted"]
 
@@ -65,7 +67,10 @@ def fight(
                     leap(ahead if ticks is None else min(ahead, ticks - played))
                 else:
                     world.step()
-                seconds += time.perf_counter() - start
+                seconds += (took := time.perf_counter() - start)
+                left = _USUAL_TICKS if ticks is None else ticks - played - 1
+                if played and not leap and took * left > _WORTH_TRANSLATING:  # a first tick is no guide
+                    _translate(world, stop)
                 for watcher in after_tick:
                     watcher()
                 if start >= redraw_at:
@@ -78,6 +83,16 @@ def fight(
     stop.let_be()
     rows, cause = measured.rows() if measured and not failure else None, stop.received or signal.SIGINT
     return Result(world, stopped or "interrupted", world.tick - first, seconds, rows, cause, failure)
+
+
+def _translate(world: "World", stop: Stop) -> None:
+    """With no frames to keep smooth, slices would only mean more ticks in Python. This does not wait for LLVM."""
+    while not stop.received:
+        programs = (code.program for runner in world.runners for code in runner.table.compiling)
+        if not (program := next((each for each in programs if not each.is_translated), None)):
+            return
+        program.translate()
+        world.backlog()  # which asks for what that one calls
 
 
 def _reason_to_stop(world: "World", played: int, ticks: int | None, needs_battle: bool) -> Reason | None:

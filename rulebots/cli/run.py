@@ -51,7 +51,6 @@ def run(
     import rulebots
     from rulebots.files.autosave import saving
     from rulebots.view import recording
-    from rulebots.workbench.tables import writing_counts, writing_events
     from rulebots.world.composite import Composite
 
     outputs = [os.path.normcase(os.path.realpath(path)) for path in (save_to, counts, events, record) if path]
@@ -62,6 +61,8 @@ def run(
         stop = stack.enter_context(Stop())  # first in, so that it lasts until every file is written
         after_tick: list[Callable[[], None]] = []
         files = stack.enter_context(Files())
+        if events or counts:
+            from rulebots.workbench.tables import writing_counts, writing_events  # the workbench is slow to load
         if events:
             files.open(writing_events(world, events))
         if counts:

@@ -3,18 +3,26 @@
 import ast
 import functools
 import linecache
+import os
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
 from types import CodeType, FunctionType
 
 from rulebots.compiler.refusal import Refusal
+from rulebots.core import IMPORTED_AT
 from rulebots.core.written import as_written
 
 Definition = ast.FunctionDef | ast.Lambda
+_PACKAGE = f"{Path(__file__).parents[1]}{os.sep}"
 
 
 def definition_of(function: FunctionType) -> Definition:
     code = as_written(function.__code__)
+    if code.co_name != "<lambda>" and _is_as_shipped(code.co_filename):
+        with suppress(SyntaxError, IndexError):  # it is laid out oddly
+            return _parse_alone(code.co_filename, code)
     for _ in range(2):  # the remembered text may be older or newer than the function
         text = "".join(linecache.getlines(code.co_filename, function.__globals__))
         if found := _find(text, code):
@@ -25,6 +33,26 @@ def definition_of(function: FunctionType) -> Definition:
             f"cannot be read: the source of {code.co_name} has changed since it was imported", "load it again"
         )
     raise Refusal(f"cannot be read: the source of {code.co_name} is not available", "put it in a file")
+
+
+def _is_as_shipped(file: str) -> bool:
+    """Whether it is ours, and has not been touched since it was imported. Then there is nothing to check."""
+    try:
+        return file.startswith(_PACKAGE) and max((status := Path(file).stat()).st_mtime, status.st_ctime) < IMPORTED_AT
+    except OSError:
+        return False
+
+
+@functools.cache
+def _parse_alone(file: str, code: CodeType) -> Definition:
+    """Parsing all of each file would take a third of the time of translating, in pieces too long for a frame."""
+    lines, first = linecache.getlines(file), code.co_firstlineno - 1
+    margin = " " * (len(lines[first]) - len(lines[first].lstrip()))
+    end = max(line or 0 for inner in codes_in(code) for *_, line in inner.co_lines())
+    while end < len(lines) and lines[end].startswith((f"{margin} ", f"{margin})", "\n")):
+        end += 1
+    above = "\n" * (first - 1) + "if True:\n" if margin else "\n" * first  # so that it keeps its lines and columns
+    return next(node for node in ast.walk(ast.parse(above + "".join(lines[first:end]))) if isinstance(node, Definition))
 
 
 def _find(text: str, code: CodeType) -> Definition | None:
