@@ -42,7 +42,6 @@ _REWRITES = {
 }
 _ENGINE = ("rulebots.engine.", "rulebots.combat.", "rulebots.world.")
 _METHODS = (FunctionType, property, staticmethod, classmethod)
-_signature = functools.cache(inspect.signature)
 
 
 class Fixed:
@@ -219,10 +218,7 @@ class Objects(Outside):
         if known.path is None and any(value.type is UNKNOWN for value in (*arguments, *keywords.values())):
             raise Consequence
         if isinstance(thing, Primitive):
-            try:
-                _signature(thing.write).bind(self, *arguments, **keywords)
-            except TypeError:
-                raise Refusal("has arguments that do not compile") from None
+            _check_arguments(thing, len(arguments), *keywords)
             result: Value | None = thing.write(self, *arguments, **keywords)
             return result or Value(NONE)
         if not isinstance(function, FunctionType) or (known.path and _is_foreign(function)):
@@ -270,6 +266,14 @@ class Objects(Outside):
             self.call(self.attribute(box, "__init__"), arguments, keywords)
             return box
         return self.call(static(twin_of(type.__call__)), [Value(Static(known)), *arguments], keywords)
+
+
+@functools.cache
+def _check_arguments(primitive: Primitive, count: int, *keywords: str) -> None:
+    try:
+        inspect.signature(primitive.write).bind("builder", *range(count), **dict.fromkeys(keywords))
+    except TypeError:
+        raise Refusal("has arguments that do not compile") from None
 
 
 def is_hidden(of: Type, name: str) -> bool:
