@@ -14,7 +14,7 @@ from rulebots.crafting.schema import MAX_ITEMS
 from rulebots.engine.columns import Array
 from rulebots.engine.fields import NOBODY, column, family, mark, moment, reference, scratch, stored, value
 from rulebots.engine.handle import Handle
-from rulebots.engine.kernel import kernel
+from rulebots.engine.kernel import service
 from rulebots.engine.space import Found, first_cursor, next_cursor
 from rulebots.engine.waiting import command_with_text
 
@@ -59,6 +59,13 @@ class CraftColumns(CombatColumns):
     trade_at = moment()
     doing = mark()
     reaching = mark(NOBODY, below="pile_count")
+
+    craft_ticks = value(int)
+    # What `list_chores` leaves for Python.
+    with_chores = scratch(int)
+    chore_takers = value(int)
+    lot = scratch(float)
+    has_crafting_orders = value(int)
 
     def __init__(self, handle_class: type[Handle]) -> None:
         super().__init__(handle_class)
@@ -175,7 +182,7 @@ def _find_partner(table: CraftColumns, me: int) -> int:
     return best
 
 
-@kernel
+@service
 def look_around(table: CraftColumns) -> None:
     """Each looks twice a second, and at once when its plan changes or what it was making for has gone."""
     for me in range(table.count):

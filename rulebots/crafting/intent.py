@@ -1,12 +1,11 @@
 """What a fighter means to do with what it holds. It follows from the inventory alone, so alike fighters share it."""
 
-import functools
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from rulebots.crafting.book import RecipeBook
 from rulebots.crafting.columns import NEEDED, SPARE, WANTED, WORN
-from rulebots.crafting.inventory import Inventory
+from rulebots.crafting.inventory import Inventory, Pieces
 from rulebots.crafting.plan import Plan
 from rulebots.crafting.planner import Action, Planner, fetch, work
 from rulebots.crafting.section import Settings
@@ -32,12 +31,8 @@ class Mind:
         carried = [name for kind in settings.kinds.values() for name in kind.carries]
         # What is not scattered may yet be looted or traded for, but is not to be counted on.
         self._planners = [Planner(book, scattered), Planner(book, [*scattered, *book.sources, *carried])]
-        self._remembered = functools.lru_cache(20_000)(self._intent)
 
-    def intent(self, inventory: Inventory, targets: Targets, worn: frozenset[str]) -> Intent:
-        return self._remembered(frozenset(inventory.items()), targets, worn)
-
-    def plan(self, inventory: Inventory, targets: Targets) -> Plan:
+    def plan(self, inventory: Pieces, targets: Targets) -> Plan:
         """For the first target that is not held and can be had. Those that are held are never spent."""
         keep = [name for name in targets or () if name in inventory]
         plan = Plan("")
@@ -47,8 +42,8 @@ class Mind:
                     return plan
         return plan
 
-    def _intent(self, pieces: frozenset[tuple[str, int]], targets: Targets, worn: frozenset[str]) -> Intent:
-        inventory = Inventory(self._book, sorted(pieces), self._settings.slots)
+    def intent(self, pieces: Pieces, targets: Targets, worn: frozenset[str]) -> Intent:
+        inventory = Inventory(self._book, sorted(pieces.items()), self._settings.slots)
         plan, gear = self.plan(inventory, targets), self._settings.gear
         stance = {name: NEEDED | WANTED * bool(fetch(plan, inventory, name)) for name in plan.wanted}
         best = {gear[name].on: name for name in sorted(gear.keys() & inventory.keys(), key=self._merit)}

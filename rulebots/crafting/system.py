@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from rulebots.crafting.chores import list_chores
 from rulebots.crafting.columns import CraftColumns, look_around
 from rulebots.crafting.crafter import Crafter
 from rulebots.crafting.looks import CraftingLooks
@@ -30,5 +31,12 @@ def load(given: Mapping[str, Any]) -> System:
     resolvers = {"notice": lambda table: workshop.resolve()}
     live = ("recipes", "craft_time", "kinds")
     return System(
-        CraftColumns, Crafter, resolvers, (look_around,), start=start, live=live, revise=revise, looks=CraftingLooks
+        CraftColumns,
+        Crafter,
+        resolvers,
+        (list_chores, look_around),
+        start=start,
+        live=live,
+        revise=revise,
+        looks=CraftingLooks,
     )
