@@ -2,6 +2,7 @@
 
 from rulebots.combat.character import Character
 from rulebots.workbench.explanation import Explanation
+from rulebots.workbench.typed_state import typed_state
 from rulebots.world.world import World
 
 
@@ -17,6 +18,7 @@ def facts(world: World, me: Character, explanation: Explanation) -> dict[str, di
     shared = {name: me.team_memory[name] for name in table.team_memory} if me.team >= 0 else {}
     return {
         "State": _state(world, me),
+        **typed_state(me),
         "Stats": stats,
         "Memory": explanation.memory,
         "Team memory": {name: value for name, value in shared.items() if value},

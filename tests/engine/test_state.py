@@ -10,9 +10,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rulebots import Character, Rule, RuleError, Vec, World, load_scene, save
+from rulebots import Character, Rule, RuleError, Vec, World, load_scene, save, why
 from rulebots.engine.state.schema import schema_of
 from rulebots.workbench.bench import Workbench
+from rulebots.workbench.facts import facts
 from tests.tools import always, brawl, once, played_both_ways
 
 
@@ -156,6 +157,16 @@ def test_a_minion_knows_its_master(world):
     play(world)
     minion = world.characters[1]
     assert (minion.kind, minion.position, minion.state(Mind).friend) == ("soldier", (15, 2), master)
+
+
+def test_the_inspector_shows_it():
+    world = brawl([], compile=False)
+    me, other = world.characters[0], world.characters[1]
+    vars(me.state(Mind)).update(phase=Phase.WILD, threat={other: 2.5}, errand=Errand(Vec(1, 2)))
+    me.team_state(Plan).log += range(9)
+    shown = facts(world, me, why(world, 0))
+    assert [shown["Mind"][row] for row in ("phase", "threat[soldier 1]", "errand.goal")] == ["WILD", 2.5, "(1, 2)"]
+    assert (shown["Team's Plan"]["log[5]"], shown["Team's Plan"]["log[…]"]) == (5, "3 more")
 
 
 def test_looking_changes_no_digest():
