@@ -114,13 +114,20 @@ def grow(table: ConditionColumns) -> None:
             ticks = math.ceil(min(table.order_amount[order] * TICKS_PER_SECOND, _LONGEST) - 1e-9)
             until[slot] = max(until[slot], now + ticks)
     for me in range(table.count):
-        killer = table.attacker[me]
-        if (
-            table.died_at[me] == now
-            and killer != NOBODY
-            and foes_of(table, table.team[killer]) & team_bit(table.team[me])
-        ):
-            table.experience[killer] += table.learning[killer]
+        if table.died_at[me] == now:
+            credit_kill(table, me)
+    mature(table, DT)
+
+
+def credit_kill(table: ConditionColumns, victim: int) -> None:
+    killer = table.attacker[victim]
+    if killer != NOBODY and foes_of(table, table.team[killer]) & team_bit(table.team[victim]):
+        table.experience[killer] += table.learning[killer]
+
+
+def mature(table: ConditionColumns, seconds: float) -> None:
+    """At the end of a tick that has taken so long."""
+    now = table.tick + 1
     for me in range(table.count):
         if table.health[me] == 0:
             for effect in range(table.effect_count):
@@ -128,7 +135,7 @@ def grow(table: ConditionColumns) -> None:
             continue
         if (awake_at := stunned_until(table, me)) > now:
             table.ready_at[me] = max(table.ready_at[me], awake_at)
-        table.experience[me] += table.learning[me] * (DT / SECONDS_A_POINT)
+        table.experience[me] += table.learning[me] * (seconds / SECONDS_A_POINT)
         while table.level[me] < TOP_LEVEL and table.experience[me] >= (table.level[me] + 1) * (table.level[me] + 2) / 2:
             table.level[me] += 1
             table.damage[me] *= LEVEL_GAIN

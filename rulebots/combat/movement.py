@@ -96,6 +96,10 @@ class Moving(Living):
         dx, dy = x - self._table.x[self._slot], y - self._table.y[self._slot]
         return math.sqrt(dx * dx + dy * dy)
 
+    def is_at(self, target: "Target") -> bool:
+        """Whether it has arrived: it is nearer than one unit."""
+        return self.distance_to(target) < 1
+
     def direction_to(self, target: "Target") -> Vec:
         """A Vec of length 1, or of length 0 if the target is on this very spot."""
         x, y = point(target)

@@ -10,6 +10,7 @@ from rulebots.combat.grid import SLOWEST, Grid, by_ground, cell_at, centre_of, f
 from rulebots.combat.hubs import BLOCK, SPARE_LIST, Hubs, links_of, list_links
 from rulebots.combat.steps import CELL, CELL_BITS, STRAIGHT, cost_of_step, least_cost, turns_from
 from rulebots.engine.fields import NOBODY, column, scratch, value
+from rulebots.engine.heap import heap_pop, heap_push
 from rulebots.engine.kernel import service
 
 _NEAR, _LEG, _ALMOST_THERE, _ASTRAY = (cells * STRAIGHT for cells in (48, 3 * BLOCK, BLOCK, 12 * BLOCK))
@@ -57,25 +58,9 @@ class Paths(Hubs, asleep="terrain"):
             self.fit_hubs(ground)
 
 
-def _push(table: Paths, key: int) -> None:
-    heap, place = table.heap, table.heap_size
-    assert place < table.heap_room
-    table.heap_size = place + 1
-    while place and heap[(place - 1) >> 1] > key:
-        heap[place], place = heap[(place - 1) >> 1], (place - 1) >> 1
-    heap[place] = key
-
-
 def _pop(table: Paths) -> int:
-    heap, size, place = table.heap, table.heap_size - 1, 0
-    least, last, table.heap_size = heap[0], heap[size], size
-    while (child := 2 * place + 1) < size:
-        child += heap[child + 1] < heap[child]
-        if heap[child] >= last:
-            break
-        heap[place], place = heap[child], child
-    heap[place] = last
-    return least
+    key, table.heap_size = heap_pop(table.heap, table.heap_size)
+    return key
 
 
 def _cost(table: Paths, cell: int) -> int:
@@ -100,7 +85,9 @@ def _reach(table: Paths, cell: int, cost: int, onward: int, left: int) -> None:
     table.touched[table.touched_count] = cell
     table.touched_count += table.reached[cell] == 0
     table.reached[cell] = (cost + 1) << CELL_BITS | onward
-    _push(table, (cost + left) << _TIE_BITS | left // STRAIGHT << CELL_BITS | cell)
+    assert table.heap_size < table.heap_room
+    key = (cost + left) << _TIE_BITS | left // STRAIGHT << CELL_BITS | cell
+    table.heap_size = heap_push(table.heap, table.heap_size, key)
 
 
 @service

@@ -77,3 +77,22 @@ def end_tick(table: Table) -> bool:
     table.tick += 1
     table.version += 1
     return 4 * table.gone > table.count + 64
+
+
+def land_row(table: Table, slot: int) -> None:
+    """Do for one row what `end_tick` does for all."""
+    for chore in range(0, 3 * table.chore_count, 3):
+        if table.chores[chore + 1]:
+            copy_words(table.chores[chore] + 8 * slot, table.chores[chore + 1] + 8 * slot, 1)
+        if table.chores[chore + 2] != _KEEP:
+            fill_words(table.chores[chore] + 8 * slot, table.chores[chore + 2], 1)
+
+
+def forget_row(table: Table, slot: int) -> None:
+    """Do what `Table.forget_tick` does, where only one row has decided anything."""
+    for chore in range(0, 3 * table.chore_count, 3):
+        if table.chores[chore + 2] != _KEEP:
+            fill_words(table.chores[chore] + 8 * slot, table.chores[chore + 2], 1)
+        else:
+            copy_words(table.chores[chore + 1] + 8 * slot, table.chores[chore] + 8 * slot, 1)
+    table.orders = 0

@@ -11,7 +11,7 @@ from rulebots.core.errors import InputError, blame
 from rulebots.core.limits import MAX_RULES
 from rulebots.core.rule import name_of
 from rulebots.core.watchdog import Endless, calls_rules
-from rulebots.engine.compiled_rule import CHOOSE, ENTER, EXIT, CompiledRule
+from rulebots.engine.compiled_rule import ENTER, EXIT, CompiledRule
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.kernel import kernel_of
 from rulebots.engine.orders import LEAVE
@@ -145,9 +145,14 @@ class Runner:
         if stopped:
             table.stopped = 0
 
+    @property
+    def may_be_bypassed(self) -> bool:
+        """Whether machine code may call the rules itself, since nothing has to see each sweep."""
+        return self.compiles and self.sweep is self._plain_sweep and not self.table.lent
+
     def is_all_compiled(self) -> bool:
         """Whether machine code can run all the rules by itself. If so, the table has the plan for that."""
-        if self.sweep is not self._plain_sweep or not self.compiles or self.table.lent:
+        if not self.may_be_bypassed:
             return False
         if self._planned is None:
             rules = list(dict.fromkeys(rule for batch in self.batches for rule, _ in batch.steps))
@@ -179,26 +184,11 @@ class Runner:
             end = sweep(batch, rule, stage, number, start, end, out) if start < end else out
             start, out, resumed = waiting, waiting, None
 
-    def decide_alone(self, slot: int, again: bool) -> int:
-        """Run one actor's rules. Returns how many of the orders were given above the chosen rule.
-
-        When it is asked `again` within a tick, passive rules are left out, and finding no rule is no change of rule.
-        """
-        table, batch = self.table, self.batches[self.table.rules[slot]]
-        table.call_in_lent()
-        table.queue[0], table.regroup, above = slot, 1, table.orders
-        for rule, number in batch.steps:
-            if not (again and rule.passive) and self.sweep(batch, rule, CHOOSE, number, 0, 1, 1) == 1:
-                break
-            above = table.orders
-        else:
-            table.next_choice[slot] = table.choice[slot]
-            if not again:
-                self.stop(slot)
+    def end_alone(self) -> None:
+        """For a system that takes the sweeps of one actor at a time, after the last of them."""
         if self._exits or self._changes:
             self._see_off()
         self.python.end()
-        return above
 
     def seed(self, slot: int, number: int, hook: int = CAN_EXECUTE) -> None:
         """Make `random` and `numpy.random` this actor's, for one method of the rule at a place in its list."""

@@ -40,7 +40,7 @@ class System:
     """Called with the new, empty world. What it returns is how programs reach the system."""
     play: Callable[[Any], bool] | None = None
     """Called with the world to play a whole tick, in place of the batches and the phases. It returns what `end_tick`
-    does. Such a system asks actors one at a time, which machine code makes no quicker, so rules run as Python."""
+    does."""
     extra_tables: Mapping[str, TablePlan] = field(default_factory=dict)
     """Further tables, each by the kind of its actors. They are in `world.extra_tables` by the time of `start`."""
     live: tuple[str, ...] = ()

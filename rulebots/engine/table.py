@@ -271,14 +271,6 @@ class Table(Storage):
             for name, cells in columns.items():
                 self.array(name)[: len(cells)] = cells
 
-    def land(self, slot: int) -> None:
-        """Do for one row what the end of a tick does for all."""
-        for name, field in self.declared.items():
-            if field.lands_in:
-                self._arrays[field.lands_in][slot] = self._arrays[name][slot]
-            if field.wiped:
-                self._arrays[name][slot] = field.blank
-
     def compact(self) -> None:
         """Squeeze out the rows that are gone, and put any that have come from another table in their places."""
         keep = np.flatnonzero(self.array("present"))

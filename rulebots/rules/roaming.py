@@ -60,7 +60,7 @@ class Patrol(Rule[Character]):
         for index, stop in enumerate(self.stops):
             if index == heading_for:
                 me.move_towards(_spot(me, stop))
-                if me.distance_to(_spot(me, stop)) < 1:
+                if me.is_at(_spot(me, stop)):
                     me.rule_state["patrol stop"] = index + 1
 
 
@@ -72,10 +72,11 @@ class Wander(Rule[Character]):
 
     def execute(self, me: Character) -> None:
         course = (me.rule_state["course"] or math.tau * me.random()) + (me.random() - 0.5) * 0.3
-        ahead = me.position + Vec(math.cos(course), math.sin(course)) * 0.8
-        if me.can_reach(ahead):
-            me.move_towards(ahead)
-        else:
+        for _ in range(math.ceil(16 * me.dt)):  # where a tick is a whole turn, one wall must not use it up
+            ahead = me.position + Vec(math.cos(course), math.sin(course)) * 0.8
+            if me.can_reach(ahead):
+                me.move_towards(ahead)
+                break
             course = math.tau * me.random()
         me.rule_state["course"] = course
 

@@ -4,13 +4,17 @@ from rulebots.combat.character import Character
 from rulebots.core.rule import Rule
 
 
+def _is_time(me: Character, every: float) -> bool:
+    return me.age % max(round(every / me.dt), 1) == 0
+
+
 class FocusWeakest(Rule[Character]):
     """Turn on the weakest enemy in reach, unless allies who came first already have enough aimed at it."""
 
     passive = True
 
     def can_execute(self, me: Character) -> bool:
-        return me.is_alive and me.age % 10 == 0 and bool(me.enemies_within(me.reach))
+        return me.is_alive and _is_time(me, 1 / 6) and bool(me.enemies_within(me.reach))
 
     def execute(self, me: Character) -> None:
         me.set_enemy(min(me.enemies_within(me.reach), key=lambda enemy: (self._need(me, enemy), me.distance_to(enemy))))
@@ -44,7 +48,7 @@ class Retarget(Rule[Character]):
         self.seconds = float(seconds)
 
     def can_execute(self, me: Character) -> bool:
-        return me.has_enemy and me.age % max(round(self.seconds / me.dt), 1) == 0
+        return me.has_enemy and _is_time(me, self.seconds)
 
     def execute(self, me: Character) -> None:
         me.set_enemy(me.nearest_enemy() or me.enemy)

@@ -1,171 +1,149 @@
-"""Cells one unit wide, and who stands on them."""
+"""The ground of each cell, who stands on it, and what is within reach from it."""
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from rulebots.combat.grid import OPEN, WALL, cell_at
+from rulebots.combat.character import CombatColumns
+from rulebots.combat.grid import OPEN, WALL, cell_at, is_open
 from rulebots.combat.teams import NEUTRAL
-from rulebots.core.errors import InputError
-from rulebots.engine.fields import NOBODY
-from rulebots.turns.index import reindex
+from rulebots.engine.fields import NOBODY, scratch, stat, value
+from rulebots.turns.cells import Cell, between, distance, steps_between
 
-if TYPE_CHECKING:
-    from rulebots.turns.columns import TurnColumns
-
-Cell = tuple[float, float]
-"""A cell is known by the point at its centre."""
-AROUND = ((1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1))
+SOLID, TRAP, LAYERS = 0, 1, 2
 
 
-def steps_between(one: Cell, other: Cell) -> int:
-    return int(max(abs(one[0] - other[0]), abs(one[1] - other[1])))
-
-
-def heading(start: Cell, end: Cell) -> tuple[int, int]:
-    """The nearest of the eight ways."""
-    steps = steps_between(start, end) or 1
-    return round((end[0] - start[0]) / steps), round((end[1] - start[1]) / steps)
-
-
-def between(start: Cell, end: Cell) -> Iterator[Cell]:
-    """The cells that a straight line crosses, without its ends."""
-    steps = steps_between(start, end)
-    for step in range(1, steps):
-        yield start[0] + round((end[0] - start[0]) * step / steps), start[1] + round((end[1] - start[1]) * step / steps)
-
-
-class Board:
+class Board(CombatColumns):
     """A cell holds one living thing, and one trap. Bodies are in nobody's way.
 
-    This is a cache of the table. Actions keep it true; after any other change it is built again.
+    The seats are a cache of the rows. Deeds keep it true; after any other change, `seating` builds it again.
     """
 
-    def __init__(self, table: "TurnColumns") -> None:
-        self._table, self._version = table, NOBODY
-        self._solid: dict[Cell, int] = {}
-        self._traps: dict[Cell, int] = {}
-        self._ground: dict[Cell, float] = {}
-        self._ground_version = 0
-        self._open = 0, 0  # a version of the terrain, and how many cells it leaves open
+    trap = stat()
+    """The damage to whatever enters its cell."""
 
-    def cell(self, x: float, y: float) -> Cell:
-        """The cell under a point, or the nearest on the board."""
-        half = self._table.half
-        last = 2 * half - 1
-        return min(max(math.floor(x + half), 0), last) + 0.5 - half, min(
-            max(math.floor(y + half), 0), last
-        ) + 0.5 - half
+    board_side = value(int)
+    seats = scratch(int, lambda rows: 0)
+    """For each layer of each cell, one more than the slot of what is there, or 0."""
+    seat_of = scratch(int)
+    """For each row, one more than its seat, or 0."""
+    seated = value(int)
+    """One more than the version of the table that the seats are true for."""
+    seated_rows = value(int)
+    solids = value(int)
+    visits = scratch(int, lambda rows: 0)
+    """A search's notes on each seat. They count only if they are `visit` or more, so nobody has to wipe them."""
+    visit = value(int)
 
-    def ground(self, cell: Cell) -> float:
-        """What speed is multiplied by there. Beyond the edge is wall."""
-        table = self._table
-        if self._ground_version != (version := table.terrain and table.terrain_version):
-            self._ground, self._ground_version = {}, version
-        if (ground := self._ground.get(cell)) is None:
-            inside = abs(cell[0]) < table.half and abs(cell[1]) < table.half
-            ground = (table.ground[cell_at(table, *cell)] if table.terrain else OPEN) if inside else WALL
-            self._ground[cell] = ground
-        return ground
+    def fit_board(self) -> None:
+        self.board_side = math.ceil(2 * self.half)
+        self.resize(dict.fromkeys(("seats", "visits"), LAYERS * self.board_side**2))
 
-    def occupant(self, cell: Cell) -> int:
-        self.update()
-        return self._solid.get(cell, NOBODY)
 
-    def trap(self, cell: Cell) -> int:
-        self.update()
-        return self._traps.get(cell, NOBODY)
+def begin_visit(table: Board) -> int:
+    table.visit += 1 << 23  # more than any note, which is a place in a spiral
+    return table.visit
 
-    def is_scenery(self, slot: int) -> bool:
-        return self._table.team[slot] == NEUTRAL and self._table.speed[slot] == 0
 
-    def is_walled(self, start: Cell, end: Cell) -> bool:
-        """Whether a step to the next cell would enter a wall, or cut its corner."""
-        if start[0] != end[0] and start[1] != end[1]:
-            return WALL in (self.ground(end), self.ground((start[0], end[1])), self.ground((end[0], start[1])))
-        return self.ground(end) == WALL
+def where(table: Board, slot: int) -> Cell:
+    return table.x[slot], table.y[slot]
 
-    def is_pinched(self, start: Cell, end: Cell) -> bool:
-        """Whether two walls that touch at a corner part these neighbours."""
-        return self.ground((start[0], end[1])) == WALL == self.ground((end[0], start[1]))
 
-    def is_free(self, start: Cell, end: Cell) -> bool:
-        return self.occupant(end) == NOBODY and not self.is_walled(start, end)
+def cell_under(table: Board, point: tuple[float, float]) -> Cell:
+    """Or the nearest on the board."""
+    half, last = table.half, table.board_side - 1.0
+    across, up = min(max(point[0] + half, 0.0), last), min(max(point[1] + half, 0.0), last)
+    return int(across) + 0.5 - half, int(up) + 0.5 - half
 
-    def cost(self, cell: Cell) -> int:
-        """The points that it takes to walk onto a cell."""
-        return 1 if self.ground(cell) == OPEN else 2
 
-    def move(self, slot: int, cell: Cell) -> None:
-        table = self._table
-        self._lift(slot)
-        table.x[slot], table.y[slot] = table.next_x[slot], table.next_y[slot] = cell
-        self.note(slot)
+def is_on_board(table: Board, cell: Cell) -> bool:
+    return abs(cell[0]) < table.half and abs(cell[1]) < table.half
 
-    def note(self, slot: int) -> None:
-        """Take in what an action has done to one row."""
-        self._lift(slot)
-        if self._table.health[slot] > 0:
-            self._seat(slot, {})
-        reindex(self._table, slot)
-        self._version = self._table.version
 
-    def update(self) -> None:
-        table = self._table
-        if self._version != table.version:
-            self._solid, self._traps = {}, {}
-            self._seat_all(np.flatnonzero(table.array("health") > 0).tolist())
+def number_of(table: Board, cell: Cell) -> int:
+    """Of a cell that is on the board."""
+    last = table.board_side - 1
+    return min(int(cell[1] + table.half), last) * table.board_side + min(int(cell[0] + table.half), last)
 
-    @contextmanager
-    def seating(self, count: int, x: Any, y: Any) -> Iterator[tuple[Any, Any]]:
-        """Rows added inside, at the points that this gives, end up on the nearest free cells."""
-        table, half = self._table, self._table.half
-        if count > (room := self.vacancies()):
-            raise InputError(f"the board has {room:,} free cells, too few for {count:,} more")
-        first = table.count
-        yield tuple(np.minimum(np.floor(axis + half), 2 * half - 1) + 0.5 - half for axis in (x, y))
-        self._seat_all([slot for slot in range(first, table.count) if table.health[slot] > 0])
 
-    def vacancies(self) -> int:
-        self.update()
-        table, side = self._table, int(2 * self._table.half)
-        if table.terrain and self._open[0] != table.terrain_version:
-            lines = ((np.arange(side) + 0.5) * table.cells_a_unit).astype(int)
-            ground = table.array("ground")[lines[:, None] * table.grid_side + lines]
-            self._open = table.terrain_version, int(np.count_nonzero(ground))
-        return max((self._open[1] if table.terrain else side * side) - len(self._solid), 0)
+def cell_numbered(table: Board, number: int) -> Cell:
+    up, across = divmod(number, table.board_side)
+    return across + 0.5 - table.half, up + 0.5 - table.half
 
-    def _lift(self, slot: int) -> None:
-        self.update()
-        cell = self._table.x[slot], self._table.y[slot]
-        for layer in (self._solid, self._traps):
-            if layer.get(cell) == slot:
-                del layer[cell]
 
-    def _seat_all(self, slots: list[int]) -> None:
-        searches: dict[tuple[Cell, bool], Iterator[Cell]] = {}
-        if sum(self._seat(slot, searches) for slot in slots):
-            self._table.version += 1
-        self._version = self._table.version
+def sitter(table: Board, cell: Cell, layer: int) -> int:
+    return table.seats[LAYERS * number_of(table, cell) + layer] - 1 if is_on_board(table, cell) else NOBODY
 
-    def _seat(self, slot: int, searches: dict[tuple[Cell, bool], Iterator[Cell]]) -> bool:
-        """Returns whether it had to be moved. Those who crowd one cell share a search, which goes on outwards."""
-        table = self._table
-        is_trap, here = table.trap[slot] > 0, (table.x[slot], table.y[slot])
-        layer, cell = self._traps if is_trap else self._solid, self.cell(*here)
-        if cell in layer or self.ground(cell) == WALL:
-            search = searches.setdefault((cell, is_trap), self._rings(cell))
-            cell = next((near for near in search if near not in layer and self.ground(near) != WALL), cell)
-        layer[cell] = slot
-        if cell != here:
-            table.x[slot], table.y[slot] = table.next_x[slot], table.next_y[slot] = cell
-        return cell != here
 
-    def _rings(self, cell: Cell) -> Iterator[Cell]:
-        x, y = cell
-        for ring in range(1, int(2 * self._table.half)):
-            for side in sorted(range(1 - ring, ring + 1), key=abs):
-                yield from ((x + ring, y + side), (x - side, y + ring), (x - ring, y - side), (x + side, y - ring))
+def occupant(table: Board, cell: Cell) -> int:
+    return sitter(table, cell, SOLID)
+
+
+def trap_on(table: Board, cell: Cell) -> int:
+    return sitter(table, cell, TRAP)
+
+
+def is_scenery(table: Board, slot: int) -> bool:
+    return slot != NOBODY and table.team[slot] == NEUTRAL and table.speed[slot] == 0
+
+
+def ground(table: Board, cell: Cell) -> float:
+    """What speed is multiplied by at its centre. Beyond the edge is wall."""
+    if not is_on_board(table, cell):
+        return WALL
+    return table.ground[cell_at(table, cell[0], cell[1])] if table.terrain else OPEN
+
+
+def cost(table: Board, cell: Cell) -> int:
+    """The points that it takes to walk onto a cell."""
+    return 1 if ground(table, cell) == OPEN else 2
+
+
+def has_fine_map(table: Board) -> bool:
+    """Whether tiles are smaller than cells, so that a wall may run between two centres."""
+    return bool(table.terrain) and table.cells_a_unit > 1
+
+
+def is_in_view(table: Board, start: Cell, end: Cell) -> bool:
+    return is_open(table, start[0], start[1], end[0], end[1])
+
+
+def _is_barred(table: Board, start: Cell, end: Cell) -> bool:
+    return ground(table, end) == WALL or (has_fine_map(table) and not is_in_view(table, start, end))
+
+
+def _is_barred_via(table: Board, start: Cell, corner: Cell, end: Cell) -> bool:
+    return _is_barred(table, start, corner) or (has_fine_map(table) and not is_in_view(table, end, corner))
+
+
+def is_walled(table: Board, start: Cell, end: Cell) -> bool:
+    """Whether a step to the next cell would meet a wall, or cut its corner."""
+    if _is_barred(table, start, end):
+        return True
+    if not table.terrain or start[0] == end[0] or start[1] == end[1]:
+        return False
+    return _is_barred_via(table, start, (start[0], end[1]), end) or _is_barred_via(
+        table, start, (end[0], start[1]), end
+    )
+
+
+def are_neighbours(table: Board, start: Cell, end: Cell) -> bool:
+    """Whether they touch, and no wall parts them. It takes two walls that meet at a corner to part a diagonal."""
+    return steps_between(start, end) <= 1 and not (
+        _is_barred_via(table, start, (start[0], end[1]), end) and _is_barred_via(table, start, (end[0], start[1]), end)
+    )
+
+
+def is_free(table: Board, start: Cell, end: Cell) -> bool:
+    return occupant(table, end) == NOBODY and not is_walled(table, start, end)
+
+
+def reaches(table: Board, me: int, cell: Cell) -> bool:
+    here = where(table, me)
+    if steps_between(here, cell) <= 1:
+        return table.reach[me] > 0 and are_neighbours(table, here, cell)
+    return distance(here, cell) < table.reach[me] and is_in_view(table, here, cell)
+
+
+def is_clear_shot(table: Board, start: Cell, end: Cell) -> bool:
+    if steps_between(start, end) <= 1:
+        return are_neighbours(table, start, end)
+    return is_in_view(table, start, end) and not any(is_scenery(table, occupant(table, c)) for c in between(start, end))

@@ -1,10 +1,8 @@
 """Keeping the spatial index true as pieces move one at a time. Rebuilding it each time would make a round quadratic."""
 
-from rulebots.engine.kernel import kernel
 from rulebots.engine.space import Space, note_indexed
 
 
-@kernel
 def reindex(table: Space, slot: int) -> None:
     """Count a change to one row's position or badge as a new version, and patch the index if there is one."""
     table.version += 1

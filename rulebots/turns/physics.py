@@ -1,174 +1,104 @@
-"""What follows from what: blows, slides, crashes, blasts and traps. Each consequence is an action of its own."""
+"""What follows from what: blows, slides, crashes, blasts and traps. Each consequence is a deed of its own."""
 
-import math
-from collections.abc import Callable
-from typing import Literal, NamedTuple
-
-from rulebots.combat.alliances import TALLY, TELL, tell_teams
-from rulebots.combat.condition import after_armour
-from rulebots.combat.effects import EFFECT
-from rulebots.combat.grid import is_open
-from rulebots.combat.health import HEAL, HURT, REVIVE, change_health
-from rulebots.combat.spawning import SPAWN
-from rulebots.combat.stats import change_stats
+from rulebots.combat.alliances import foes_of
+from rulebots.combat.health import HEAL, HURT
+from rulebots.combat.teams import team_bit
+from rulebots.combat.weapons import blow_of
 from rulebots.engine.fields import NOBODY
-from rulebots.engine.orders import LEAVE, push
-from rulebots.turns.action import Action, ActionList, Trigger
-from rulebots.turns.board import AROUND, Cell, heading
+from rulebots.engine.orders import LEAVE
+from rulebots.turns.agenda import BLOW, CRASH, SLIDE, SPRING, Deed, Sight, plan, tell
+from rulebots.turns.board import is_free, is_in_view, is_scenery, is_walled, occupant, trap_on, where
+from rulebots.turns.cells import NEXT_DOOR, Cell, distance, heading, rings, shifted, spiral
 from rulebots.turns.columns import TurnColumns
-from rulebots.turns.piece import Piece
-from rulebots.world.world import World
+from rulebots.turns.outcomes import carry_out, harm_to, regained_by
+from rulebots.turns.seating import put_on, reseat
 
 CRASH_DAMAGE = 1.0
-BARREL_BLAST = 1.5
-"""A radius that takes in the eight cells around."""
-_LONGEST = 1e15
-Way = tuple[int, int]
+_USUAL_BLAST = float(TurnColumns.fields["blast_radius"].blank)
 
 
-class Happening(NamedTuple):
-    """What an action did, for whoever shows it."""
-
-    what: Literal["step", "slide", "lunge", "arrow", "bomb", "blast", "hurt", "heal"]
-    who: Piece
-    start: Cell
-    end: Cell
-    amount: float = 0.0
+def plan_blow(table: TurnColumns, victim: int, damage: float, by: int) -> None:
+    plan(table, Deed(BLOW, victim, by, amount=damage))
 
 
-def unless_dead(me: Piece) -> Trigger:
-    return Trigger(lambda: not me.is_alive)
+def is_fair_game(table: TurnColumns, me: int, other: int) -> bool:
+    return foes_of(table, table.team[me]) & team_bit(table.team[other]) != 0 or is_scenery(table, other)
 
 
-class Physics:
-    def __init__(self, world: World, table: TurnColumns) -> None:
-        self._world, self.table, self.board = world, table, table.board
-        self.show: Callable[[Happening], Trigger | None] | None = None
-        self.hurried = False
-        """Whether nothing is shown, and so nothing waits."""
-        self._showing: Trigger | None = None
-        self._shown = Trigger(lambda: self._showing is None or self._showing.fired)
+def enter(table: TurnColumns, me: int, cell: Cell, how: Sight) -> None:
+    tell(table, how, me, where(table, me), cell)
+    put_on(table, me, cell)
+    reseat(table, me)
+    if (trap := trap_on(table, cell)) != NOBODY and not is_scenery(table, me):  # barrels roll over them
+        plan(table, Deed(SPRING, trap, me))
 
-    def hurry(self, hurried: bool) -> None:
-        self.hurried, self._showing = hurried, None
 
-    def deed(self, function: Callable[..., object], me: Piece, *args: object) -> Action:
-        """An action that `me` must be alive for, and that holds the queue while it is being shown."""
-        return Action(function, me, *args, done=self._shown, stale=unless_dead(me))
+def spring(table: TurnColumns, deed: Deed) -> None:
+    """A trap works once."""
+    carry_out(table, LEAVE, deed.me, deed.me, 0, 0.0)
+    carry_out(table, HURT, deed.me, deed.other, 0, -table.trap[deed.me])
 
-    def event(self, function: Callable[..., object], me: Piece, *args: object, name: str | None = None) -> Action:
-        """One that happens even if `me` has died."""
-        return Action(function, me, *args, done=self._shown, name=name)
 
-    def tell(self, happening: Happening) -> None:
-        if self.show and not self.hurried:
-            self._showing = self.show(happening)
+def hurt(table: TurnColumns, deed: Deed) -> None:
+    carry_out(table, HURT, deed.other, deed.me, 0, -deed.amount)
 
-    def face(self, me: Piece, cell: Cell) -> None:
-        if cell != me.position:
-            self.table.face_x[me._slot], self.table.face_y[me._slot] = cell - me.position
 
-    def enter(self, me: Piece, cell: Cell, how: Literal["step", "slide"]) -> ActionList:
-        start = me.position
-        self.board.move(me._slot, cell)
-        self.tell(Happening(how, me, start, cell))
-        trap = NOBODY if me.is_scenery else self.board.trap(cell)  # barrels roll over them
-        return ActionList([] if trap == NOBODY else [self.deed(self.spring, self.table.handle(trap), me)])
+def suffer(table: TurnColumns, deed: Deed) -> None:
+    carry_out(table, HURT, deed.me, deed.me, 0, -harm_to(table, deed.me))
 
-    def spring(self, trap: Piece, victim: Piece) -> ActionList:
-        """A trap works once."""
-        return self.hurt(victim, self.table.trap[trap._slot], trap) + self.carry_out(trap, LEAVE, trap, 0, 0.0)
 
-    def hurt(self, victim: Piece, amount: float, by: Piece) -> ActionList:
-        return self.carry_out(by, HURT, victim, 0, -amount)
+def regenerate(table: TurnColumns, deed: Deed) -> None:
+    carry_out(table, HEAL, deed.me, deed.me, 0, regained_by(table, deed.me))
 
-    def slide(self, me: Piece, way: Way, cells: float, by: Piece) -> ActionList:
-        """Move a pushed thing one cell, and queue the rest. A barrel rolls until it hits something."""
-        if "anchored" in me.parts:
-            return ActionList()
-        cell, rolls = me.position + way, "explosive" in me.parts
-        if not self.board.is_free(me.position, cell):
-            return ActionList([self.deed(self.crash, me, cell, by)])
-        actions = self.enter(me, cell, "slide")
-        if rolls or cells >= 2:
-            actions.append(self.deed(self.slide, me, way, cells - 1, by))
-        return actions
 
-    def crash(self, me: Piece, cell: Cell, by: Piece) -> ActionList:
-        self.tell(Happening("lunge", me, me.position, cell))
-        if "explosive" in me.parts:
-            return self.carry_out(by, LEAVE, me, 0, 0.0)
-        victims = filter(None, [me, None if self.board.is_walled(me.position, cell) else me.occupant(cell)])
-        return ActionList(self.deed(self.hurt, victim, CRASH_DAMAGE, by) for victim in victims)
+def slide(table: TurnColumns, deed: Deed) -> None:
+    """Move a pushed thing one of `amount` cells, the way that `cell` points. A barrel rolls until it hits something."""
+    me, cell = deed.me, shifted(where(table, deed.me), deed.cell)
+    if table.anchored[me] > 0:
+        return
+    if not is_free(table, where(table, me), cell):
+        plan(table, Deed(CRASH, me, deed.other, cell))
+        return
+    if table.explosive[me] > 0 or deed.amount >= 2:
+        plan(table, Deed(SLIDE, me, deed.other, deed.cell, deed.amount - 1))
+    enter(table, me, cell, "slide")
 
-    def explode(self, me: Piece, cell: Cell, radius: float, damage: float, spare_allies: bool = False) -> ActionList:
-        """Hurt those around and push them outwards. Barrels are only pushed, unless they are hit squarely."""
-        self.tell(Happening("blast", me, cell, cell, radius))
-        blows, pushes = ActionList(), ActionList()
-        for other in self._caught(cell, radius):
-            if spare_allies and not me.is_enemy(other) and not other.is_scenery:
+
+def crash(table: TurnColumns, deed: Deed) -> None:
+    me, by, cell = deed.me, deed.other, deed.cell
+    tell(table, "lunge", me, where(table, me), cell)
+    if table.explosive[me] > 0:
+        carry_out(table, LEAVE, by, me, 0, 0.0)
+        return
+    if (other := occupant(table, cell)) != NOBODY and not is_walled(table, where(table, me), cell):
+        plan_blow(table, other, CRASH_DAMAGE, by)
+    plan_blow(table, me, CRASH_DAMAGE, by)
+
+
+def explode(table: TurnColumns, deed: Deed) -> None:
+    _blast(table, deed.me, where(table, deed.me), NEXT_DOOR, table.explosive[deed.me], False)
+
+
+def burst(table: TurnColumns, deed: Deed) -> None:
+    """A bomb, which spares allies unless it has a `key`."""
+    radius = table.blast_radius[deed.me] if table.projectiles else _USUAL_BLAST
+    _blast(table, deed.me, deed.cell, radius, blow_of(table, deed.me), not deed.key)
+
+
+def _blast(table: TurnColumns, me: int, centre: Cell, radius: float, damage: float, spares_allies: bool) -> None:
+    """Hurt those around, then push them outwards. The furthest go first, so that they make room for the nearer.
+
+    Barrels are only pushed, unless they are hit squarely.
+    """
+    tell(table, "blast", me, centre, centre, radius)
+    for pushes in (True, False):
+        for number in range(rings(int(min(radius, table.board_side)))):
+            other = occupant(table, cell := spiral(centre, number))
+            if other == NOBODY or distance(centre, cell) >= radius or not is_in_view(table, centre, cell):
                 continue
-            if other.position == cell or "explosive" not in other.parts:
-                blows.append(self.deed(self.hurt, other, damage, me))
-            if other.position != cell:
-                pushes.append(self.deed(self.slide, other, heading(cell, other.position), 1, me))
-        return blows + pushes
-
-    def _caught(self, cell: Cell, radius: float) -> list[Piece]:
-        """Furthest first, so that they make room for the nearer."""
-        table = self.table
-        if radius <= BARREL_BLAST:
-            slots = [self.board.occupant((cell[0] + dx, cell[1] + dy)) for dx, dy in ((0, 0), *AROUND)]
-        else:
-            near = (abs(table.array("x") - cell[0]) < radius) & (abs(table.array("y") - cell[1]) < radius)
-            slots = (near & (table.array("health") > 0) & (table.array("trap") == 0)).nonzero()[0].tolist()
-        pieces: list[Piece] = [table.handle(slot) for slot in slots if slot != NOBODY]
-        caught = [it for it in pieces if it.distance_to(cell) < radius and is_open(table, *cell, it.x, it.y)]
-        return sorted(caught, key=lambda it: (-it.distance_to(cell), it.id))
-
-    def carry_out(self, me: Piece, what: int, other: Piece, key: int, amount: float) -> ActionList:
-        """Give effect at once to one of the commands that real time keeps for the end of the tick."""
-        table, slot = self.table, other._slot
-        if other._table is not table or not table.present[slot]:
-            return ActionList()
-        if what == SPAWN:
-            self._world.factory.reinforce(me.team, 1, [me.x, me.y] * 2, table.kind_names[key])
-        elif what == EFFECT:
-            until, bites = table.effect_until[table.text(key)], table.effects[table.text(key)].damage_per_second > 0
-            # It counts from the next round if this one is too far on: damage comes as a round opens.
-            first = table.tick + (table.mid_tick and (bites or table.place_in_round[slot] == NOBODY))
-            until[slot] = max(until[slot], first + math.ceil(min(amount, _LONGEST) - 1e-9))
-        elif what in (TELL, TALLY):
-            self._resolve(tell_teams, me, what, other, key, amount)
-        else:
-            return self._change(me, what, other, key, amount)
-        return ActionList()
-
-    def _change(self, me: Piece, what: int, other: Piece, key: int, amount: float) -> ActionList:
-        table, before = self.table, other.health
-        self.board.update()
-        if what == HURT and table.condition:
-            amount = after_armour(table, other._slot, amount)
-        if what not in (HURT, HEAL, REVIVE, LEAVE):
-            self._resolve(change_stats, me, what, other, key, amount)
-        self._resolve(change_health, me, what, other, key, amount)
-        if what == HURT and amount < 0 < before:
-            table.blows.append((other, -amount))
-        died = before > 0 and not other.is_alive
-        if (died and other.is_scenery) or (what == LEAVE and not other.is_alive):
-            table.present[other._slot], table.gone = 0, table.gone + 1
-        self.board.note(other._slot)
-        if what != LEAVE and (change := other.health - before):
-            self.tell(Happening("heal" if change > 0 else "hurt", other, me.position, other.position, abs(change)))
-        if died and (damage := table.explosive[other._slot]):
-            return ActionList([self.event(self.explode, other, other.position, BARREL_BLAST, damage)])
-        return ActionList()
-
-    def _resolve(
-        self, resolver: Callable[[TurnColumns], object], me: Piece, what: int, other: Piece, key: int, amount: float
-    ) -> None:
-        table = self.table
-        push(table, what, me._slot, other._slot, key, amount)
-        table.order_rank[0] = 0
-        resolver(table)
-        table.orders = 0
+            if spares_allies and not is_fair_game(table, me, other):
+                continue
+            if pushes and number:
+                plan(table, Deed(SLIDE, other, me, heading(centre, cell), 1.0))
+            elif not pushes and not (number and table.explosive[other] > 0):
+                plan_blow(table, other, damage, me)

@@ -5,48 +5,59 @@ from collections.abc import Container
 from typing import Any, Self
 
 from rulebots.combat.character import Character
+from rulebots.combat.grid import WALL
 from rulebots.combat.health import NEVER
 from rulebots.combat.movement import Target, is_there, point
+from rulebots.combat.senses import checked_radius
+from rulebots.compiler.twins import compiled_as, view
 from rulebots.core.vec import Vec
 from rulebots.engine.fields import NOBODY
-from rulebots.engine.orders import command, push
+from rulebots.engine.orders import push
 from rulebots.engine.reasons import is_explaining, last_counts, no_effect
-from rulebots.turns.board import Cell, between, steps_between
+from rulebots.turns import board
+from rulebots.turns.agenda import ADVANCE, PUSH, RETREAT, SHOOT, THROW, THROW_WILD
+from rulebots.turns.cells import NEXT_DOOR, Cell
 from rulebots.turns.columns import TurnColumns
+from rulebots.turns.moves import can_push
+from rulebots.turns.outcomes import harm_to
+from rulebots.turns.routes import cell_of_cover
+from rulebots.turns.seating import update_seats
 
-ADVANCE, RETREAT, SHOOT, THROW, THROW_WILD, PUSH = map(
-    command, ("advance", "retreat", "shoot", "throw", "throw wild", "push")
-)
-"""Orders that are aimed at a cell, whose x is in the key (doubled, to be whole) and whose y is in the amount."""
 _RANGED = 2.0  # the least reach that gets past the neighbours
 
 
+def _is_stat(table: TurnColumns, name: str) -> bool:
+    return name in table.stats
+
+
+@compiled_as(_is_stat)
+def _may_be_stat(table: TurnColumns, name: str) -> bool:
+    return True  # reading one that is not hands back
+
+
+@view
 class Parts:
     """A piece has a part for each stat that is more than 0, and "alive", "ranged", "poisoned" and "suffering"
     (from any effect that does damage) while they hold.
     """
 
+    __slots__ = ("_me",)
+
     def __init__(self, me: "Piece") -> None:
         self._me = me
 
     def __contains__(self, name: object) -> bool:
-        me, table = self._me, self._me._table
+        me = self._me
         match name:
             case "alive":
                 return me.is_alive
             case "ranged":
                 return me.reach >= _RANGED
             case "poisoned":
-                return bool(table.condition) and me.has_effect("poison")
+                return bool(me._table.condition) and me.has_effect("poison")
             case "suffering":
-                return harm_to(me) > 0
-        return isinstance(name, str) and name in table.stats and me.effective(name) > 0
-
-
-def harm_to(me: "Piece") -> float:
-    """What its effects take from it in a round."""
-    effects = me._table.effects.items() if me._table.condition else ()
-    return sum(effect.damage_per_second for name, effect in effects if effect.damage_per_second and me.has_effect(name))
+                return harm_to(me._table, me._slot) > 0
+        return isinstance(name, str) and _is_stat(me._table, name) and me.effective(name) > 0
 
 
 class Piece(Character):
@@ -65,11 +76,11 @@ class Piece(Character):
     @property
     def is_scenery(self) -> bool:
         """Whether it is neutral and has no speed, like a barrel or a rock."""
-        return self._table.board.is_scenery(self._slot)
+        return board.is_scenery(self._table, self._slot)
 
     @property
     def can_push(self) -> bool:
-        return self.is_alive and self._table.shove[self._slot] > 0 and not self._table.has_pushed[self._slot]
+        return can_push(self._table, self._slot)
 
     @property
     def dt(self) -> float:
@@ -87,22 +98,42 @@ class Piece(Character):
     def occupant(self, target: Target) -> Self | None:
         """The living thing on a cell: a fighter, a barrel or a rock."""
         x, y = point(target)
-        slot = self._table.board.occupant(self._cell_of(target)) if max(abs(x), abs(y)) <= self._table.half else NOBODY
+        slot = board.occupant(self._board, self._cell_of(target)) if max(abs(x), abs(y)) <= self._table.half else NOBODY
         return self._at(slot) if slot != NOBODY and self._table.present[slot] else None
 
     def is_trapped(self, target: Target) -> bool:
         """Whether a cell has a trap."""
-        return self._table.board.trap(self._cell_of(target)) != NOBODY
+        return board.trap_on(self._board, self._cell_of(target)) != NOBODY
 
-    def slide_path(self, way: tuple[int, int], cells: float) -> list[Cell]:
+    def slide_path(self, way: tuple[float, float], cells: float) -> list[Cell]:
         """The cells that it would cross if pushed so far along `way`, as things stand. A barrel rolls on."""
-        path, most = (
-            [self.position],
-            0 if "anchored" in self.parts else math.inf if "explosive" in self.parts else cells,
-        )
-        while len(path) <= most and self._table.board.is_free(path[-1], path[-1] + way):
-            path.append(path[-1] + way)
-        return [*path[1:]]
+        most = 0 if "anchored" in self.parts else math.inf if "explosive" in self.parts else cells
+        path: list[Cell] = []
+        here = self.position
+        while len(path) + 1 <= most and board.is_free(self._board, here, here + way):
+            path.append(here := here + way)
+        return path
+
+    def is_at(self, target: Target) -> bool:
+        """Whether it is on that cell, or next to one that it cannot enter."""
+        table, here, cell = self._board, self.position, self._cell_of(target)
+        is_shut = board.occupant(table, cell) != NOBODY or board.ground(table, cell) == WALL
+        return here == cell or (is_shut and self.distance_to(cell) < NEXT_DOOR)
+
+    def can_reach(self, target: Target) -> bool:
+        """As in real time, but a point is no place to walk to if its cell is a wall, or has an object on it."""
+        if not Character.can_reach(self, target):
+            return False
+        table, cell = self._board, self._cell_of(target)
+        has_object = board.is_scenery(table, board.occupant(table, cell)) or self.is_trapped(cell)
+        return isinstance(target, Character) or not (has_object or board.ground(table, cell) == WALL)
+
+    def nearest_cover(self, threat: Target, within: float = 8.0) -> Vec | None:
+        x, y = self._cell_of(threat)
+        if not self._table.terrain:
+            return None
+        number = cell_of_cover(self._board, self._slot, x, y, checked_radius(within))
+        return None if number == NOBODY else Vec(*board.cell_numbered(self._table, number))
 
     def move_towards(self, target: Target) -> None:
         self._aim(ADVANCE, target)
@@ -122,25 +153,37 @@ class Piece(Character):
 
     def has_clear_shot(self, target: Target) -> bool:
         """Whether an arrow would get there without meeting a wall, a rock or a barrel."""
-        board, cell = self._table.board, self._cell_of(target)
-        crossed = map(board.occupant, between(self.position, cell))
-        return self._is_open_to(*cell) and not any(slot != NOBODY and board.is_scenery(slot) for slot in crossed)
+        return board.is_clear_shot(self._board, self.position, self._cell_of(target))
 
     # The index is patched as pieces move, so its order is no longer a matter of the state alone.
     def enemies_within(self, r: float) -> Any:
-        return _in_order(super().enemies_within(r))
+        return _in_order(Character.enemies_within(self, self._widened(r)))
 
     def allies_within(self, r: float) -> Any:
-        return _in_order(super().allies_within(r))
+        return _in_order(Character.allies_within(self, self._widened(r)))
 
     def bodies_within(self, r: float) -> Any:
-        return _in_order(super().bodies_within(r))
+        return _in_order(Character.bodies_within(self, self._widened(r)))
+
+    def _nearest(self, teams: int, kind: str | None, within: float) -> Self | None:
+        return Character._nearest(self, teams, kind, self._widened(within))
+
+    def _widened(self, radius: float) -> float:
+        """The eight cells around are always in reach, so a search as wide as its reach takes them in."""
+        radius = checked_radius(radius)
+        return max(radius, NEXT_DOOR) if radius >= self.reach > 0 else radius
+
+    @property
+    def _board(self) -> TurnColumns:
+        """The table, with everyone seated."""
+        update_seats(self._table)
+        return self._table
 
     def _rounds_since(self, tick: int) -> float:
         return float(max(self._table.tick - tick, 0))  # what happens during a round is dated at its end
 
     def _cell_of(self, target: Target) -> Vec:
-        return Vec(*self._table.board.cell(*point(target)))
+        return Vec(*board.cell_under(self._table, point(target)))
 
     def _aim(self, what: int, target: Target) -> None:
         self._obey()
@@ -160,12 +203,7 @@ class Piece(Character):
         return ready
 
     def _reaches(self, slot: int) -> bool:
-        return self._reaches_cell((self._table.x[slot], self._table.y[slot]))
-
-    def _reaches_cell(self, cell: Cell) -> bool:
-        if steps_between(here := self.position, cell) <= 1:
-            return self.reach > 0 and not self._table.board.is_pinched(here, cell)
-        return self.distance_to(cell) < self.reach and self._is_open_to(*cell)
+        return board.reaches(self._table, self._slot, board.where(self._table, slot))
 
 
 def _in_order(found: Any) -> list[Piece]:

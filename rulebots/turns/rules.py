@@ -1,7 +1,7 @@
 """Stock rules that only make sense on a board."""
 
 from rulebots.core.rule import Rule
-from rulebots.turns.board import AROUND, Cell
+from rulebots.turns.cells import AROUND, Cell
 from rulebots.turns.piece import Piece
 
 __all__ = ["Shove"]
@@ -29,6 +29,7 @@ class Shove(Rule[Piece]):
         return None
 
     def _pays(self, me: Piece, barrel: Piece, end: Cell) -> bool:
-        caught = [it for dx, dy in AROUND if (it := me.occupant((end[0] + dx, end[1] + dy))) and it != barrel]
+        around = [me.occupant((end[0] + dx, end[1] + dy)) for dx, dy in AROUND]
+        caught = [it for it in around if it and it != barrel]
         fighters = [it for it in caught if not it.is_scenery]
         return all(map(me.is_enemy, fighters)) and bool(fighters or any("explosive" in it.parts for it in caught))

@@ -4,15 +4,14 @@ import functools
 from collections.abc import Mapping
 from typing import Any, NamedTuple, cast
 
-from rulebots.combat.health import change_health
 from rulebots.core.errors import InputError, suggest
 from rulebots.core.limits import MAX_MAP_SIDE, MAX_TEAMS
-from rulebots.engine.orders import end_tick
 from rulebots.engine.system import System
 from rulebots.turns.columns import MAX_POINTS, POINTS, TurnColumns
-from rulebots.turns.index import reindex
 from rulebots.turns.looks.looks import TurnLooks
 from rulebots.turns.piece import Piece
+from rulebots.turns.rounds import close_round, plan_upkeep
+from rulebots.turns.sprint import play_on
 from rulebots.turns.turns import Turns
 from rulebots.world.kinds import whole
 from rulebots.world.terrain import TILES
@@ -56,8 +55,8 @@ def load(settings: Mapping[str, Any]) -> System:
     return System(
         TurnColumns,
         Piece,
-        kernels=(reindex, change_health, end_tick),
-        events={"damage": lambda table: table.blows},
+        kernels=(play_on, plan_upkeep, close_round),
+        events={"damage": TurnColumns.heard_blows},
         start=functools.partial(_start, checked(settings)),
         play=lambda world: world.systems["turns"].finish_round(),
         looks=TurnLooks,
@@ -73,7 +72,9 @@ def _start(settings: Settings, world: World) -> Turns:
         )
     if others := [*(world.options["systems"].keys() - {"turns"}), *["collisions"] * world.options["collisions"]]:
         raise InputError(f"turns cannot be combined with {min(others)}, which works in real time")
-    cast(TurnColumns, world.table).usual_points = settings.points
+    table = cast(TurnColumns, world.table)
+    table.usual_points = settings.points
+    table.fit_board()
     for kind, stats in OBJECTS.items():
         world.factory.provide(kind, [], speed=0, damage=0, **stats)
     world.factory.provide("grenadier", None, bombs=1)

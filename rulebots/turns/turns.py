@@ -1,21 +1,23 @@
 """A turn-based world as programs and the window reach it: `world.systems["turns"]`."""
 
+import functools
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from typing import cast
 
 from rulebots.combat.character import Character
 from rulebots.combat.movement import Target, point
 from rulebots.core.errors import RuleError, suggest
 from rulebots.engine.fields import NOBODY
+from rulebots.turns import rounds
+from rulebots.turns.abilities import Bomb, Move, Push, Shoot, Strike, objection_to
 from rulebots.turns.action import Action, Trigger
 from rulebots.turns.columns import TurnColumns
-from rulebots.turns.commands import Commands
+from rulebots.turns.director import Director, Happening, unless_dead
 from rulebots.turns.parts import Ability, IllegalOrder
-from rulebots.turns.physics import Happening, Physics, unless_dead
 from rulebots.turns.piece import Piece
 from rulebots.turns.queue import QueueError
-from rulebots.turns.rounds import Rounds
+from rulebots.turns.seating import update_seats
+from rulebots.turns.sprint import sprint
 from rulebots.world.world import World
 
 
@@ -24,19 +26,21 @@ class Turns:
 
     def __init__(self, world: World, player: int | None = None) -> None:
         self._world, self._table = world, cast(TurnColumns, world.table)
-        self._physics = Physics(world, self._table)
-        self._rounds, self._commands = Rounds(world, self._physics), Commands(self._physics, world.runner)
+        self._director = Director(world, self._table)
         self._player = player
         self._by_hand = world.arrangements.by_hand
         self.queue = self._table.actions
-        self.abilities: list[Ability[Piece]] = [*self._commands.abilities]
+        action_for = self._director.action
+        self.abilities: list[Ability[Piece]] = [each(action_for) for each in (Move, Strike, Shoot, Push, Bomb)]
         """Add your own here."""
         self._table.finish_actions = self._finish_actions
+        self._table.objection = functools.partial(objection_to, Push(action_for), Shoot(action_for))
 
     @property
     def current(self) -> Piece | None:
         """Whose turn it is."""
-        return self._rounds.current
+        slot = self._table.slot_of(self._table.turn_of - 1)
+        return None if slot == NOBODY else self._table.handle(slot)
 
     @property
     def awaited(self) -> Piece | None:
@@ -49,16 +53,16 @@ class Turns:
     def round_is_over(self) -> bool:
         """Whether all that is left is for `world.step()` to move the clock on."""
         busy = self.queue or self.queue.waiting or self._table.turn_of
-        return self._table.mid_tick and not busy and not self._rounds.line()
+        return self._table.mid_tick and not busy and not self._line()
 
     def upcoming(self) -> Iterator[Piece]:
         """Those who are still to have their turn this round, in order."""
-        pieces = filter(None, map(self._rounds.piece, reversed(self._rounds.line())))
+        pieces = map(self._table.handle, self._line())
         return (me for me in pieces if self._has_rules(me) or self.is_taken_over(me))
 
     def show_with(self, show: Callable[[Happening], Trigger | None] | None) -> None:
         """Have `show` called with whatever happens in `step` and `advance`. Play waits for the trigger it returns."""
-        self._physics.show = show
+        self._director.show = show
 
     def step(self) -> Action | None:
         """Run one action. Gives None while something is being shown, orders are awaited or the round is over."""
@@ -102,43 +106,68 @@ class Turns:
 
     def end_turn(self) -> None:
         self._awaited("end the turn")
-        self._rounds.end_turn()
+        self._table.get_ready()
+        rounds.end_turn(self._table)
 
     def finish_round(self) -> bool:
         """What `world.step()` calls. Rules play for everyone, taken over or not."""
-        with self._hurried():
-            self.advance()
+        self._check_outside()
+        self._world.runner.prepare()
+        with self._director.hurry():
+            self._sprint()
+            while self.step():
+                self._sprint()
         self._check_not_held()
-        return self._rounds.close()
+        return rounds.close_round(self._table)
+
+    def _sprint(self) -> None:
+        """With the queue empty, let machine code play on. Abilities that want to hear of each turn need Python."""
+        table = self._table
+        if self.queue or self.queue.waiting or table.orders:
+            return
+        if not table.round_open:
+            rounds.open_round(table)
+        sprint(table, self._world.runner, all(type(each).refresh is Ability.refresh for each in self.abilities))
+        if table.deeds:
+            self.queue.add(*self._director.agenda())
+
+    def _line(self) -> list[int]:
+        """The slots of those still to act. Between rounds, that is everyone."""
+        table = self._table
+        table.get_ready()
+        line = table.array("line")[: table.line_length][::-1] if table.round_open else rounds.initiative_order(table)
+        slots: list[int] = line[table.array("present")[line] != 0].tolist()
+        return slots
 
     def _step_queue(self) -> Action | None:
-        if self._table.orders:  # commands that a program gave to a piece
-            self.queue.urgent(*self._commands.take())
+        if self._table.orders:
+            self.queue.urgent(*self._director.take_commands())
         return self.queue.step()
 
     def _plan(self) -> bool:
         """With the queue empty, move the round on. Returns False if it has to wait."""
-        if not self._table.round_open:
-            self._rounds.open()
+        table = self._table
+        if not table.round_open:
+            rounds.open_round(table)
+            self.queue.add(*self._director.agenda())
             return True
-        me = self.current
-        if me is None:
-            self._rounds.end_turn()
-            if (me := self._rounds.begin_turn()) is None:
+        table.get_ready()
+        if (slot := rounds.current(table)) == NOBODY:
+            if (slot := rounds.begin_turn(table)) == NOBODY:
                 return False
             for ability in self.abilities:
-                ability.refresh(me)
-        if self._is_played_by_hand(me):
+                ability.refresh(table.handle(slot))
+        if self._is_played_by_hand(me := table.handle(slot)):
             if me.points > 0:
                 return False
-        elif self._has_rules(me) and self._rounds.has_more_to_choose(me):
-            self.queue.add(Action(self._commands.choose, me))
+        elif self._has_rules(me) and rounds.has_more_to_choose(table, slot):
+            self.queue.add(Action(self._director.choose, me))
             return True
-        self._rounds.end_turn()
+        rounds.end_turn(table)
         return True
 
     def _is_played_by_hand(self, me: Piece) -> bool:
-        return not self._physics.hurried and me.is_alive and self.is_taken_over(me)
+        return not self._director.hurried and me.is_alive and self.is_taken_over(me)
 
     def _has_rules(self, me: Piece) -> bool:
         return bool(self._world.runner.batches[self._table.rules[me._slot]].rules)
@@ -153,18 +182,11 @@ class Turns:
 
     def _finish_actions(self) -> None:
         self._check_outside()
-        with self._hurried():
+        with self._director.hurry():
             while self._step_queue():
                 pass
         self._check_not_held()
-
-    @contextmanager
-    def _hurried(self) -> Iterator[None]:
-        self._physics.hurry(True)
-        try:
-            yield
-        finally:
-            self._physics.hurry(False)
+        update_seats(self._table)
 
     def _check_outside(self) -> None:
         if self.queue.running or self._table.deciding:

@@ -79,7 +79,7 @@ class World:
         self._play = next((system.play for system in parts if system.play), None)
         self._plays_alone: Callable[[int], int] | None = None
         self.compiles = compile
-        self.runner = runner = Runner(self.table, compile and not self._play, PythonState())
+        self.runner = runner = Runner(self.table, compile, PythonState())
         self.terrain = Terrain(self.table, bool(collisions))
         self.factory = CharacterFactory(self.table, runner, self.terrain)
         plans = {kind: plan for system in parts for kind, plan in system.extra_tables.items()}

@@ -9,7 +9,7 @@ def staged(picture, rules=None, **stats):
     """The world, its Turns, and the pieces by letter. The picture is the top left of a board 9 cells a side."""
     rows = [row.ljust(9, ".") for row in (picture.split() + [""] * 9)[:9]]
     board = "\n".join("".join("." if sign.isalpha() and sign != "o" else sign for sign in row) for row in rows)
-    world, pieces = World(size=9, systems={"turns": {"board": board}}), {}
+    world, pieces = World(size=9, compile=False, systems={"turns": {"board": board}}), {}
     for down, row in enumerate(rows):
         for across, sign in enumerate(row):
             if sign.isalpha() and sign != "o":

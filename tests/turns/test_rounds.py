@@ -1,3 +1,5 @@
+from dataclasses import dataclass
+
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
@@ -225,3 +227,37 @@ def test_a_bad_section_is_explained(tmp_path, text, message):
     (path := tmp_path / "bad.toml").write_text(text)
     with pytest.raises(InputError, match=message):
         load_scene(path)
+
+
+@dataclass
+class Plan:
+    turns: int = 0
+
+
+def test_a_change_to_team_state_is_seen_by_the_next_piece():
+    def count(me):
+        me.team_state(Plan).turns += 1
+
+    world, _, pieces = staged("AB", [always(count)])
+    world.actors[pieces["B"].id].rules = [always(count)]
+    world.step(2)
+    assert pieces["A"].team_state(Plan).turns == 4
+
+
+def test_a_newcomer_arrives_where_and_as_it_was_called():
+    def call(me):
+        me.spawn("medic", at=cell(4), state=Plan(7))
+        me.spawn("brute", state=Plan(8))
+
+    world, _, _ = staged("A", [always(call)], action_points=1)
+    world.step()
+    arrived = [(me.kind, me.position, me.state(Plan).turns) for me in world.characters]
+    assert arrived[1:] == [("medic", cell(4), 7), ("brute", cell(1), 8)]
+
+
+def test_nobody_is_revived_onto_a_full_board():
+    world = World(size=1, compile=False, systems={"turns": {}})
+    body = world.factory.create(0, rules=[], health=0)
+    world.factory.create(0, rules=[always(lambda me: me.revive(body, 1))])
+    world.step()
+    assert not body.is_alive

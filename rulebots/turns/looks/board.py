@@ -8,7 +8,7 @@ import numpy as np
 from rulebots.engine.columns import Array
 from rulebots.frame import Circle, Line
 from rulebots.frame.palette import ACCENT, ALARM, INK, NIGHT, NOTICE, Colour
-from rulebots.turns.board import Cell
+from rulebots.turns.cells import Cell
 from rulebots.turns.looks.motion import Motion
 from rulebots.world.world import World
 

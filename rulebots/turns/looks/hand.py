@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from rulebots.engine.fields import NOBODY
 from rulebots.frame import Circle, Line, Viewer
 from rulebots.frame.palette import ACCENT, ALARM, INK, NOTICE
 from rulebots.turns import Ability, IllegalOrder
 from rulebots.turns.abilities import Bomb, Move, Push, Weapon
-from rulebots.turns.board import Cell, heading
+from rulebots.turns.cells import Cell, heading
 from rulebots.turns.looks.board import trail
 from rulebots.turns.piece import Piece
 from rulebots.turns.routes import walks
@@ -86,7 +85,7 @@ class Hand:
 
     def _options(self, me: Piece) -> Iterator[Line]:
         if isinstance(self.chosen, Move | None) and "speed" in me.parts:
-            yield Circle([*walks(me._table.board, me.position, min(me.points, _FURTHEST_HINT))], 0.11, ACCENT, 0.8)
+            yield Circle([*walks(me._board, me.position, min(me.points, _FURTHEST_HINT))], 0.11, ACCENT, 0.8)
         span = range(-(most := min(int(me.reach) + 1, _FURTHEST_HINT)), most + 1)
         cells = {me._cell_of(me.position + (dx, dy)) for dx in span for dy in span}  # noqa: RUF005 - a Vec
         aimed = [(cell, it) for cell in cells if (it := self._meant(me, cell)) and not isinstance(it, Move)]
@@ -95,13 +94,13 @@ class Hand:
         yield Circle([cell for cell in legal if not me.occupant(cell)], 0.08, ALARM, 0.7)
 
     def _preview(self, me: Piece, cell: Cell) -> Iterator[Line]:
-        ability, board = self._meant(me, cell), me._table.board
+        ability = self._meant(me, cell)
         if ability is None or ability.refusal(me, cell):
             return
         yield Circle(cell, 0.48, INK, 0.25)
         if isinstance(ability, Move):
             path = ability.path(me, cell)
-            yield trail([me.position, *path], ALARM if any(board.trap(near) != NOBODY for near in path) else ACCENT)
+            yield trail([me.position, *path], ALARM if any(map(me.is_trapped, path)) else ACCENT)
         elif isinstance(ability, Bomb):
             yield Circle(cell, me.stats["blast_radius"], ALARM, 0.25)
         elif isinstance(ability, Push) and (other := me.occupant(cell)):

@@ -11,7 +11,7 @@ from rulebots.frame import Fighters
 from rulebots.frame.combat.fallen import LINGER
 from rulebots.frame.fighters import NO_FIGHTERS
 from rulebots.turns import Trigger
-from rulebots.turns.physics import Happening
+from rulebots.turns.director import Happening
 from rulebots.world.world import World
 
 SECONDS = {
