@@ -27,6 +27,7 @@ GALLERY = {
         "empty": (0,),
         "cowards": (480, 1.4, 0, 0),
         "heroes": (200, 1.5, 0, 0),
+        "lich": (1150, 1.5, 1, 0),
         "crowd": (260,),
         "horde": (120, 7, 0, 0),
     },
@@ -138,6 +139,13 @@ def playing_a_ranger():
     return window
 
 
+def questioning_the_lich():
+    window = played("lich", GALLERY["Battles"]["lich"][0])
+    window.controls.battle.bench.selected = next(me.id for me in window.controls.world.characters if me.kind == "lich")
+    look(window, 1.1)
+    return window
+
+
 def press(window, name):
     from arcade import key
 
@@ -145,7 +153,7 @@ def press(window, name):
     window.on_key_release(getattr(key, name), 0)
 
 
-WINDOWS = {"turns": lining_up_a_barrel, "hero": playing_a_ranger}
+WINDOWS = {"turns": lining_up_a_barrel, "hero": playing_a_ranger, "lich-inspected": questioning_the_lich}
 
 
 def main(names):

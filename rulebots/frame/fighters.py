@@ -16,6 +16,12 @@ DOTS_BELOW = 5.0
 """Pixels a unit below which a fighter is only a dot, and whatever it wears would be lost."""
 
 
+def stature(max_health: Array) -> Array:
+    """How many times its usual size a fighter is drawn. One with the health of a boss looks like one."""
+    size: Array = np.clip(max_health / 125 + 0.6, 1.0, 1.6)
+    return size
+
+
 class Fighters(NamedTuple):
     """In order of id. The dead are among them until the world removes them."""
 

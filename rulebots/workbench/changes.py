@@ -13,8 +13,12 @@ from rulebots.combat.stats import DEFAULTS
 from rulebots.core.errors import InputError
 from rulebots.core.limits import MAX_MEMORIES
 from rulebots.core.vec import Vec
+from rulebots.engine.columns import Array
 from rulebots.engine.fields import NOBODY
+from rulebots.engine.handle import Minds
 from rulebots.engine.snapshot import Rules
+from rulebots.rules.machine import Machine
+from rulebots.workbench.parts import with_parts
 from rulebots.world.effects import check_name
 from rulebots.world.kinds import Kind
 from rulebots.world.world import World
@@ -113,12 +117,29 @@ class Edit(Revision):
                     runner.stop(slot)
         table.write(rows, {"rules": runner.number_of(self.new), "choice": NOBODY})
         runner.renumber(runner.lists())
+        _keep_states(table, rows, self.old, self.new)
         defaults = {name: field.blank for name, field in table.fields.items() if field.stat} | DEFAULTS
         was, now = {**defaults, **before.stats}, {**defaults, **after.stats}
         for name in sorted((was.keys() | now.keys()) - {"health"}):
             if was.get(name, 0.0) != now.get(name, 0.0):
                 for slot in np.flatnonzero(of_kind).tolist():
                     table.set_stat(slot, name, now.get(name, 0.0))
+
+
+def _keep_states(table: Minds, rows: Array, old: Rules, new: Rules) -> None:
+    """An edited machine keeps its state under a new name. It takes over from the first with the same states."""
+    before, after = (
+        [part for rule in rules for part in with_parts(rule) if isinstance(part, Machine)] for rules in (old, new)
+    )
+    moved = {}
+    for machine in after:
+        if earlier := next((each for each in before if each.name == machine.name), None):
+            before.remove(earlier)
+            for was, now in ((earlier._state, machine._state), (earlier._since, machine._since)):
+                if was in table.rule_state:
+                    table.rule_state[now]  # adds the column
+                    moved[f"rule_state.{now}"] = table.array(f"rule_state.{was}")[rows]
+    table.write(rows, moved)
 
 
 def same(one: Rules, other: Rules) -> bool:

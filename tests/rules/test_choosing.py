@@ -21,6 +21,7 @@ from rulebots.rules import (
     Wander,
     When,
 )
+from rulebots.workbench.changes import Edit
 from rulebots.workbench.why import why
 from tests.rules.test_combinators import HOOKS, Say, story
 
@@ -204,6 +205,16 @@ def test_a_scene_writes_them_and_a_save_keeps_them(scene, tmp_path):
     resumed = load_scene(tmp_path / "moody.save", compile=False)
     world.step(60), resumed.step(60)
     assert resumed.digest() == world.digest()
+
+
+def test_an_edit_leaves_a_fighter_in_its_state(scene):
+    world = scene()
+    old, new = (each.factory.kinds["moody"].rules for each in (world, scene("after = 0.5", "after = 9")))
+    while "afraid" not in (states := list(map(old[0].state_of, world.characters))):
+        world.step()
+        assert world.tick < 600
+    Edit("moody", old, new).apply(world)
+    assert list(map(new[0].state_of, world.characters)) == states
 
 
 @pytest.mark.parametrize(

@@ -63,6 +63,19 @@ def test_the_hill_is_won_with_both_teams_still_standing():
     assert all(world.survivors())
 
 
+def test_the_lich_goes_through_every_phase_with_every_rule_compiled():
+    world = load_scene("lich")
+    world.prepare()
+    lich, machine = world.characters[15], world.factory.kinds["lich"].rules[2]
+    phases, kinds = {}, set()
+    while not world.decided and world.tick < 90 * 60:
+        phases[machine.state_of(lich)] = True
+        kinds |= {me.kind for me in world.characters}
+        world.step(60)
+    assert world.decided and list(phases) == ["frost", "ritual", "wrath"] and "skeleton" in kinds
+    assert {row.rule: row.status for row in world.profile().rows() if not row.compiled} == {}
+
+
 def test_the_duellists_kill_each_other():
     world = load_scene("duel")
     world.run(600)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from rulebots.combat.effects import NO_COLOR, Effect
+from rulebots.frame.fighters import stature
 from rulebots.frame.palette import FLAME, FROST, INK, NIGHT, VENOM, Colour, rule_colour
 from rulebots.frame.shapes import Array, Circle, Line
 
@@ -25,7 +26,8 @@ def effects(world: Any) -> Iterator[Line]:
             if effect.color == NO_COLOR and name in _STOCK:
                 yield from _STOCK[name](pairs("x", "y", rows), pairs("face_x", "face_y", rows), tick)
             else:
-                yield from _halo(pairs("x", "y", rows), rings[rows], _colour_of(name, effect), effect, tick)
+                radius = 0.52 + (stature(column("max_health")[rows]) - 1) + 0.11 * rings[rows]
+                yield from _halo(pairs("x", "y", rows), radius, _colour_of(name, effect), effect, tick)
                 rings[rows] += 1
     if len(rows := np.flatnonzero(alive & (column("level") > 0))):
         is_tall = [world.factory.shape_of(kind) == "brute" for kind in world.table.kind_names]
@@ -47,10 +49,10 @@ def _colour_of(name: str, effect: Effect) -> Colour:
     return effect.color >> 16, effect.color >> 8 & 255, effect.color & 255
 
 
-def _halo(at: Array, inner_rings: Array, colour: Colour, effect: Effect, tick: int) -> Iterator[Line]:
+def _halo(at: Array, radius: Array, colour: Colour, effect: Effect, tick: int) -> Iterator[Line]:
     """A ring for each effect of the user's own, with sparks if it does damage."""
-    yield Circle(at, 0.62, colour, 0.25, blur=0.6)
-    yield Circle(at, 0.52 + 0.11 * inner_rings + 0.02 * math.sin(tick / 6), colour, 0.9, rim=0.05)
+    yield Circle(at, radius + 0.1, colour, 0.25, blur=0.6)
+    yield Circle(at, radius + 0.02 * math.sin(tick / 6), colour, 0.9, rim=0.05)
     for spark, across in enumerate((-0.28, -0.05, 0.25) if effect.damage_per_second else ()):
         risen = (tick / 32 + spark * 0.37) % 1
         yield Circle(at + np.array([across, 0.1 + 0.7 * risen]), 0.11 - 0.07 * risen, colour, 1 - risen**3)

@@ -18,8 +18,8 @@ class FighterPen:
     def __init__(self, ctx: ArcadeContext) -> None:
         self._ctx = ctx
         self._programs: dict[tuple[str, bool, bool], Program] = {}
-        self._buffer = ctx.buffer(reserve=56, usage="stream")
-        layout = (self._buffer, "4f 4f 4f 2f", ["in_place", "in_looks", "in_state", "in_extra"])
+        self._buffer = ctx.buffer(reserve=60, usage="stream")
+        layout = (self._buffer, "4f 4f 4f 3f", ["in_place", "in_looks", "in_state", "in_extra"])
         rows = BufferDescription(*layout, instanced=True)
         self._quads = ctx.geometry([unit_square(ctx), rows], mode=ctx.TRIANGLE_STRIP)
         self._points = ctx.geometry([BufferDescription(*layout)], mode=ctx.POINTS)

@@ -8,12 +8,13 @@ from numpy.typing import NDArray
 from rulebots.core.limits import MAX_TEAMS
 from rulebots.frame import Fighters, Frame
 from rulebots.frame.camera import Camera
+from rulebots.frame.fighters import stature
 from rulebots.frame.palette import RULE_COLOURS
 from rulebots.frame.shapes import Array
 
 Figures = NDArray[np.float32]
 
-_OVERHANG = 1.5  # how far a figure can reach from its centre
+_OVERHANG = 2.0  # how far a figure can reach from its centre
 
 
 class Field(IntEnum):
@@ -33,6 +34,7 @@ class Field(IntEnum):
     CHANGED = 11  # since birth for the living, since death for a body
     CLOTH = 12  # as a team's number, or past the teams for a rule's colour
     SHAPE = 13  # a place in `SHAPES`
+    STATURE = 14
 
 
 def visible(frame: Frame, camera: Camera, by_rule: bool = False) -> Figures:
@@ -59,10 +61,11 @@ def _fill(figures: Figures, frame: Frame, fighters: Fighters, rows: Array) -> No
     """Here `figures` has a row for each field."""
     for field in list(Field)[: Field.HEALTH]:
         figures[field] = getattr(fighters, field.name.lower())[rows]
-    health = fighters.health[rows]
-    figures[Field.HEALTH] = health / fighters.max_health[rows]
+    health, most = fighters.health[rows], fighters.max_health[rows]
+    figures[Field.HEALTH] = health / most
     figures[Field.HURT] = frame.tick - fighters.hurt_at[rows]
     figures[Field.STRUCK] = frame.tick - fighters.struck_at[rows]
     figures[Field.CHANGED] = frame.tick - np.where(health > 0, fighters.born[rows], fighters.died_at[rows])
     figures[Field.CLOTH] = figures[Field.TEAM]
+    figures[Field.STATURE] = stature(most)
     figures[Field.SHAPE] = np.take(frame.shapes, fighters.kind[rows]) if any(frame.shapes) else 0

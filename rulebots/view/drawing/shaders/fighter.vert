@@ -69,7 +69,7 @@ void main() {
     }
     vec2 corner = mix(low - 0.5 * pixel, high + 0.5 * pixel, in_corner);
 
-    gl_Position = project(corner * size);
+    gl_Position = project(corner * size * in_extra.z);
     point = vec4(turn(corner, facing * vec2(1.0, -1.0)), corner);
     cloth = vec4(cloth_colour(1.0), opacity());
     vec3 metal = (kit > 0 ? STOCK_HELMETS[max(kit - 1, 0)] : HELMETS[int(in_looks.y + 0.5) % 6]) * (1.0 - 0.55 * fallen);

@@ -3,7 +3,7 @@
 in vec4 in_place;  // x, y, facing x, facing y
 in vec4 in_looks;  // team, kind, reach, opacity
 in vec4 in_state;  // share of health; ticks since hurt, since striking, since birth or death
-in vec2 in_extra;  // colour of clothes, shape
+in vec3 in_extra;  // colour of clothes, shape, stature
 
 uniform vec4 view;         // centre, half size
 uniform float pixel;       // in units
