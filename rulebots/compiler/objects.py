@@ -107,6 +107,8 @@ class Objects(Outside):
                 self._fill(owner, name, value)
             elif isinstance(of, Record) and isinstance(vars(of.python).get("__setattr__"), Primitive):
                 self.special(owner, "__setattr__", self.lift(Known(None, name)), value)
+            elif of.python in VIEWS and (setter := getattr(getattr(of.python, name, None), "fset", None)):
+                self.call(static(setter), [owner, value])
             else:
                 raise self.unfit("changes something that is not the rule's own", owner, rewrite=KEEP_STATE)
 

@@ -127,6 +127,8 @@ class Outside(Builder):
                 contents = function.value.__closure__[index].cell_contents
             except ValueError:
                 raise Refusal("has no value yet", "give it one before the battle starts") from None
+            if function.path is None and isinstance(contents, FunctionType):
+                return self.known(contents)  # ours may wrap the user's, which still has to be watched and checked
             return function.step(f"{{}}.__closure__[{index}].cell_contents", contents)
         if name in globals_ and not name.startswith("__"):
             return function.step(f"{{}}.__globals__[{name!r}]", globals_[name])
