@@ -1,4 +1,7 @@
-"""Write NPC combat behaviour as plain Python rules, and watch thousands of them fight."""
+"""Write NPC combat behaviour as plain Python rules, and watch thousands of them fight.
+
+This gathers the public names from every package, and no package imports it but the command line.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

@@ -1,4 +1,7 @@
-"""The `rulebots` command. Each subcommand has a file, and imports the engine only when it runs."""
+"""The `rulebots` command. Each subcommand has a file, and imports the engine only when it runs.
+
+It may import any other package, and none imports it.
+"""
 
 import atexit
 import gc

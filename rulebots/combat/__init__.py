@@ -1,1 +1,4 @@
-"""Character, and the systems that make it."""
+"""Character, and the parts that it is composed of: each has columns, members and their mechanics.
+
+It imports `engine`, `compiler` and `core`. A part names only the parts that it reads.
+"""

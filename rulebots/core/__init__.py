@@ -1,4 +1,7 @@
-"""Rules, actors and repositories. Standard library only, so they fit anyone's game."""
+"""Rules, actors and repositories. Standard library only, so they fit anyone's game.
+
+It imports no other package of rulebots.
+"""
 
 import time
 

@@ -1,7 +1,6 @@
 """Gathering, making and trading. A designer changes the recipe table, and every NPC adapts.
 
-`tables` reads a `book`, `payment` is the exact check, `plan` and `planner` decide, and `advisor` imitates them.
-In battle, rules hold a `crafter`, and the `workshop` carries out what they ask.
+It imports `files`, `world` and what lies below them, and no other system.
 """
 
 from rulebots.crafting.advisor import Advisor

@@ -3,7 +3,7 @@
 import weakref
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, nullcontext
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -11,9 +11,6 @@ from rulebots.core.errors import InputError, RuleError
 from rulebots.core.limits import MAX_COMMANDS, MAX_FIGHTERS, MAX_KINDS
 from rulebots.engine.columns import Array, Storage
 from rulebots.engine.fields import NOBODY, Cells, N, Shape, column, mark, scratch, value
-
-if TYPE_CHECKING:
-    from rulebots.engine.handle import Handle
 
 TICKS_PER_SECOND = 60
 UNDO_LIMIT = 1024
@@ -96,7 +93,7 @@ class Table(Storage):
     stopped_step = value(int)
     stopped_end = value(int)
 
-    def __init__(self, handle_class: "type[Handle]") -> None:
+    def __init__(self, handle_class: type[Any]) -> None:
         super().__init__()
         self.handle_class, self.order_room = handle_class, _orders(self.capacity)
         self.id_step = 1

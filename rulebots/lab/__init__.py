@@ -1,4 +1,7 @@
-"""Many battles and their statistics: is a change really better?"""
+"""Many battles and their statistics: is a change really better?
+
+It imports `files`, `jobs` and what lies below them, and no system and no window.
+"""
 
 from rulebots.lab.ablation import Ablation, ablate
 from rulebots.lab.battles import Battle, BattleFailed

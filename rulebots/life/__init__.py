@@ -1,7 +1,6 @@
 """Races that eat, drink, breed, age and fall to epidemics.
 
-Rules hold a `creature`. `needs` carries out what they ask, `generations` sees to births and old age, and `epidemics`
-cuts back whoever has grown too many.
+It imports `files`, `world` and what lies below them, and no other system.
 """
 
 from rulebots.life.creature import Creature

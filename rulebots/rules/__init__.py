@@ -1,4 +1,7 @@
-"""The stock rules. They use nothing that a rule of your own cannot."""
+"""The stock rules. They use nothing that a rule of your own cannot.
+
+It imports `combat` and what lies below that.
+"""
 
 from rulebots.rules.basics import AttackEnemy, Die, FindEnemy, FollowEnemy, default_rules
 from rulebots.rules.best import Best, Scored

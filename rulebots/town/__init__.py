@@ -1,7 +1,6 @@
 """Houses that grow by rules, and raise the army.
 
-Buildings are rows of a table of their own, in `columns`. `levels` says what a house `needs`, `walkers` bring it, and
-`days` carries out what its `rules` ask of its `house`. Programs and the window go through the `town`.
+It imports `files`, `world` and what lies below them, and no other system.
 """
 
 from rulebots.town.construction import Build, Demolish

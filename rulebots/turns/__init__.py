@@ -1,6 +1,6 @@
-"""An action queue for turn-based games. What is exported here needs only the standard library.
+"""Turn-based play, and an action queue for any game. What is exported here needs only the standard library.
 
-The other modules make a World turn-based, and are loaded by the worlds that ask for it.
+The other modules import `world` and what lies below that, and no other system.
 """
 
 from rulebots.turns.action import Action, ActionList, Trigger

@@ -1,1 +1,4 @@
-"""World, its factory and kinds."""
+"""World: an arena, its factory and kinds, its tick and its outcome.
+
+It imports `systems` and what lies below that, and reads no file.
+"""

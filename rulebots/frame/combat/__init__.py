@@ -1,1 +1,4 @@
-"""The looks that every world has: its ground and places, shots, effects, sight and the selected fighter."""
+"""The looks that every world has: its ground and places, shots, effects, sight and the selected fighter.
+
+It imports `frame` and `combat`.
+"""

@@ -1,1 +1,4 @@
-"""The pictures of buildings, painted with Pillow when they are first drawn."""
+"""The pictures of buildings, painted with Pillow when they are first drawn.
+
+It imports Pillow and the town's tables, and no window.
+"""
