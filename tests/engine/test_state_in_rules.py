@@ -224,7 +224,7 @@ def test_a_save_of_the_programs_own_module_and_its_battle_do_not_disturb_each_ot
 
 
 def test_the_regions_of_an_open_world_share_what_rules_keep(tmp_path):
-    released = Path(__file__).with_name("released") / "1"
+    released = Path(__file__).parents[1] / "released" / "1"
     world = load_scene(released / "regions.toml", compile=False)
     rules = load_scene(scene_with(tmp_path, ["InGlobals", "InFighters"]), compile=False).factory.kind("late").rules
     for region in world.parts:
