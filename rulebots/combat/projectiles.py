@@ -27,6 +27,7 @@ ARROW, GRENADE, WILD_GRENADE, BLAST = 1, 2, 3, 4
 WIDTH = 12
 SORT, X, Y, AIM_X, AIM_Y, STEP, FLOWN, RANGE, DAMAGE, SPREAD, OWNER, TEAM = range(WIDTH)
 """The cells of one shot. AIM has length 1, OWNER is an id, and a blast counts its ticks in FLOWN."""
+_SHOTS, _ORDERS = 1, 2
 
 
 class ProjectileColumns(TeamColumns, Grid, WeaponColumns, asleep="projectiles"):
@@ -38,6 +39,7 @@ class ProjectileColumns(TeamColumns, Grid, WeaponColumns, asleep="projectiles"):
     firing = mark()
     aim_x = detail("firing")
     aim_y = detail("firing")
+    shot_room = value(int)
     shots_flown = value(int)
     shots_kept = value(int)
     longest_step = value(float)
@@ -89,8 +91,7 @@ def _to_edge(half: float, start: float, aim: float) -> float:
     return (half - start if aim > 0 else half + start) / abs(aim) if aim != 0 else math.inf
 
 
-@kernel
-def launch(table: ProjectileColumns) -> None:
+def _launch(table: ProjectileColumns) -> None:
     longest = 0.0
     for me in range(table.count):
         x, y = table.x[me], table.y[me]
@@ -178,12 +179,16 @@ def _burst(table: ProjectileColumns, at: int) -> None:
 
 
 @kernel
-def fly(table: ProjectileColumns) -> bool:
-    """Move the shots on. Returns False if it must be called again, with more room for orders."""
+def fly(table: ProjectileColumns, is_launched: int) -> int:
+    """Launch shots and move them on. Returns 0, or what it must have more room for before it is called again."""
+    if not is_launched:
+        if table.shot_count + table.count > table.shot_room:
+            return _SHOTS
+        _launch(table)
     shots = table.shots
     while table.shots_flown < table.shot_count:
         if table.orders + table.count > table.order_room:
-            return False
+            return _ORDERS
         at = WIDTH * table.shots_flown
         table.shots_flown += 1
         if shots[at + SORT] == BLAST:
@@ -208,15 +213,17 @@ def fly(table: ProjectileColumns) -> bool:
                 shots[WIDTH * table.shots_kept + cell] = shots[at + cell]
             table.shots_kept += 1
     table.shot_count = table.shots_kept
-    return True
+    return 0
 
 
 def resolve_shots(table: ProjectileColumns) -> None:
-    if len(table.array("shots")) < (room := WIDTH * (table.shot_count + table.count)):
-        table.resize({"shots": room * 3 // 2})
-    launch(table)
-    while not fly(table):
-        table.reserve_orders(table.count)
+    lacking = 0
+    while lacking := fly(table, lacking == _ORDERS):
+        if lacking == _ORDERS:
+            table.reserve_orders(table.count)
+        else:
+            table.shot_room = (table.shot_count + table.count) * 3 // 2
+            table.resize({"shots": WIDTH * table.shot_room})
 
 
-PROJECTILES = System(ProjectileColumns, Shooting, {"fly": resolve_shots}, kernels=(launch, fly))
+PROJECTILES = System(ProjectileColumns, Shooting, {"fly": resolve_shots}, kernels=(fly,))

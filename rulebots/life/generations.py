@@ -8,7 +8,6 @@ from rulebots.combat.teams import team_bit
 from rulebots.engine.chance import chance
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.handle import DT, TICKS_PER_SECOND
-from rulebots.engine.kernel import kernel
 from rulebots.engine.orders import push
 from rulebots.engine.space import ANY_KIND, nearest
 from rulebots.life.columns import GROWN_UP, LifeColumns
@@ -63,7 +62,6 @@ def _breed(table: LifeColumns) -> None:
                 room -= 1
 
 
-@kernel
 def pass_time(table: LifeColumns) -> None:
     _grow_old(table)
     _breed(table)

@@ -6,7 +6,6 @@ from rulebots.combat.health import HEAL, HURT
 from rulebots.engine.chance import CLAIM, chance
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.handle import TICKS_PER_SECOND
-from rulebots.engine.kernel import kernel
 from rulebots.engine.orders import push
 from rulebots.life.columns import (
     BERRIES,
@@ -121,7 +120,6 @@ def _tend_sources(table: LifeColumns) -> None:
             sources[at + Y] = (2 * chance(table.seed, source, table.tick + 1, SOW_Y) - 1) * INLAND * table.half
 
 
-@kernel
 def meet_needs(table: LifeColumns) -> None:
     _do_deeds(table)
     _feel_needs(table)

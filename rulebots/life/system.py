@@ -9,6 +9,7 @@ from rulebots.core.limits import MAX_TEAMS
 from rulebots.engine.chance import chance
 from rulebots.engine.columns import Array
 from rulebots.engine.handle import DT, TICKS_PER_SECOND
+from rulebots.engine.kernel import kernel
 from rulebots.engine.system import System
 from rulebots.files.problems import at
 from rulebots.life import epidemics
@@ -22,6 +23,12 @@ from rulebots.world.kinds import inside
 
 _SOWN = {"springs": SPRING, "tainted_springs": TAINTED, "bushes": BUSH}
 _ORDERS_EACH = 4  # the most that a tick of life gives for one fighter, besides one for each venomous blow
+
+
+@kernel
+def live(table: LifeColumns) -> None:
+    meet_needs(table)
+    pass_time(table)
 
 
 class Life:
@@ -58,8 +65,7 @@ class Life:
     def resolve(self) -> None:
         table, settings = self._table, self.settings
         table.reserve_orders(table.orders + _ORDERS_EACH * table.count)
-        meet_needs(table)
-        pass_time(table)
+        live(table)
         if settings.epidemics and (table.tick + 1) % self._interval == 0:
             for team in epidemics.dominant(epidemics.populations(table), settings.dominance):
                 epidemics.strike(table, team, settings.toll)
@@ -94,7 +100,7 @@ def load(given: Mapping[str, Any]) -> System:
         LifeColumns,
         Creature,
         {"wear": lambda table: life.resolve()},
-        (meet_needs, pass_time),
+        (live,),
         start=start,
         census=epidemics.census,
         hear_census=epidemics.hear_census,

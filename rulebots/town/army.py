@@ -1,10 +1,11 @@
 """Where the town meets the battle: barracks raise fighters, and its enemies set fires."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
+from rulebots.combat.teams import NEUTRAL
+from rulebots.core.limits import MAX_TEAMS
 from rulebots.engine.chance import chance
 from rulebots.engine.fields import NOBODY
 from rulebots.town.columns import STANDING
@@ -43,13 +44,13 @@ class Army:
             x, y = self._land.corner(*divmod(gate, table.side))
             self._raised.append((settings.team, 1, [x + 0.2, y + 0.2, x + 0.8, y + 0.8], recruit.kind))
 
-    def arrivals(self) -> Iterator[tuple[int, int, Any, str]]:
-        while self._raised:
-            yield self._raised.pop(0)
+    def arrivals(self) -> list[tuple[int, int, Any, str]]:
+        raised, self._raised = self._raised, []
+        return raised
 
     def raid(self) -> None:
         table, fighters, fires = self._table, self._fighters, self._table.fires
-        for raider in np.flatnonzero(fighters.array("torch")).tolist():
+        for raider in fighters.array("torch").nonzero()[0].tolist():
             slot = self._land.slot_at(*self._land.tile_at((fighters.prey_x[raider], fighters.prey_y[raider])))
             if slot != NOBODY and table.state[slot] == STANDING and table.burns[table.kind[slot]]:
                 table.risk["fire"][slot] += 1 / (_TICKS_TO_CATCH * table.size[slot])
@@ -60,8 +61,9 @@ class Army:
 
     def _find_prey(self) -> None:
         table, theirs, ours = self._table, self._fighters.array, self._table.array
-        friends = [-1, *self._teams.side(self._fighters.town_team)]
-        raiders = np.flatnonzero((theirs("health") > 0) & ~np.isin(theirs("team"), friends))
+        is_foe = np.ones(MAX_TEAMS + 1, bool)
+        is_foe[[NEUTRAL, *self._teams.side(self._fighters.town_team)]] = False
+        raiders = ((theirs("health") > 0) & is_foe[theirs("team")]).nonzero()[0]
         theirs("has_prey")[:] = 0
         if not len(raiders):
             return

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from rulebots.combat.grid import OPEN
+from rulebots.engine.kernel import kernel
 from rulebots.engine.orders import CANCELLED, LEAVE, end_tick
 from rulebots.town import columns
 from rulebots.town.army import Army
@@ -15,7 +16,21 @@ from rulebots.town.section import Settings
 from rulebots.town.walkers import Streets, walk
 from rulebots.world.world import World
 
-KERNELS = (group_due, walk, pass_time, absorb, bequeath, end_tick)
+_ENDED, _CROWDED, _LACKS_ROOM, _JOBS_LEFT, _RAID_LEFT = range(5)
+
+
+@kernel
+def pass_tick(table: Streets, fighters: int) -> int:
+    """As much of the tick as needs no Python, which is usually all of it."""
+    if table.orders + 2 * table.count > table.order_room:
+        return _LACKS_ROOM
+    walk(table)
+    if pass_time(table):
+        return _JOBS_LEFT
+    return _RAID_LEFT if fighters else _CROWDED if end_tick(table) else _ENDED
+
+
+KERNELS = (group_due, pass_tick, absorb, bequeath, end_tick)
 
 
 class Clock:
@@ -48,14 +63,14 @@ class Clock:
         group_due(self._table, lists)
 
     def end_tick(self) -> None:
-        table = self._table
-        table.reserve_orders(2 * table.count)
-        walk(table)
-        if pass_time(table):
+        table, fighters = self._table, self._world.table.count
+        while (left := pass_tick(table, fighters)) == _LACKS_ROOM:
+            table.reserve_orders(2 * table.count)
+        if left == _JOBS_LEFT:
             self._do_the_rest()
-        if self._world.table.count:
+        if fighters:
             self._army.raid()
-        if end_tick(table):
+        if left == _CROWDED or (left != _ENDED and end_tick(table)):
             table.compact()
 
     def _do_the_rest(self) -> None:

@@ -164,7 +164,6 @@ def _pass_day(table: Streets, slot: int, day: int) -> None:
         _run_risks(table, slot)
 
 
-@kernel
 def pass_time(table: Streets) -> int:
     """Carry out commands, and bring the day to those who act next. Returns how many orders are left for Python."""
     for order in range(table.orders):

@@ -29,6 +29,10 @@ class Needs(Buildings):
 @service
 def supply(table: Needs, slot: int, need: int) -> int:
     """How much it has of a need. For water and desirability, its best tile counts."""
+    return _supply(table, slot, need)
+
+
+def _supply(table: Needs, slot: int, need: int) -> int:
     found = 0
     if need in (WATER, DESIRABILITY):
         found = -(2**31)
@@ -56,7 +60,7 @@ def shortfall(table: Needs, slot: int, rising: int) -> int:
         return 0
     for need in range(DESIRABILITY + 1):
         wanted = of_level(table, level, need if need < DESIRABILITY else RISE if rising else FALL)
-        if (wanted or need == DESIRABILITY) and supply(table, slot, need) < wanted:
+        if (wanted or need == DESIRABILITY) and _supply(table, slot, need) < wanted:
             bits |= 1 << need
     return bits
 

@@ -30,7 +30,7 @@ def load(given: Mapping[str, Any]) -> System:
     return System(
         RaidColumns,
         Raider,
-        {"notice": lambda table: town.clock.end_tick()},
+        {"route": lambda table: town.clock.end_tick()},  # first, to leave the fighters' kernels in one piece
         arrivals=lambda table: town.army.arrivals(),
         start=start,
         extra_tables={HOUSE_KIND: TablePlan(Surveyed, House, lambda table, lists: town.clock.group(lists), KERNELS)},

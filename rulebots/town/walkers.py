@@ -4,7 +4,7 @@ It walks the same round again and again, in less time than cover lasts. So a bui
 """
 
 from rulebots.engine.fields import NOBODY, scratch
-from rulebots.engine.kernel import kernel, service
+from rulebots.engine.kernel import service
 from rulebots.town.columns import (
     BEAT,
     DAY,
@@ -154,7 +154,6 @@ def _serve(table: Streets, slot: int, sent: int) -> None:
                     _sell(table, other)
 
 
-@kernel
 def walk(table: Streets) -> None:
     slot = first_due(table, DAY + table.tick % PACE)
     while slot != NOBODY:
