@@ -16,6 +16,7 @@ from rulebots.cli import app
 from rulebots.crafting import Inventory, Planner, check, read_recipes
 from rulebots.engine.handle import Handle
 from rulebots.workbench import Workbench
+from rulebots.workbench.explanation import Command, Line
 from rulebots.world.optional import OPTIONAL
 from tests.test_docs import PAGES
 
@@ -50,6 +51,8 @@ def reached():
         **{f'world.systems["{name}"]': system for name, system in systems.items()},
         "explanation": explanation,
         "explanation.rules[0]": explanation.rules[0],
+        "explanation.rules[0].lines[0]": Line("execute", "flee.py", 1, ""),
+        "explanation.commands[0]": Command(),
         "bench": bench,
         **{f"bench.{name}": getattr(bench, name) for name in ("pauses", "history")},
         "book": book,

@@ -1,5 +1,7 @@
 """Short ways to stage a situation."""
 
+import re
+
 import numpy as np
 
 from rulebots import Rule, World
@@ -65,3 +67,8 @@ def in_wall(ground, x, y):
     side = len(ground)
     row, column = (np.clip(np.floor(np.asarray(v) + side / 2).astype(int), 0, side - 1) for v in (y, x))
     return ground[row, column] == 0
+
+
+def answers(explained):
+    """An explanation's text, without the lines that ran."""
+    return [line for line in str(explained).splitlines() if not re.match(r" *(\d|->|execute, in)", line)]

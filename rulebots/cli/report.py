@@ -32,7 +32,7 @@ def print_json(result: Result, why: "Explanation | None") -> None:
     if result.profile is not None:
         report["profile"] = [asdict(row) for row in result.profile]
     if why is not None:
-        report["why"] = {**vars(why), "chosen": why.chosen}
+        report["why"] = {**vars(why), "chosen": why.chosen, "commands": why.commands}
     print(json.dumps(report, default=_plain))
 
 
@@ -61,7 +61,8 @@ def print_text(result: Result, why: "Explanation | None") -> None:
 
 def _plain(value: object) -> object:
     """A verdict as its fields, and anything else that a rule read, such as a fighter, as text."""
-    return vars(value) if is_dataclass(value) else repr(value)
+    is_ours = is_dataclass(value) and type(value).__module__.startswith("rulebots.")
+    return vars(value) if is_ours else repr(value)
 
 
 def _spelled(figure: object) -> str:

@@ -100,7 +100,7 @@ class Fighting(Sensing):
 
     def _explain_miss(self, other: Self) -> None:
         if (distance := self.distance_to(other)) >= self.reach:
-            no_effect("out of reach: {} is {} away, and its reach is {}", other, distance, self.reach)
+            no_effect("out of reach: {} is {} away, and its reach is {}", other, round(distance, 3), self.reach)
         no_effect("a wall is in the way")
 
     def _reaches(self, slot: int) -> bool:

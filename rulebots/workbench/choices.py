@@ -1,8 +1,6 @@
 """What combinators keep goes by names that tell a reader nothing. This puts it into words, in their verdicts."""
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from rulebots.rules.best import Best
@@ -10,11 +8,17 @@ from rulebots.rules.combinators import Combinator
 from rulebots.rules.machine import Machine, State
 from rulebots.workbench.explanation import Verdict
 from rulebots.workbench.parts import parts_of
-from rulebots.workbench.tracing import Trace
 
 
-def explain_choice(rule: Combinator, verdict: Verdict, me: Any) -> None:
-    """Call it when the rule has been asked."""
+def explain_choices(rule: object, verdict: Verdict, me: Any) -> None:
+    """Call it when a rule has been asked, before it is executed. A machine that was not asked still shows its state."""
+    for part, answer in zip(parts_of(rule), verdict.parts, strict=True):
+        explain_choices(part, answer, me)
+    if isinstance(rule, Combinator):
+        _explain(rule, verdict, me)
+
+
+def _explain(rule: Combinator, verdict: Verdict, me: Any) -> None:
     now, _, timer = (_take(verdict, name) for name in (rule._now, rule._next, rule._timer))
     if timer is not None:  # an age, which is shown as a tick of the world's clock
         verdict.reads.pop("age", None)
@@ -32,36 +36,10 @@ def explain_choice(rule: Combinator, verdict: Verdict, me: Any) -> None:
                 part.outcome = "passive"
 
 
-def explain_unasked(rule: object, verdict: Verdict, me: Any) -> None:
-    """A machine still shows the state that it is in."""
-    for part, answer in zip(parts_of(rule), verdict.parts, strict=True):
-        explain_unasked(part, answer, me)
-    if isinstance(rule, Machine):
-        _explain_machine(rule, verdict, me)
-
-
-@contextmanager
-def noting_score(rule: Any, verdict: Verdict, trace: Trace) -> Iterator[None]:
+def note_score(rule: object, verdict: Verdict, score: object, reads: dict[str, object]) -> None:
     """Put an option's score first in its verdict, and with it what the score was made from."""
-    if not callable(score := getattr(rule, "score", None)) or "score" in vars(rule):
-        yield
-        return
-
-    def noted(me: Any) -> object:
-        outer, trace.reads = trace.reads, {}
-        try:
-            found = score(me)
-            reads = {path: value for path, value in trace.reads.items() if not _is_kept_by(rule, path)}
-        finally:
-            trace.reads = outer
-        verdict.reads = {"score": found} | verdict.reads | reads
-        return found
-
-    vars(rule)["score"] = noted
-    try:
-        yield
-    finally:
-        del vars(rule)["score"]
+    made_from = {path: value for path, value in reads.items() if not _is_kept_by(rule, path)}
+    verdict.reads = {"score": score} | verdict.reads | made_from
 
 
 def _explain_best(rule: Best, verdict: Verdict, me: Any) -> None:

@@ -5,10 +5,44 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from rulebots.core.errors import suggest
-from rulebots.workbench.tracing import shown
+from rulebots.workbench.spelling import shown
 
 Outcome = Literal["yes", "no", "outscored", "passive", "not asked", "error", "unknown"]
-_MOST_READS = 10
+_MOST_READS, _MOST_LINES = 10, 60
+
+
+@dataclass
+class Command:
+    call: str = ""
+    """As `me.` would be followed in source, with the arguments' values: `attack(<fighter 1>)`."""
+    no_effect: str | None = None
+    """Why it comes to nothing, if it does."""
+
+    def __str__(self) -> str:
+        return f"{self.call} has no effect: {self.no_effect}" if self.no_effect else self.call
+
+
+@dataclass
+class Line:
+    """One run of a line of source."""
+
+    method: str
+    """The rule's `execute`, `on_enter` or `on_exit`, even if the line is in a helper."""
+    file: str
+    number: int
+    source: str
+    depth: int = 0
+    """How many calls deep it is."""
+    values: dict[str, str] = field(default_factory=dict)
+    """As text: what it read from fighters that no earlier line has, and then the variables that have changed."""
+    commands: list[Command] = field(default_factory=list)
+    more_times: int = 0
+    """Further runs, which are left out."""
+
+    @property
+    def evidence(self) -> list[str]:
+        more = [f"and {self.more_times:,} more time{'s' * (self.more_times > 1)}"] if self.more_times else []
+        return [*(f"{name} = {text}" for name, text in self.values.items()), *more]
 
 
 @dataclass
@@ -23,6 +57,22 @@ class Verdict:
     settings: dict[str, object] = field(default_factory=dict)
     remark: str = ""
     parts: "list[Verdict]" = field(default_factory=list)
+    lines: list[Line] = field(default_factory=list)
+    """Those that ran once it was chosen, or left."""
+
+    @property
+    def commands(self) -> list[Command]:
+        """Its own, and then its parts'."""
+        own = [command for line in self.lines for command in line.commands]
+        return own + [command for part in self.parts for command in part.commands]
+
+    def listing(self, most: int) -> Iterator[tuple[str | None, Line]]:
+        """The lines, each with a heading if it starts a method or a file. Past `most`, only those with commands."""
+        heading = None
+        for place, line in enumerate(self.lines):
+            if place < most or line.commands:
+                before, heading = heading, f"{line.method}, in {line.file}"
+                yield None if heading == before else heading, line
 
     @property
     def evidence(self) -> list[str]:
@@ -38,6 +88,14 @@ class Verdict:
         settings = ", ".join(f"{name} = {shown(value)}" for name, value in self.settings.items())
         words = [f"{self.name}: {self.outcome}.", self.remark, ", ".join(self.evidence)]
         yield " ".join(filter(None, [*words, f"({settings})" if settings and self.outcome != "not asked" else ""]))
+        for heading, line in self.listing(_MOST_LINES):
+            if heading:
+                yield f"  {heading}:"
+            evidence = f"  # {', '.join(line.evidence)}" if line.evidence else ""
+            yield f"  {line.number:>5}  {'  ' * line.depth}{line.source}{evidence}"
+            yield from (f"         {'  ' * line.depth}-> {command}" for command in line.commands)
+        if left_out := sum(not line.commands for line in self.lines[_MOST_LINES:]):
+            yield f"  and {left_out:,} more lines"
         for part in self.parts:
             yield from (f"  {line}" for line in part._lines())
 
@@ -59,6 +117,11 @@ class Explanation:
     @property
     def chosen(self) -> str | None:
         return next((verdict.name for verdict in self.rules if verdict.outcome == "yes"), None)
+
+    @property
+    def commands(self) -> list[Command]:
+        """All that it will give, rule by rule."""
+        return [command for verdict in self.rules for command in verdict.commands]
 
     def __getitem__(self, name: str) -> Verdict:
         for verdict in self.rules:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from typing import NamedTuple
 
 from rulebots.engine.compiled_rule import CHOOSE, CHOOSE_WARILY, CompiledRule
 from rulebots.engine.extra_table import ExtraTable
 from rulebots.engine.python_state import PythonSnapshot
 from rulebots.engine.runner import Runner
 from rulebots.engine.schedule import Batch
+from rulebots.workbench.outside import ReachesOutside
 from rulebots.world.composite import parts_of
 from rulebots.world.world import World
 
@@ -17,21 +17,16 @@ class _Chosen(BaseException):
     """The rest of the tick is of no interest."""
 
 
-class Asking(NamedTuple):
-    state: PythonSnapshot
-    chosen: bool
-
-
-def look_ahead(world: World, runner: Runner, slot: int) -> list[Asking]:
+def look_ahead(world: World, runner: Runner, slot: int) -> list[PythonSnapshot]:
     """One for each rule that this row will be asked, or none if nothing is kept. Call it in `PythonState.rehearsal`."""
-    python, states = world.python, list[Asking]()
+    python, states = world.python, list[PythonSnapshot]()
     parts = parts_of(world) if getattr(world, "watched", None) is None else (world,)
     parts = parts[: 1 + next(n for n, part in enumerate(parts) if runner in part.runners)]
     steps = {rule for part in parts for each in part.runners for batch in each.batches for rule, _ in batch.steps}
     rules = [step.rule for step in steps if step.entry is None and python.runs_users_code(step.rule)]
     if not rules or world.systems.get("turns") or python.reach.obstacle(*rules):
         return states  # or else the turns before its own cannot be rehearsed
-    with suppress(_Chosen, Exception):  # somebody else's error is not this fighter's story
+    with suppress(_Chosen, ReachesOutside, Exception):  # somebody else's error is not this fighter's story
         for part in parts:
             with part.rehearsal(), ExitStack() as stack:
                 for each in part.runners:
@@ -43,7 +38,7 @@ def look_ahead(world: World, runner: Runner, slot: int) -> list[Asking]:
 
 
 @contextmanager
-def _stopping_at(runner: Runner, slot: int, states: list[Asking]) -> Iterator[None]:
+def _stopping_at(runner: Runner, slot: int, states: list[PythonSnapshot]) -> Iterator[None]:
     table, watched, run = runner.table, runner.sweep, runner._sweep  # a profile is not to count this
 
     def sweep(batch: Batch, rule: CompiledRule, stage: int, place: int, start: int, end: int, out: int) -> int:
@@ -52,9 +47,8 @@ def _stopping_at(runner: Runner, slot: int, states: list[Asking]) -> Iterator[No
             return run(batch, rule, stage, place, start, end, out)
         at = start + int(asked.argmax())
         out = run(batch, rule, stage, place, start, at, out)
-        states.append(Asking(runner.python.snapshot(), chosen=True))  # and so it stays if the rule raises
-        states[-1] = states[-1]._replace(chosen=run(batch, rule, stage, place, at, at + 1, out) == out)
-        if states[-1].chosen or len(states) == len(batch.steps):
+        states.append(runner.python.snapshot())
+        if run(batch, rule, stage, place, at, at + 1, out) == out or len(states) == len(batch.steps):
             raise _Chosen
         return run(batch, rule, stage, place, at + 1, end, out + 1)
 

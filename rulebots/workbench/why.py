@@ -1,29 +1,27 @@
 """Asking a fighter's rules what they make of the world as it is, and leaving no trace of having asked."""
 
-import io
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, redirect_stdout
 from typing import Any
 
 from rulebots.core.errors import InputError, RuleError
 from rulebots.core.rule import IRule, is_passive, name_of
+from rulebots.engine.compiled_rule import CHOOSE
 from rulebots.engine.extra_table import ExtraTable
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.handle import Handle
 from rulebots.engine.runner import Runner
-from rulebots.engine.table import Table
 from rulebots.engine.views import RowActor
-from rulebots.rules.combinators import Combinator, When
-from rulebots.workbench.choices import explain_choice, explain_unasked, noting_score
+from rulebots.rules.combinators import When
+from rulebots.workbench.choices import explain_choices
 from rulebots.workbench.explanation import Explanation, Verdict
 from rulebots.workbench.lookahead import look_ahead
+from rulebots.workbench.outside import ReachesOutside, kept_in
 from rulebots.workbench.parts import parts_of
-from rulebots.workbench.tracing import Trace
+from rulebots.workbench.tracing import Tracer
 from rulebots.world.world import World
 
 
 def why(world: World, who: int | Handle) -> Explanation:
-    """Explain the choice that a fighter, or the one with this id, is about to make. The battle is not changed.
+    """Explain what a fighter, or the one with this id, is about to choose and to do. The battle is not changed.
 
     `who` may also be an actor of a further table, such as a house.
     """
@@ -63,26 +61,24 @@ def verdicts(world: World, slot: int, *, ask_all: bool = False, runner: Runner |
     answers = [_blank(rule) for rule in rules]
     if table.deciding or world.table.deciding:
         raise RuleError("a rule cannot look into the world that it is running in")
-    with world.python.rehearsal() as go_back, redirect_stdout(io.StringIO()):
+    users_code = any(world.python.runs_users_code(each.rule) for each in runner.compiled_rules)
+    with world.python.rehearsal() as go_back, kept_in(users_code):
         ahead = [] if ask_all else look_ahead(world, runner, slot)
         with world.rehearsal():
-            table.acting = slot
+            tracer = Tracer(table.handle(slot), rules, answers)
             for place, (rule, verdict) in enumerate(zip(rules, answers, strict=True)):
                 if obstacle := world.python.reach.obstacle(rule):
                     verdict.outcome, verdict.remark = "unknown", f"It holds a {obstacle}, which asking might use up."
                     continue
                 if place < len(ahead):
-                    go_back(ahead[place].state)
-                if world.python.begin(rule):
-                    runner.seed(slot, runner.batches[table.rules[slot]].steps[place][1])
-                _ask(rule, verdict, table, slot)
-                if place < len(ahead) and verdict.outcome in ("yes", "no") and not is_passive(rule):
-                    verdict.outcome = "yes" if ahead[place].chosen else "no"  # there it had `me`, and no stand-in
+                    go_back(ahead[place])
+                _ask(runner, slot, place, verdict, tracer, may_execute=is_passive(rule) or not ask_all)
                 if verdict.outcome in ("yes", "error") and not ask_all:
                     break
+            table.acting = slot
             for rule, verdict in zip(rules, answers, strict=True):
                 if verdict.outcome == "not asked":
-                    explain_unasked(rule, verdict, table.handle(slot))
+                    explain_choices(rule, verdict, table.handle(slot))
     return answers
 
 
@@ -97,57 +93,32 @@ def _blank(rule: IRule[Any]) -> Verdict:
     return Verdict(name, settings=settings, parts=parts)
 
 
-def _ask(rule: IRule[Any], verdict: Verdict, table: Table, slot: int) -> None:
-    trace = Trace(me := table.handle(slot))
-    trace.reads = verdict.reads
+def _ask(runner: Runner, slot: int, place: int, verdict: Verdict, tracer: Tracer, may_execute: bool) -> None:
+    table = runner.table
+    batch = runner.batches[table.rules[slot]]
+    step, number = batch.steps[place]
+
+    def turn() -> bool:
+        """Returns whether the rule was chosen."""
+        if may_execute:
+            table.queue[0], table.regroup = slot, 1
+            return runner._interpret(batch, step, CHOOSE, number, 0, 1, 1) == 1
+        table.acting = slot
+        if runner.python.begin(step.rule):
+            runner.seed(slot, number)
+        return bool(step.rule.can_execute(table.handle(slot)))
+
+    applied, cause = table.applied, None
     try:
-        with _listening_to_parts(rule, verdict, trace, me):
-            verdict.outcome = "yes" if rule.can_execute(trace.me) else "no"
-        trace.reads = {}  # the rule may have kept the stand-in
-        if verdict.outcome == "yes" and is_passive(rule):
-            verdict.outcome, table.commanding = "passive", slot
-            rule.execute(me)  # the rules below see what it writes to memory
+        is_chosen = tracer.run(place, turn)
+        verdict.outcome = "yes" if is_chosen else "passive" if table.applied > applied else "no"
+    except ReachesOutside as stop:
+        verdict.remark, cause = f"It goes on to {stop}, which asking must not do.", "unknown"
     except Exception as error:
-        verdict.outcome, verdict.remark = "error", f"{type(error).__name__}: {str(error).rstrip('.')}."
-    finally:
-        table.commanding = NOBODY
-
-
-@contextmanager
-def _listening_to_parts(rule: IRule[Any], verdict: Verdict, trace: Trace, me: Handle) -> Iterator[None]:
-    with ExitStack() as stack:
-        for part, answer in zip(parts_of(rule), verdict.parts, strict=True):
-            if not hasattr(part, "can_execute"):
-                stack.enter_context(_listening_to(rule, "condition", answer, trace))
-            # Without a __dict__, what a part reads is put down to the rule around it.
-            elif hasattr(part, "__dict__") and "can_execute" not in vars(part):
-                stack.enter_context(_listening_to(part, "can_execute", answer, trace))
-                stack.enter_context(noting_score(part, answer, trace))
-                stack.enter_context(_listening_to_parts(part, answer, trace, me))
-        yield
-    if isinstance(rule, Combinator):
-        explain_choice(rule, verdict, me)
-
-
-@contextmanager
-def _listening_to(holder: object, name: str, verdict: Verdict, trace: Trace) -> Iterator[None]:
-    ask, is_own = getattr(holder, name), name in vars(holder)
-
-    def noted(me: Any) -> object:
-        outer, trace.reads = trace.reads, verdict.reads
-        verdict.outcome = "error"
-        try:
-            applies = ask(me)
-            verdict.outcome = "yes" if applies else "no"
-        finally:
-            trace.reads = outer
-        return applies
-
-    vars(holder)[name] = noted
-    try:
-        yield
-    finally:
-        if is_own:
-            vars(holder)[name] = ask
-        else:
-            del vars(holder)[name]
+        verdict.remark, cause = f"{type(error).__name__}: {str(error).rstrip('.')}.", "error"
+    table.applied = applied  # a profile is not to count this
+    table.opened.clear()
+    if cause and verdict.outcome != "yes":
+        verdict.outcome = "unknown" if cause == "unknown" else "error"
+    elif cause and step.passive:
+        verdict.outcome = "passive" if cause == "unknown" else "error"

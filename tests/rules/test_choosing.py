@@ -24,6 +24,7 @@ from rulebots.rules import (
 from rulebots.workbench.changes import Edit
 from rulebots.workbench.why import why
 from tests.rules.test_combinators import HOOKS, Say, story
+from tests.tools import answers
 
 
 def on(ticks):
@@ -155,7 +156,7 @@ def test_why_shows_the_state_its_transitions_and_the_scores():
     me.set_enemy(world.factory.create(1, (0.5, 0), []))
     world.step()
     world.step()
-    lines = str(why(world, me).rules[0]).splitlines()
+    lines = answers(why(world, me).rules[0])
     assert lines[0].startswith('Machine(CALM, AFRAID): yes. state = "AFRAID", seconds in it = 0.03')
     assert lines[1:4] == ["  AFRAID → CALM after 0.5 s: no.", "  AFRAID: yes.", "    Thorns: passive. has_enemy = True"]
     assert 'best = "Scored(Flee)", inertia favours = "Scored(Flee)"' in lines[4]

@@ -1,4 +1,5 @@
 import itertools
+import re
 
 import pytest
 from hypothesis import given
@@ -6,7 +7,7 @@ from hypothesis import strategies as st
 
 from rulebots import Character, InputError, Rule, World, why
 from rulebots.rules import AttackEnemy, Cooldown, FirstOf, FollowEnemy, When, default_rules
-from tests.tools import always, brawl
+from tests.tools import always, answers, brawl
 
 
 def duel(*rules):
@@ -23,7 +24,7 @@ def when(condition, name="Mine"):
 def test_each_rule_above_the_chosen_one_shows_what_it_read():
     world, me = duel(AttackEnemy(), when(lambda me: True), FollowEnemy())
     world.step()
-    assert str(why(world, me)).splitlines() == [
+    assert answers(why(world, me)) == [
         "fighter 0 at tick 1 chooses Mine.",
         "  AttackEnemy: no. close_to_enemy = True, in_cooldown = True",
         "  Mine: yes.",
@@ -76,7 +77,7 @@ class Both(Rule):
 
 def test_parts_are_explained_under_their_rule():
     inner = Both(AttackEnemy(), FollowEnemy(), when(lambda me: True))
-    assert str(why(*duel(Both(inner))).rules[0]).splitlines() == [
+    assert answers(why(*duel(Both(inner))).rules[0]) == [
         "Both: no. is_alive = True",
         "  Both: no. is_alive = True",
         "    AttackEnemy: yes. close_to_enemy = True, in_cooldown = False",
@@ -111,7 +112,9 @@ def test_conditions_and_timers_are_explained_and_left_as_they_were():
 def test_an_error_is_reported_and_not_raised():
     explanation = why(*duel(when(lambda me: me.attack(me.enemy)), AttackEnemy()))
     assert explanation.chosen is None
-    assert str(explanation["Mine"]).startswith("Mine: error. RuleError: a command was given inside can_execute")
+    assert re.match(
+        r"Mine: error. RuleError: Mine \(test_why.py, line \d+\): a command was given", str(explanation["Mine"])
+    )
 
 
 def test_a_rule_that_holds_an_iterator_is_not_asked():

@@ -13,7 +13,7 @@ from rulebots.view.panels.strips import heading, scrolling, table
 from rulebots.view.widgets import GAP, Box, Button, Image, Strip, Text, Widget, close_button
 from rulebots.workbench.explanation import Explanation
 from rulebots.workbench.facts import facts
-from rulebots.workbench.tracing import shown
+from rulebots.workbench.spelling import shown
 
 WIDTH = ACROSS + 28
 _HEADER = 58

@@ -7,9 +7,10 @@ from typing import Any
 
 from rulebots.frame.palette import ACCENT, ALARM, CARD, DIM, FAINT, INK, LIT, NOTICE, WELL, Colour, rule_colour
 from rulebots.view.controls import Controls
+from rulebots.view.panels.line_rows import line_rows
 from rulebots.view.widgets import Box, Button, Strip, Text, Widget
 from rulebots.workbench.explanation import Explanation, Verdict
-from rulebots.workbench.tracing import shown
+from rulebots.workbench.spelling import shown
 
 ACROSS = 252  # pixels
 _TITLE, _LINE, _INDENT = 24, 15, 12
@@ -25,6 +26,7 @@ def rule_rows(controls: Controls, explanation: Explanation, who: Any = None, acr
         verdict = next(verdicts) if entry.on else Verdict(entry.name)
         buttons = partial(_buttons, controls, id, place, entry.name, entry.on, across)
         yield from _nested(controls, across, verdict, entry.name, 0, verdict.outcome == "yes", buttons)
+    yield from line_rows(controls, explanation, across)
 
 
 def _nested(

@@ -8,7 +8,7 @@ from numbers import Integral
 from rulebots.frame.palette import FAINT, INK
 from rulebots.view.controls import Page
 from rulebots.view.widgets import Box, Button, Strip, Text, Widget
-from rulebots.workbench.tracing import shown
+from rulebots.workbench.spelling import shown
 
 FOOTER = 12
 

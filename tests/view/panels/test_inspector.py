@@ -124,3 +124,8 @@ def test_it_lists_effects_levels_and_team_memory_and_leaves_out_unused_stats(con
     (controls := controls_for(world)).select(0)
     said = "|".join(words(inspector, controls))
     assert all(fact in said for fact in ("poison|2.0 s", "level|1", "Team memory|alarm|3")) and "armour" not in said
+
+
+def test_it_lists_the_lines_that_run_and_their_commands(hands):
+    said = "|".join(words(inspector, hands.controls))
+    assert "What it does next|FollowEnemy.execute, in basics.py|" in said and "| → move_towards(<fighter 1>)|" in said
