@@ -5,6 +5,7 @@ python docs/pictures.py siege turns     # only these scenes or pictures
 """
 
 import os
+import re
 import sys
 import tempfile
 import time
@@ -15,6 +16,7 @@ from rulebots import load_scene
 from rulebots.files.scene_file import skim_scene
 from rulebots.files.shipped import shipped_scenes
 from rulebots.view import open_window
+from rulebots.view.panels import layout
 
 DOCS = Path(__file__).parent
 THUMBNAIL = 320  # pixels a side
@@ -146,6 +148,41 @@ def questioning_the_lich():
     return window
 
 
+def inspecting_a_bowman():
+    window = played("siege", 1400)
+    look(window, 1.7, 10, 0)
+    fighters = window.controls.world.characters
+    return inspecting(window, min((me for me in fighters if me.kind == "bowman" and me.is_alive), key=lambda me: me.x))
+
+
+def inspecting_a_maker():
+    window = played("stone-age", 420)
+    return inspecting(window, window.controls.world.characters[3])
+
+
+def asking_why_it_flees():
+    page = (DOCS / "tutorial" / "fix-a-rule.md").read_text(encoding="utf-8")
+    folder = Path(os.environ["RULEBOTS_SAVES"])  # which is temporary
+    for text, name in re.findall(r"```\w+\n(# (\S+)\n.*?)```", page, re.DOTALL):
+        (folder / name).write_text(text, encoding="utf-8")
+    window = played(folder / "rout.toml", 840)
+    window.controls.battle.seek(40)
+    return inspecting(window, window.controls.world.characters[0])
+
+
+def reading_a_houses_card():
+    window = played("city", 6900)
+    window.controls.click(*window.controls.camera.to_pixels(11, 6))
+    window.controls.battle.paused = True
+    return window
+
+
+def inspecting(window, fighter):
+    window.controls.select(fighter.id)
+    window.controls.battle.paused = True
+    return window
+
+
 def press(window, name):
     from arcade import key
 
@@ -153,7 +190,15 @@ def press(window, name):
     window.on_key_release(getattr(key, name), 0)
 
 
-WINDOWS = {"turns": lining_up_a_barrel, "hero": playing_a_ranger, "lich-inspected": questioning_the_lich}
+WINDOWS = {
+    "window": inspecting_a_bowman,
+    "inspector": asking_why_it_flees,
+    "crafting": inspecting_a_maker,
+    "building": reading_a_houses_card,
+    "turns": lining_up_a_barrel,
+    "hero": playing_a_ranger,
+    "lich-inspected": questioning_the_lich,
+}
 
 
 def main(names):
@@ -168,6 +213,7 @@ def main(names):
                 thumbnail(name, *moments[name])
             else:
                 with closing(WINDOWS[name]()) as window:
+                    layout.clock = lambda controls: ()  # its times would be this machine's
                     picture = photograph(window, frames=30)
                     while window.controls.battle.compiling:  # or the picture would say so
                         picture = photograph(window, frames=30)
