@@ -9,8 +9,8 @@ from rulebots.engine.columns import Array
 from rulebots.engine.fields import scratch, stored, value
 
 WALL, SLOWEST, SLOW, OPEN = 0.0, 0.1, 0.5, 1.0
-_SPAN = 32
-_SLACK = 1e-6  # of a cell, for rounding
+_SPAN_BITS, _SPAN = 5, 32
+_POINT, _SLACK = 24, 1e-3  # bits of a cell in fixed point, and the share of one that covers any rounding
 
 
 def by_ground(rows: int) -> int:
@@ -40,7 +40,7 @@ class Grid(MovementColumns, asleep="terrain"):
 
 
 def _words_a_row(table: Grid) -> int:
-    return table.grid_side // _SPAN + 1
+    return (table.grid_side >> _SPAN_BITS) + 1
 
 
 def line_of(table: Grid, coordinate: float) -> int:
@@ -67,8 +67,8 @@ def on_arena(table: MovementColumns, x: float, y: float) -> tuple[float, float]:
 
 def _walls_in(table: Grid, row: int, first: int, last: int) -> int:
     """0 if there are none between two columns of a row, and the span is short."""
-    word = table.wall_bits[row * _words_a_row(table) + first // _SPAN] >> first % _SPAN
-    return word & (2 << ((last - first) & (_SPAN - 1))) - 1 | (last - first) // _SPAN
+    word = table.wall_bits[row * _words_a_row(table) + (first >> _SPAN_BITS)] >> (first & (_SPAN - 1))
+    return word & ((2 << ((last - first) & (_SPAN - 1))) - 1) | (last - first) >> _SPAN_BITS
 
 
 def is_far_from_walls(table: Grid, x: float, y: float, reach: float) -> bool:
@@ -80,16 +80,17 @@ def is_far_from_walls(table: Grid, x: float, y: float, reach: float) -> bool:
 
 def misses_walls(table: Grid, x0: float, y0: float, x1: float, y1: float, radius: float) -> bool:
     """The same for a whole line, a row of cells at a time."""
-    scale, found = table.cells_a_unit, 0
-    margin, u0, v0, v1 = radius * scale + _SLACK, (x0 + table.half) * scale, y0 * scale, y1 * scale
-    left, right = u0 + min(x1 - x0, 0.0) * scale, u0 + max(x1 - x0, 0.0) * scale
-    rise, v0 = v1 - v0, v0 + table.half * scale
-    slope = (x1 - x0) * scale / math.copysign(max(abs(rise), _SLACK), rise)
-    spread = abs(slope) * (0.5 + margin + _SLACK)
-    for row in range(_line_at(table, v0 + min(rise, 0.0) - margin), _line_at(table, v0 + max(rise, 0.0) + margin) + 1):
-        middle = u0 + (row + 0.5 - v0) * slope
-        first, last = min(max(middle - spread, left), right), max(min(middle + spread, right), left)
-        found |= _walls_in(table, row, _line_at(table, first - margin), _line_at(table, last + margin))
+    scale, half, one, found = table.cells_a_unit, table.half, 1 << _POINT, 0
+    margin, u, v = radius * scale + _SLACK, (x0 + half) * scale, (y0 + half) * scale
+    run, rise = (x1 - x0) * scale, (y1 - y0) * scale
+    bottom, top = _line_at(table, v + min(rise, 0.0) - margin), _line_at(table, v + max(rise, 0.0) + margin)
+    left, right = _line_at(table, u + min(run, 0.0) - margin), _line_at(table, u + max(run, 0.0) + margin)
+    slope = run / math.copysign(max(abs(rise), _SLACK), rise)
+    middle, step = int((u + (bottom + 0.5 - v) * slope) * one), int(slope * one)
+    spread = int((abs(slope) * (0.5 + margin + _SLACK) + margin) * one)
+    for row in range(bottom, top + 1):
+        first, last = max((middle - spread) >> _POINT, left), min((middle + spread) >> _POINT, right)
+        found, middle = found | _walls_in(table, row, min(first, right), last), middle + step
     return found == 0
 
 

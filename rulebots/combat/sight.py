@@ -16,7 +16,7 @@ from rulebots.engine.space import Nearby, first_cursor, nearest, next_cursor
 from rulebots.engine.system import System
 
 H = TypeVar("H")
-_ARRIVED = 1.0
+_ARRIVED, _FEW = 1.0, 50
 
 
 class SightColumns(Grid, WeaponColumns, asleep="senses"):
@@ -52,11 +52,12 @@ def sees(table: SightColumns, me: int, x: float, y: float) -> bool:
 
 @service
 def nearest_seen(table: SightColumns, me: int, wanted: int, hint: int, kind: int, within: float) -> int:
-    within = min(within, table.sight[me])
-    found = nearest(table, me, wanted, hint, kind, within)
-    if found == NOBODY or sees(table, me, table.x[found], table.y[found]):
-        return found
-    x, y, best, hidden, found = table.x[me], table.y[me], math.inf, found, NOBODY
+    within, hidden = min(within, table.sight[me]), NOBODY
+    if table.count * within * within > _FEW * table.half * table.half:  # or else looking at them all is as quick
+        hidden = nearest(table, me, wanted, hint, kind, within)
+        if hidden == NOBODY or sees(table, me, table.x[hidden], table.y[hidden]):
+            return hidden
+    x, y, best, found = table.x[me], table.y[me], math.inf, NOBODY
     cursor = next_cursor(table, x, y, me, wanted, within, first_cursor(table, y, within))
     while cursor[0] >= 0:
         other = table.by_cell[cursor[0]]

@@ -305,6 +305,9 @@ class World:
         self._bind()
         if wait:
             finish([runner.table for runner in self.runners])
+            self._bind()
+            for runner in () if self._play else self.runners:
+                runner.is_all_compiled()  # which lays out the plan of a tick
 
     def backlog(self) -> int | None:
         """Move the compiler on. Returns about how many actors are left to Python meanwhile, or None once it is done."""
