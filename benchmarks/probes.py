@@ -1,6 +1,6 @@
 """Measurements that need a new process: `python probes.py NAME ARGUMENT...` prints one as JSON.
 
-`ticks` and `editing` run under the released version too.
+`ticks`, `tactics` and `editing` run under the released version too.
 """
 
 import json
@@ -40,6 +40,17 @@ def ticks(*scenes):
         return 1000 * (time.perf_counter() - began) / count
 
     return {scene: min(mean_tick(scene), mean_tick(scene)) for scene in scenes or shipped_scenes()}
+
+
+def tactics():
+    """The mean tick of 10,000 mixed fighters among walls, in ms of processor time."""
+    from benchmarks.test_tactics import mixed_battle
+
+    mixed_battle(100).step(100)  # the release compiles here
+    (world := mixed_battle(10_000)).prepare()
+    began = time.process_time()
+    world.step(600)
+    return {"tick_ms": (time.process_time() - began) * 1000 / 600}
 
 
 def editing():

@@ -42,6 +42,13 @@ def test_mixed_kinds_among_walls(benchmark, battle):
     play(benchmark, BATTLES[battle], rounds=3)
 
 
+@pytest.mark.long
+def test_ten_thousand_beside_the_release(benchmark, released, current):
+    then = released.probe(released.cache("siege"), "tactics")
+    now = once(benchmark, current.probe, current.cache("siege"), "tactics")
+    benchmark.extra_info.update(now, times_as_fast=then["tick_ms"] / now["tick_ms"])
+
+
 KITERS, STANDERS, FOCUSERS = ((rules, "archer", 10) for rules in (KITING, STANDING, FOCUSED))
 MATCHES = {
     "kiting-standing": partial(wins, KITERS, STANDERS),
