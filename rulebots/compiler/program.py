@@ -71,7 +71,7 @@ class Program:
                 self._work(began + max(SLICE, min((began - _rests_until) / 2, _LONGEST_SLICE)), 0.0)
             finally:
                 _lock.release()
-            _rest(min(time.perf_counter() - began, SLICE))
+            _rest(time.perf_counter() - began)
 
     def translate(self) -> None:
         """Do all that does not need LLVM."""
