@@ -13,6 +13,8 @@ SceneName = Annotated[str, typer.Argument(metavar="SCENE", help="A scene file, a
 Seed = Annotated[int | None, typer.Option("--seed", metavar="N", help="Use this seed in place of the scene's.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
 NoCompile = Annotated[bool, typer.Option("--no-compile", help="Run every rule in Python. The battle is the same.")]
+_THREADS = "Share each tick among this many threads. Without it, that goes by size. The battle is the same."
+Threads = Annotated[int | None, typer.Option("--threads", metavar="N", help=_THREADS)]
 
 
 class StrictCommand(TyperCommand):

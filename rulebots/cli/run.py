@@ -12,7 +12,7 @@ from rulebots.cli.battle import TICK_LIMIT, Result, fight
 from rulebots.cli.exits import SIGNALLED
 from rulebots.cli.files import Files
 from rulebots.cli.lab_options import Cluster, Workers
-from rulebots.cli.options import AsJson, NoCompile, SceneName, Seed
+from rulebots.cli.options import AsJson, NoCompile, SceneName, Seed, Threads
 from rulebots.cli.output import complain, prints_aside
 from rulebots.cli.report import print_json, print_text
 from rulebots.core.errors import InputError, describe
@@ -37,6 +37,7 @@ def run(
     ticks: Annotated[int | None, typer.Option("--ticks", min=0, metavar="N", help=_TICKS)] = None,
     as_json: AsJson = False,
     no_compile: NoCompile = False,
+    threads: Threads = None,
     profile: Annotated[bool, typer.Option("--profile", help="List each rule's counts, time and status.")] = False,
     why: Annotated[int | None, typer.Option("--why", min=0, metavar="ID", help=_WHY)] = None,
     save_to: Annotated[Path | None, typer.Option("--save", metavar="FILE", help=_SAVE)] = None,
@@ -57,7 +58,7 @@ def run(
     if len(set(outputs)) < len(outputs):
         raise InputError("--save, --counts, --events and --record each need a file of their own")
     with prints_aside(as_json), ExitStack() as stack:
-        world = rulebots.load_scene(scene, seed=seed, compile=not no_compile)
+        world = rulebots.load_scene(scene, seed=seed, compile=not no_compile, threads=threads)
         stop = stack.enter_context(Stop())  # first in, so that it lasts until every file is written
         after_tick: list[Callable[[], None]] = []
         files = stack.enter_context(Files())

@@ -6,7 +6,7 @@ from rulebots.combat.movement import RADIUS, MovementColumns, head_for
 from rulebots.combat.teams import LIVING
 from rulebots.engine.chance import JOSTLE, chance
 from rulebots.engine.handle import DT
-from rulebots.engine.kernel import kernel
+from rulebots.engine.kernel import share_of, shared_kernel
 from rulebots.engine.space import first_cursor, next_cursor
 from rulebots.engine.system import System
 
@@ -16,10 +16,10 @@ _FASTEST_SHOVE = 2.5 * DT
 _GRAIN = 2.0**40  # sums are taken in whole grains, so that the order of the neighbours cannot matter
 
 
-@kernel
+@shared_kernel
 def keep_apart(table: MovementColumns) -> None:
     """Push overlapping fighters apart, and turn a step into somebody into a slide along them."""
-    for me in range(table.count):
+    for me in share_of(table):
         if table.health[me] == 0 or not table.present[me]:
             continue
         x, y = table.x[me], table.y[me]

@@ -10,7 +10,7 @@ from rulebots.core.vec import Vec
 from rulebots.engine.chance import FLEE, chance
 from rulebots.engine.fields import column, draft, value
 from rulebots.engine.handle import DT
-from rulebots.engine.kernel import kernel
+from rulebots.engine.kernel import share_of, shared_kernel
 from rulebots.engine.reasons import is_explaining, last_counts, no_effect
 from rulebots.engine.system import System
 
@@ -162,9 +162,9 @@ def is_there(target: Target) -> bool:
     return not is_gone or no_effect("the target has been removed")
 
 
-@kernel
+@shared_kernel
 def face_forwards(table: MovementColumns) -> None:
-    for slot in range(table.count):
+    for slot in share_of(table):
         dx, dy = table.next_x[slot] - table.x[slot], table.next_y[slot] - table.y[slot]
         moved = (dx != 0) | (dy != 0)
         face_x, face_y = table.face_x[slot], table.face_y[slot]

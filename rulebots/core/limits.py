@@ -15,6 +15,7 @@ MAX_PARTS = 32
 """Of one combinator."""
 MAX_NESTING = 8
 """Of combinators inside one another."""
+MAX_THREADS = 256
 MAX_SEED = 2**63 - 1
 MAX_COMMANDS = 50_000_000
 """Of `hurt`, `heal` and the like, in one tick."""

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import Any, Generic, Protocol, TypeVar, runtime_checkable
 
+from rulebots.core.attributes import Telling
+
 T = TypeVar("T")
 T_contra = TypeVar("T_contra", contravariant=True)
 
@@ -23,7 +25,7 @@ class _ClassName:
         return owner.__name__
 
 
-class Rule(Generic[T]):
+class Rule(Generic[T], Telling):
     """The usual base class. One object serves many actors, who share whatever it keeps."""
 
     name: str = _ClassName()  # type: ignore[assignment]

@@ -1,7 +1,7 @@
 """The arrays behind a table, and the directories through which compiled code finds them."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from dataclasses import replace
 from typing import Any, ClassVar
 
@@ -93,8 +93,13 @@ class Storage(Columns):
         self._addresses: dict[str, int] = {}
         self._aliases: dict[str, str] = {}
         self._directories: dict[tuple[Symbol, ...], Array] = {}
+        self.bound: dict[int, tuple[Symbol, ...]] = {}
+        """The symbols at each address that `bind` has given."""
+        self.relinked = 0
+        """Goes up whenever the value of a symbol may have changed."""
         self._published: dict[Symbol, int] = {}
         self._spellings = _Spellings()
+        self._families = [name for name, field in self.fields.items() if field.shape is Shape.FAMILY]
         for name, field in self.fields.items():
             if field.shape is Shape.FAMILY:
                 setattr(self, name, Family())
@@ -133,29 +138,32 @@ class Storage(Columns):
             for role, name in symbols:
                 if role == "text":
                     self.code(name)
-            self._directories[symbols] = np.array([*map(self._look_up, symbols), 0], np.int64)
+            self._directories[symbols] = np.array([*map(self.look_up, symbols), 0], np.int64)
+            self.bound[self._directories[symbols].ctypes.data] = symbols
         return int(self._directories[symbols].ctypes.data)
 
     def publish(self, symbols: dict[Symbol, int]) -> None:
         """Give values to symbols that the table cannot look up itself. Until then they are 0."""
         self._published |= symbols
-        self._update_directories()
+        self._update_directories(only_with=symbols.keys())
 
-    def _look_up(self, symbol: Symbol) -> int:
-        match symbol:
-            case "array", name:
-                return self._addresses.get(name, 0)
-            case "length", name:
-                return len(self._arrays.get(name, ()))
-            case "text", name:
-                return self._codes[name]
-            case "spellings", _:
-                return self._spellings.address(self.texts)
+    def look_up(self, symbol: Symbol) -> int:
+        role, name = symbol
+        if role == "array":
+            return self._addresses.get(name, 0)
+        if role == "length":
+            return len(self._arrays.get(name, ()))
+        if role == "text":
+            return self._codes[name]
+        if role == "spellings":
+            return self._spellings.address(self.texts)
         return self._published.get(symbol, 0)
 
-    def _update_directories(self) -> None:
+    def _update_directories(self, only_with: Set[Symbol] | None = None) -> None:
+        self.relinked += 1
         for symbols, directory in self._directories.items():
-            directory[:-1] = [*map(self._look_up, symbols)]
+            if only_with is None or not only_with.isdisjoint(symbols):
+                directory[:-1] = [*map(self.look_up, symbols)]
 
     def code(self, text: str) -> int:
         """The number that stands for a string in compiled code."""
@@ -194,10 +202,11 @@ class Storage(Columns):
 
     def resize(self, lengths: dict[str, int]) -> None:
         """Make arrays at least this long, keeping what they hold."""
-        for name, length in lengths.items():
-            if length > len(old := self._arrays[name]):
-                self._allocate(name, length)[: len(old)] = old
-        self._link()
+        short = {name: old for name, length in lengths.items() if length > len(old := self._arrays[name])}
+        for name, old in short.items():
+            self._allocate(name, lengths[name])[: len(old)] = old
+        if short:
+            self._link()
 
     def _length(self, field: Field) -> int:
         return field.length(self.capacity) if field.length else self.capacity
@@ -225,9 +234,14 @@ class Storage(Columns):
 
     def _link(self) -> None:
         """Bring everything that holds an address up to date."""
-        for family, field in self.fields.items():
-            if field.shape is Shape.FAMILY:
-                self._link_family(family)
+        members: dict[str, dict[str, str]] = {name: {} for name in self._families}
+        for name in (name for name in (*self._aliases, *self.declared) if "." in name):
+            if (column := self._aliases.get(name, name)) in self.declared:
+                family, _, member = name.partition(".")
+                members[family][member] = column
+        for family, columns in members.items():
+            if columns or getattr(self, family) or family not in self._arrays:
+                self._link_family(family, columns)
         chores = [
             (self._addresses[name], self._addresses.get(f.lands_in or "", 0), int(f.blank) if f.wiped else self.KEEP)
             for name, f in self.declared.items()
@@ -237,11 +251,7 @@ class Storage(Columns):
         self.chore_count = len(chores)
         self._update_directories()
 
-    def _link_family(self, family: str) -> None:
-        prefix = f"{family}."
-        names = [name for name in (*self._aliases, *self.declared) if name.startswith(prefix)]
-        aliased = {name.removeprefix(prefix): self._aliases.get(name, name) for name in names}
-        members = {member: name for member, name in aliased.items() if name in self.declared}
+    def _link_family(self, family: str, members: dict[str, str]) -> None:
         columns: Family = getattr(self, family)
         columns.clear()
         columns.update({member: self._arrays[name].data for member, name in members.items()})

@@ -8,7 +8,7 @@ from rulebots.engine.compiled_random import reseed
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.handle import layout_of
 from rulebots.engine.machine_code import MachineCode
-from rulebots.engine.native_table import empty_arena, table_type
+from rulebots.engine.native_table import empty_arena, table_type, use_settings
 from rulebots.engine.shared_random import CAN_EXECUTE, EXECUTE, ON_ENTER, ON_EXIT
 from rulebots.engine.state.access import close_states
 from rulebots.engine.table import Table
@@ -28,11 +28,14 @@ _TRAITS: dict[_Traits, Any] = {}
 
 
 def _sweep(rule: Any, traits: _Traits, table: Table, stage: int, number: int, start: int, end: int, out: int) -> int:
-    """The compiled twin of `Runner._interpret`. It leaves in the table what is needed to take a turn back."""
+    """The compiled twin of `Interpreter._interpret`. It leaves in the table what is needed to take a turn back."""
+    own_settings = use_settings(0)
     for place in range(start, end):
         slot = table.queue[place]
         table.cursor, table.out, table.undos, table.kept_orders = place, out, 0, table.orders
         empty_arena()
+        first = table.first_setting[table.rules[slot]]
+        use_settings(table.list_settings[first + number] if first else own_settings)
         me = table.handle(slot)
         table.acting, table.commanding = slot, slot
         if traits.exits and stage == EXIT:
@@ -49,7 +52,6 @@ def _sweep(rule: Any, traits: _Traits, table: Table, stage: int, number: int, st
                 table.queue[out], table.applied, out = slot, table.applied + 1, out + 1
         else:
             table.queue[out], out = slot, out + 1
-    table.kept_orders = table.orders
     return out
 
 

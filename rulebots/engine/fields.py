@@ -52,6 +52,8 @@ class Field:
     """The mark whose command it says more about."""
     below: str | None = None
     """The value that counts what its cells are indices of."""
+    private: bool = False
+    """Whether each thread has one of its own."""
     pooled: bool = False
     """Whether its cells say where runs of words begin in the table's pool, which may move them."""
 
@@ -123,14 +125,14 @@ def stored(kind: type[N], used: Callable[[Any], int]) -> Cells[N]:
     return _declare(Shape.ARRAY, kind, saved=True, length=lambda rows: 0, used=used)  # type: ignore[no-any-return]
 
 
-def value(kind: type[N], *, saved: bool = False) -> N:
+def value(kind: type[N], *, saved: bool = False, private: bool = False) -> N:
     """One number for the whole table."""
-    return _declare(Shape.VALUE, kind, saved=saved, length=lambda rows: 1)  # type: ignore[no-any-return]
+    return _declare(Shape.VALUE, kind, saved=saved, private=private, length=lambda rows: 1)  # type: ignore[no-any-return]
 
 
-def scratch(kind: type[N], length: Callable[[int], int] = lambda rows: rows) -> Cells[N]:
+def scratch(kind: type[N], length: Callable[[int], int] = lambda rows: rows, *, private: bool = False) -> Cells[N]:
     """Working memory, whose length follows from how many rows the table has room for."""
-    return _declare(Shape.ARRAY, kind, length=length)  # type: ignore[no-any-return]
+    return _declare(Shape.ARRAY, kind, length=length, private=private)  # type: ignore[no-any-return]
 
 
 def _declare(*arguments: Any, **keywords: Any) -> Any:

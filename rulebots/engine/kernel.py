@@ -15,6 +15,7 @@ from rulebots.compiler.types import NOTHING, OF_KIND, Value
 from rulebots.engine.machine_code import SERVICES, MachineCode
 from rulebots.engine.native_table import table_type
 from rulebots.engine.table import Table
+from rulebots.engine.threads import Threads
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -32,6 +33,7 @@ class Kernel(Generic[T, P, R]):
         signature = inspect.signature(body, eval_str=True)
         self.layout, *self.kinds = (parameter.annotation for parameter in signature.parameters.values())
         self.returns = signature.return_annotation
+        self.is_shared = False
 
     def is_awake(self, table: T) -> bool:
         return self.layout.group is None or self.layout.group in table.awake
@@ -43,10 +45,14 @@ class Kernel(Generic[T, P, R]):
             parameters = [table_type(self.layout), *map(OF_KIND.__getitem__, self.kinds)]
             code = table.kernels[self] = MachineCode(table, self.body, parameters, _ENDLESS)
             if self.name in SERVICES:
-                code.when_bound = lambda: table.publish(dict(zip(self._symbols, code.addresses, strict=True)))
+                code.when_refreshed = functools.partial(self._publish, table)
         if not code.unchanged():
             code.refresh()
         return code
+
+    def _publish(self, table: T, code: MachineCode) -> None:
+        if code.entry:
+            table.publish(dict(zip(self._symbols, code.addresses, strict=True)))
 
     @property
     def _symbols(self) -> list[Symbol]:
@@ -91,6 +97,19 @@ def service(body: Callable[Concatenate[T, P], R]) -> Callable[Concatenate[T, P],
     return call
 
 
+def shared_kernel(body: Callable[[T], None]) -> Callable[[T], None]:
+    """A resolver that threads can share. It goes through `share_of(table)`, and reads nothing that other rows write."""
+    call = kernel(body)
+    kernel_of(call).is_shared = True
+    return call
+
+
+def share_of(table: Table) -> range:
+    """The rows that are this thread's to work on."""
+    lanes = table.other_lanes + 1
+    return range(table.count * table.lane // lanes, table.count * (table.lane + 1) // lanes)
+
+
 def is_kernel(function: Callable[..., Any]) -> bool:
     return "kernel" in vars(function)
 
@@ -115,7 +134,20 @@ def run_chain(table: Table, first: int, end: int) -> int:
     return result
 
 
-def in_sequence(table: Table, functions: Sequence[Callable[[Any], object]]) -> tuple[list[Callable[[], Any]], bool]:
+def _run_links(table: Table, threads: Threads, first: int, end: int, shared: dict[int, MachineCode]) -> int:
+    if table.count >= threads.least_rows and (lanes := threads.lanes()):
+        for link, code in shared.items():
+            if first < link:
+                run_chain(table, first, link)
+            if min(threads.run(code, lanes)) <= OUT_OF_ROOM:
+                raise RuntimeError("a resolver failed in machine code")
+            first = link + 1
+    return run_chain(table, first, end)
+
+
+def in_sequence(
+    table: Table, functions: Sequence[Callable[[Any], object]], threads: Threads
+) -> tuple[list[Callable[[], Any]], bool]:
     """Calls that do these functions of the table in turn, and whether they are as quick as they will get.
 
     Kernels that follow one another become one call, since crossing from Python costs more than many of them do.
@@ -128,8 +160,10 @@ def in_sequence(table: Table, functions: Sequence[Callable[[Any], object]]) -> t
     chain: list[tuple[int, int, int]] = []
     for is_linked, run in itertools.groupby(functions, lambda each: each in codes and codes[each].is_lasting):
         if is_linked:
-            first, chain = len(chain), chain + [codes[function].addresses for function in run]
-            calls.append(functools.partial(run_chain, table, first, len(chain)))
+            linked = list(run)
+            first, chain = len(chain), chain + [codes[function].addresses for function in linked]
+            shared = {link: codes[each] for link, each in enumerate(linked, first) if kernel_of(each).is_shared}
+            calls.append(functools.partial(_run_links, table, threads, first, len(chain), shared))
         else:
             calls += [functools.partial(function, table) for function in run]
     table.resize({"chain": 3 * len(chain)})

@@ -44,7 +44,8 @@ class MachineCode:
         """Whether it may call those of a system that was asleep when it last looked."""
         self.is_lasting = False
         """Whether it is ready, and depends on nothing that could change."""
-        self.when_bound: Callable[[], object] = _always
+        self.when_refreshed: Callable[[MachineCode], object] = id
+        self._settings = ctypes.create_string_buffer(0)
         self._table, self._recipe = table, (function, parameters, budget, rule)
         self._known = _programs(function, (type(rule), *parameters))
         self._own: Program | None = None
@@ -69,6 +70,7 @@ class MachineCode:
             self._bind(program)
         if self.entry or self.reasons:
             del self._table.compiling[self]
+        self.when_refreshed(self)
 
     def _find(self) -> Program:
         if self._own and self._own.reasons:  # a refusal may be for something that only this rule has
@@ -83,12 +85,14 @@ class MachineCode:
 
     def _bind(self, program: Program) -> None:
         if program.entry and (values := program.guard.read(self.rule)) is not None:
-            self._settings = ctypes.create_string_buffer(program.guard.packed(values, self._table.code))
+            settings = program.guard.packed(values, self._table.code)
+            if len(settings) != len(self._settings):  # or else whoever has their address can keep it
+                self._settings = ctypes.create_string_buffer(len(settings))
+            self._settings.raw = settings
             self.addresses = program.address, self._table.bind(program.symbols), ctypes.addressof(self._settings)
             self.entry = functools.partial(program.entry, *map(ctypes.c_void_p, self.addresses[1:]))
             self.is_lasting = program.guard.is_empty
             self.unchanged = _always if self.is_lasting else program.guard.checker(self.rule, values)
-            self.when_bound()
 
 
 def catch_up(table: Table) -> None:

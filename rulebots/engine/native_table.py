@@ -16,6 +16,7 @@ from rulebots.engine.fields import Field, Shape
 from rulebots.engine.table import UNDO_LIMIT, Table
 
 _WHO = ("acting", "commanding")  # variables of the call, so that LLVM can drop the checks on `me`
+_NOTED = ("cursor", "out", "undos", "kept_orders")  # variables too, which reach the table only on handing back
 
 
 class _Shape(NamedTuple):
@@ -60,7 +61,7 @@ class _Table:
 
     @primitive
     def __getattr__(builder: Any, table: Value, name: Value) -> Value:  # type: ignore[misc]
-        if name.literal in _WHO and _detail(table).handle_class:
+        if name.literal in _WHO + _NOTED and _detail(table).handle_class:
             return numbers.of(builder.emit(int, "get", detail=name.literal))
         array = _array(table, name.literal)
         address = Symbol("array", array.name)
@@ -70,7 +71,9 @@ class _Table:
 
     @primitive
     def __setattr__(builder: Any, table: Value, name: Value, value: Value) -> None:  # type: ignore[misc]
-        if name.literal in _WHO:
+        if name.literal in _WHO + _NOTED and _detail(table).handle_class:
+            if name.literal in _NOTED:
+                builder.do("mirror", Symbol("array", name.literal), detail=name.literal)
             builder.do("set", value.operand, detail=name.literal)
             return
         if (array := _array(table, name.literal)).field.shape is not Shape.VALUE:
@@ -154,6 +157,14 @@ def empty_arena(builder: Operators) -> None:
     """Forget every list, dict and object that has been made so far."""
     builder.do("set", 0, detail="used")
     builder.do("set", 0, detail="states")
+
+
+@primitive
+def use_settings(builder: Operators, address: Value) -> Value:
+    """Read the rule's settings from this address from now on. Returns the one in use before."""
+    before = builder.emit(int, "get", detail="settings")
+    builder.do("set", address.operand, detail="settings")
+    return numbers.of(before)
 
 
 def copy_words(source: int, destination: int, count: int) -> None:

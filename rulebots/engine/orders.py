@@ -2,7 +2,7 @@
 
 import zlib
 
-from rulebots.engine.kernel import kernel
+from rulebots.engine.kernel import kernel, share_of, shared_kernel
 from rulebots.engine.native_table import copy_words, fill_words
 from rulebots.engine.table import THIN, Table
 
@@ -58,14 +58,30 @@ def _sift(table: Table, root: int, end: int) -> None:
         root = child
 
 
-@kernel
-def end_tick(table: Table) -> bool:
-    """Land the drafts, remove those who leave and move the clock on. Returns whether to compact the table."""
+@shared_kernel
+def land_drafts(table: Table) -> None:
+    rows = share_of(table)
+    land(table, rows.start, rows.stop)
+
+
+def land(table: Table, first: int, end: int) -> None:
+    """Put these rows' drafts into effect, and wipe their marks."""
     for chore in range(0, 3 * table.chore_count, 3):
         if table.chores[chore + 1]:
-            copy_words(table.chores[chore], table.chores[chore + 1], table.count)
+            copy_words(table.chores[chore] + 8 * first, table.chores[chore + 1] + 8 * first, end - first)
         if table.chores[chore + 2] != _KEEP:
-            fill_words(table.chores[chore], table.chores[chore + 2], table.count)
+            fill_words(table.chores[chore] + 8 * first, table.chores[chore + 2], end - first)
+
+
+@kernel
+def end_tick(table: Table) -> bool:
+    land_drafts(table)
+    return move_on(table)
+
+
+@kernel
+def move_on(table: Table) -> bool:
+    """Remove those who leave and move the clock on. Returns whether to compact the table."""
     for order in range(table.orders):
         slot = table.order_target[order]
         if table.order_what[order] == LEAVE and table.present[slot]:
@@ -77,15 +93,6 @@ def end_tick(table: Table) -> bool:
     table.tick += 1
     table.version += 1
     return 4 * table.gone > table.count + 64
-
-
-def land_row(table: Table, slot: int) -> None:
-    """Do for one row what `end_tick` does for all."""
-    for chore in range(0, 3 * table.chore_count, 3):
-        if table.chores[chore + 1]:
-            copy_words(table.chores[chore] + 8 * slot, table.chores[chore + 1] + 8 * slot, 1)
-        if table.chores[chore + 2] != _KEEP:
-            fill_words(table.chores[chore] + 8 * slot, table.chores[chore + 2], 1)
 
 
 def forget_row(table: Table, slot: int) -> None:

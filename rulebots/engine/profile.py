@@ -39,10 +39,13 @@ class Profile:
         self._list_rules()
 
     def rows(self) -> list[RuleProfile]:
-        """One row for each rule object, in list order. It waits for the compiler, to say how each one runs."""
+        """One row for each rule object that leads a group, in list order. It waits for the compiler."""
         self._runner.prepare()
         finish([self._runner.table])
         self._list_rules()
+        leading = {rule for batch in self._runner.batches for rule, _ in batch.leader.steps}
+        following = {rule for batch in self._runner.batches for rule, _ in batch.steps} - leading
+        self._rows = {rule: row for rule, row in self._rows.items() if row.tested or rule not in following}
         for rule, row in self._rows.items():
             row.compiled, row.status, row.reasons = rule.entry is not None, rule.status, tuple(map(str, rule.reasons))
         return [*self._rows.values(), *(row for other in self._others for row in other.rows())]
@@ -50,7 +53,7 @@ class Profile:
     def _list_rules(self) -> None:
         table = self._runner.table
         for number, kind in np.unique([table.array("rules"), table.array("kind")], axis=1).T.tolist():
-            for rule, _ in self._runner.batches[number].steps:
+            for rule, _ in self._runner.batches[number].leader.steps:
                 row = self._row(rule)
                 row.kinds = tuple(dict.fromkeys((*row.kinds, table.kind_names[kind])))
 

@@ -3,14 +3,17 @@
 Where every rule is compiled, machine code takes all the steps, and may even play many ticks, in one call.
 """
 
+import ctypes
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from rulebots.engine.compiled_rule import CHOOSE, CHOOSE_WARILY, ENTER, EXIT, CompiledRule
-from rulebots.engine.kernel import call_address, kernel, run_chain, service
+from rulebots.engine.fields import Cells
+from rulebots.engine.kernel import call_address, kernel, run_chain, service, share_of
 from rulebots.engine.orders import LEAVE
 from rulebots.engine.snapshot import Rules
 from rulebots.engine.table import THIN, Table
+from rulebots.engine.threads import Lane
 
 HANDED_BACK, DECIDED, CROWDED = 1, 2, 3
 """Where machine code `stopped`: in a sweep, before `on_exit` for those who leave, or before squeezing out rows."""
@@ -30,6 +33,7 @@ class Batch:
 
     def __init__(self, rules: Rules, compiled: list[CompiledRule]) -> None:
         self.rules = rules
+        self.leader, self.first_setting, self.has_followers = self, 0, False
         self.steps = [(rule, compiled.index(rule)) for rule in compiled]
         self.exits = any(rule.exits for rule in compiled)
         self.sweeps = [Step(rule, CHOOSE_WARILY if self.exits else CHOOSE, number) for rule, number in self.steps]
@@ -41,12 +45,16 @@ class Batch:
 
 @service
 def group(table: Table, lists: int) -> None:
-    """Fill the front of the queue with the present rows, list by list. `starts` says where each list begins."""
-    if table.regroup == THIN:
-        _thin(table, lists)
-    else:
-        _sort(table, lists)
+    """Fill the front of the queue with the present rows, group by group. `starts` says where each group begins."""
+    _group(table, lists, table.regroup)
     table.regroup = 0
+
+
+def _group(table: Table, lists: int, how: int) -> None:
+    if how == THIN:
+        _thin(table, lists)
+    elif how:
+        _sort(table, lists)
 
 
 def _thin(table: Table, lists: int) -> None:
@@ -63,14 +71,15 @@ def _sort(table: Table, lists: int) -> None:
     starts = table.starts
     for number in range(lists + 2):
         starts[number] = 0
-    for slot in range(table.count):
-        starts[table.rules[slot] + 2] += table.present[slot]
+    for slot in share_of(table):
+        starts[table.group_of[table.rules[slot]] + 2] += table.present[slot]
     for number in range(lists):
         starts[number + 2] += starts[number + 1]
-    for slot in range(table.count):
+    for slot in share_of(table):
         if table.present[slot]:
-            table.queue[starts[table.rules[slot] + 1]] = slot
-            starts[table.rules[slot] + 1] += 1
+            after = table.group_of[table.rules[slot]] + 1
+            table.queue[starts[after]] = slot
+            starts[after] += 1
 
 
 @service
@@ -85,7 +94,9 @@ def pick_switchers(table: Table, stage: int, number: int, start: int, end: int, 
     return out
 
 
-_CODE, _SYMBOLS, _SETTINGS, _STAGE, _NUMBER, _BATCH, _STEP, _WIDTH = range(8)
+_CODE, _SYMBOLS, _SETTINGS, _STAGE, _NUMBER, _BATCH, _STEPS, _WIDTH = range(8)
+CHUNK = 1024
+"""So many rows go through a whole list before the next do, while what they read is still in the processor's cache."""
 
 
 def write_plan(table: Table, batches: list[Batch]) -> None:
@@ -96,36 +107,58 @@ def write_plan(table: Table, batches: list[Batch]) -> None:
     table.plan_length, table.lists, table.has_exits = len(cells), len(batches), any(batch.exits for batch in batches)
 
 
+def undo(log: Cells[int], count: int) -> None:
+    """Put back what machine code wrote for the actor at which it gave up."""
+    for entry in reversed(range(count)):
+        ctypes.c_int64.from_address(log[2 * entry]).value = log[2 * entry + 1]
+
+
+def copy_plan(table: Table, lane: Lane) -> None:
+    plan = lane.arrays["plan"][: table.plan_length]
+    plan[:] = table.array("plan")[: table.plan_length]
+    plan[_SYMBOLS::_WIDTH] = [lane.symbols_for(address) for address in plan[_SYMBOLS::_WIDTH].tolist()]
+
+
 def _cells(batches: Iterable[Batch]) -> Iterator[int]:
     for index, batch in enumerate(batches):
-        for step, (rule, stage, number) in enumerate(batch.sweeps):
-            yield from (*rule.addresses, stage, number, index, step)
+        for rule, stage, number in batch.sweeps:
+            yield from (*rule.addresses, stage, number, index, len(batch.sweeps))
 
 
 @service
 def sweep_all(table: Table) -> bool:
     """Run every rule, as `Runner.choose` does. Returns False if one hands back; `stopped` then says where."""
-    plan, waiting, end = table.plan, table.starts[table.lists], 0
-    for at in range(0, table.plan_length, _WIDTH):
-        stage, number, start = plan[at + _STAGE], plan[at + _NUMBER], waiting
-        first, last = table.starts[plan[at + _BATCH]], table.starts[plan[at + _BATCH] + 1]
+    at = 0
+    while at < table.plan_length:
+        index, steps = table.plan[at + _BATCH], table.plan[at + _STEPS]
+        for first in range(table.starts[index], table.starts[index + 1], CHUNK):
+            if not _sweep_chunk(table, at, steps, first, min(first + CHUNK, table.starts[index + 1])):
+                table.stopped, table.stopped_batch, table.stopped_chunk = HANDED_BACK, index, first
+                return False
+        at += steps * _WIDTH
+    return True
+
+
+def _sweep_chunk(table: Table, at: int, steps: int, first: int, last: int) -> bool:
+    plan, waiting, start, end = table.plan, table.starts[table.lists], first, last
+    for step in range(steps):
+        stage, number = plan[at + _STAGE], plan[at + _NUMBER]
         if stage >= EXIT:
             end = pick_switchers(table, stage, number, first, last, waiting)
-        elif plan[at + _STEP] == 0:
-            start, end = first, last
-        if start < end:
-            code, symbols, settings = plan[at + _CODE], plan[at + _SYMBOLS], plan[at + _SETTINGS]
-            table.stopped_end, end = end, call_address(code, symbols, settings, stage, number, start, end, waiting)
-            if end < 0:
-                table.stopped, table.stopped_batch, table.stopped_step = (
-                    HANDED_BACK,
-                    plan[at + _BATCH],
-                    plan[at + _STEP],
-                )
-                return False
-        else:
-            end = waiting
+        table.stopped_step, table.stopped_end = step, end
+        code, symbols, settings = plan[at + _CODE], plan[at + _SYMBOLS], plan[at + _SETTINGS]
+        end = call_address(code, symbols, settings, stage, number, start, end, waiting) if start < end else waiting
+        if end < 0:
+            return False
+        start, at = waiting, at + _WIDTH
     return True
+
+
+@kernel
+def sweep_share(table: Table, regroup: int) -> bool:
+    """Run every rule for one thread's rows."""
+    _group(table, table.lists, regroup)
+    return sweep_all(table)
 
 
 @kernel

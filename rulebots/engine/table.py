@@ -55,43 +55,51 @@ class Table(Storage):
     draws = mark()
 
     # Commands that are aimed at others, or may be given many times, wait here for the end of the tick.
-    orders = value(int)
+    orders = value(int, private=True)
     commanded = value(int)
     """Whether a program has given commands since `hold_commands`."""
-    order_room = value(int)
-    order_what = scratch(int, _orders)
-    order_source = scratch(int, _orders)
-    order_target = scratch(int, _orders)
-    order_key = scratch(int, _orders)
-    order_amount = scratch(float, _orders)
+    order_room = value(int, private=True)
+    order_what = scratch(int, _orders, private=True)
+    order_source = scratch(int, _orders, private=True)
+    order_target = scratch(int, _orders, private=True)
+    order_key = scratch(int, _orders, private=True)
+    order_amount = scratch(float, _orders, private=True)
     order_rank = scratch(int, _orders)
 
     # The runner's working memory.
     regroup = value(int)
     """Not 0 if the queue is out of date, and THIN if only because rows have gone."""
-    queue = scratch(int, lambda rows: 2 * rows)
-    starts = scratch(int, lambda rows: 8)
-    cursor = value(int)
-    out = value(int)
-    applied = value(int)
-    kept_orders = value(int)
-    undos = value(int)
-    undo_log = scratch(int, lambda rows: 2 * UNDO_LIMIT)
-    arena = scratch(int, lambda rows: 0)
+    queue = scratch(int, lambda rows: 2 * rows, private=True)
+    starts = scratch(int, lambda rows: 8, private=True)
+    group_of = scratch(int, lambda rows: 8)
+    """For each list, the group that it is run in."""
+    first_setting = scratch(int, lambda rows: 8)
+    """For a list that follows another, where `list_settings` has the address of its first rule's. Otherwise 0."""
+    list_settings = scratch(int, lambda rows: 1)
+    lane = value(int, private=True)
+    other_lanes = value(int, private=True)
+    cursor = value(int, private=True)
+    out = value(int, private=True)
+    applied = value(int, private=True)
+    kept_orders = value(int, private=True)
+    undos = value(int, private=True)
+    undo_log = scratch(int, lambda rows: 2 * UNDO_LIMIT, private=True)
+    arena = scratch(int, lambda rows: 0, private=True)
     """Where a compiled rule keeps its lists and the like, during one fighter's turn."""
 
     # A tick that machine code plays by itself. `schedule` and `kernel` write these.
-    plan = scratch(int, lambda rows: 0)
+    plan = scratch(int, lambda rows: 256, private=True)
     plan_length = value(int)
     lists = value(int)
     has_exits = value(int)
-    chain = scratch(int, lambda rows: 0)
+    chain = scratch(int, lambda rows: 64)
     chain_length = value(int)
     """Not 0 if the chain holds all the resolvers."""
-    stopped = value(int)
-    stopped_batch = value(int)
-    stopped_step = value(int)
-    stopped_end = value(int)
+    stopped = value(int, private=True)
+    stopped_batch = value(int, private=True)
+    stopped_step = value(int, private=True)
+    stopped_chunk = value(int, private=True)
+    stopped_end = value(int, private=True)
 
     def __init__(self, handle_class: type[Any]) -> None:
         super().__init__()
@@ -275,12 +283,12 @@ class Table(Storage):
         moved = np.full(self.count + 1, NOBODY)  # the last cell takes NOBODY to NOBODY
         moved[keep] = np.arange(len(keep))
         self.move_handles(moved)
-        kept, spare = slice(len(keep)), slice(len(keep), self.count)
+        kept, count = len(keep), self.count
         for name, field in self.declared.items():
             if field.shape is Shape.ROWS:
                 cells = self._arrays[name]
-                cells[kept] = moved[cells[keep]] if field.refers else cells[keep]
-                cells[spare] = field.blank
+                cells[:kept] = moved.take(cells.take(keep)) if field.refers else cells.take(keep)
+                cells[kept:count] = field.blank
         self.count, self.gone, self.regroup = len(keep), 0, 1
         self.version += 1
 

@@ -21,7 +21,9 @@ from rulebots.world.optional import module_of
 from rulebots.world.world import World
 
 
-def load_scene(path_or_name: str | os.PathLike[str], *, seed: int | None = None, compile: bool = True) -> World:
+def load_scene(
+    path_or_name: str | os.PathLike[str], *, seed: int | None = None, compile: bool = True, threads: int | None = None
+) -> World:
     """The world of a scene file, a shipped scene or a save. Any Python file that it names is run.
 
     `seed` replaces the scene's own. Bad input raises `InputError`.
@@ -30,8 +32,11 @@ def load_scene(path_or_name: str | os.PathLike[str], *, seed: int | None = None,
         whole("seed", seed, 0, MAX_SEED)  # here, or the file would be blamed for it
     path = find_scene(path_or_name)
     if is_save(path):
-        return resume(path, seed=seed, compile=compile)
-    return build_world(read_scene(path), path, seed=seed, compile=compile)
+        world = resume(path, seed=seed, compile=compile)
+    else:
+        world = build_world(read_scene(path), path, seed=seed, compile=compile)
+    world.threads = threads
+    return world
 
 
 @one_load_at_a_time()

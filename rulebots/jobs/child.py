@@ -54,7 +54,12 @@ class Child:
         self._meter = _shared(path)
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", f"import {__name__} as child; child.serve()", str(path)],
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
+            env={
+                **os.environ,
+                "PYTHONPATH": os.pathsep.join(sys.path),
+                "OPENBLAS_NUM_THREADS": "1",
+                "RULEBOTS_THREADS": "1",
+            },
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             start_new_session=True,  # Ctrl-C is the parent's to handle. This tells POSIX, and the next line Windows

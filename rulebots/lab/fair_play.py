@@ -19,6 +19,7 @@ def enforce(world: World) -> None:
     table, runner, cell = world.table, world.runner, meter()
     names = sorted({name for cls in table.handle_class.__mro__ for name in vars(cls).get("_privileged", ())})
     table.recast_handles(compose(table.handle_class, _without(*names)))
+    runner.merges = False  # or one sweep would serve both entrants
     runner.recompile()
     accounts = {team: 1 + team for team in ENTRANTS}
     sweep, stop = runner.sweep, runner.stop

@@ -6,7 +6,7 @@ Between `begin_choice` and `end_choice`, Python or machine code takes the sweeps
 from rulebots.engine.compiled_rule import EXIT
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.kernel import service
-from rulebots.engine.orders import land_row
+from rulebots.engine.orders import land
 from rulebots.engine.space import build_index
 from rulebots.turns.columns import TurnColumns
 from rulebots.turns.deeds import take_orders
@@ -42,7 +42,7 @@ def note_choice(table: TurnColumns, me: int) -> None:
 
 @service
 def end_choice(table: TurnColumns, me: int) -> None:
-    land_row(table, me)
+    land(table, me, me + 1)
     table.choices += 1
     table.draws[me] = table.choices * _DRAWS
     table.points_before = table.points[me] if _enemy_of(table, me) == table.enemy_before else NOBODY

@@ -82,6 +82,15 @@ class Composite(World):
     def seed(self) -> int:
         return int(self.options["seed"])
 
+    @property
+    def threads(self) -> int | None:
+        return self.parts[0].threads
+
+    @threads.setter
+    def threads(self, threads: int | None) -> None:
+        for part in self.parts:
+            part.threads = threads
+
     def find(self, id: int) -> tuple[int, Character] | None:
         """A fighter, wherever it is, and the number of its part."""
         if (near := self.characters.get(id)) is not None:

@@ -21,7 +21,7 @@ from rulebots.engine.extra_table import ExtraTable
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.kernel import in_sequence, is_kernel, kernel_of
 from rulebots.engine.machine_code import catch_up, finish
-from rulebots.engine.orders import end_tick, rank_orders
+from rulebots.engine.orders import land_drafts, move_on, rank_orders
 from rulebots.engine.profile import Profile
 from rulebots.engine.python_state import PythonState
 from rulebots.engine.runner import Runner
@@ -39,12 +39,28 @@ from rulebots.world.places import Places
 from rulebots.world.teams import Teams
 from rulebots.world.terrain import Terrain
 
-PHASES = ("route", "move", "collide", "walls", "fly", "wear", "rank", "strike", "stats", "health", "notice", "end")
+PHASES = (
+    "route",
+    "move",
+    "collide",
+    "walls",
+    "fly",
+    "wear",
+    "rank",
+    "strike",
+    "stats",
+    "health",
+    "notice",
+    "land",
+    "end",
+)
 """The order in which systems carry out a tick's commands. Up to "rank", they may give orders of their own."""
 TOO_LARGE_FOR_PYTHON = 10_000
 """With more actors than this, a few ticks in Python would take as long as compiling."""
 _MOST_TICKS_A_CALL, _MOST_TURNS_A_CALL = 32, 100_000  # machine code cannot hear Ctrl-C
-_ENGINE = System(Table, resolvers={"rank": rank_orders, "end": end_tick}, kernels=(group, play_ticks))
+_ENGINE = System(
+    Table, resolvers={"rank": rank_orders, "land": land_drafts, "end": move_on}, kernels=(group, play_ticks)
+)
 
 
 @uninterruptible
@@ -64,6 +80,7 @@ class World:
         collisions: bool = False,
         compile: bool = True,
         systems: Mapping[str, Mapping[str, Any]] | None = None,
+        threads: int | None = None,
     ) -> None:
         if not 0 < finite("size", size) <= MAX_SIZE:
             raise InputError(f"size must be more than 0 and at most {MAX_SIZE:,}, not {size}")
@@ -80,6 +97,7 @@ class World:
         self._plays_alone: Callable[[int], int] | None = None
         self.compiles = compile
         self.runner = runner = Runner(self.table, compile, PythonState())
+        self.threads = threads
         self.terrain = Terrain(self.table, bool(collisions))
         self.factory = CharacterFactory(self.table, runner, self.terrain)
         plans = {kind: plan for system in parts for kind, plan in system.extra_tables.items()}
@@ -116,6 +134,15 @@ class World:
     @property
     def tick(self) -> int:
         return self.table.tick
+
+    @property
+    def threads(self) -> int | None:
+        """How many share a tick. With None, that depends on the size of the battle. It never changes a result."""
+        return self.runner.threads.wanted
+
+    @threads.setter
+    def threads(self, threads: int | None) -> None:
+        self.runner.threads.use(threads)
 
     @property
     def seed(self) -> int:
@@ -402,7 +429,7 @@ class World:
         for function in (function for system in systems for function in system.kernels):
             kernel_of(function).code_in(self.table)
         resolvers = [system.resolvers[phase] for phase in PHASES for system in systems if phase in system.resolvers]
-        calls, is_final = in_sequence(self.table, resolvers)
+        calls, is_final = in_sequence(self.table, resolvers, self.runner.threads)
         is_final &= not any(code.rule is None for code in self.table.compiling)
         self.table.resolvers = calls if is_final else []
         needs_python = self._play or self.extra_tables or any(system.arrivals for system in systems)

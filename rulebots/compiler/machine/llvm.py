@@ -1,12 +1,14 @@
 """An IR module as LLVM's assembly text. This is where each instruction gets its meaning.
 
 Every function takes two pointers before its parameters: the values of the module's symbols, and the variables of this
-one call. So the code has no state of its own. It returns its results, after an excuse that is 0 unless it hands back.
+one call. So the code has no state of its own. It returns whether it is done, and then its results. If it hands back
+instead, the variable "excuse" says why.
 """
 
 import struct
 from collections import Counter
 from collections.abc import Iterable
+from typing import Any
 
 from rulebots.compiler.ir import (
     HANDED_BACK,
@@ -22,7 +24,7 @@ from rulebots.compiler.ir import (
 )
 
 ENTRY = "entry"
-VARIABLES = ("settings", "budget", "used", "acting", "commanding", "states", "seed", "twister")
+
 
 _TYPES: dict[Kind, str] = {int: "i64", float: "double", bool: "i1"}
 _ON_INTS = {
@@ -57,7 +59,7 @@ def assembly(module: Module) -> str:
 
 
 def _results(function: Function) -> str:
-    return f"{{{', '.join(['i64', *(_TYPES[kind] for kind in function.results)])}}}"
+    return f"{{{', '.join(['i1', *(_TYPES[kind] for kind in function.results)])}}}"
 
 
 class _Writer:
@@ -70,34 +72,43 @@ class _Writer:
         self._tags: dict[str, int] = {}
         self._lines: list[str] = []
         self._count = 0
-        self._gives_up: list[str] = []
-        self._label = ""
-        calls = [each.detail for f in module.functions.values() for b in f.blocks for each in b.instructions]
-        self._called = Counter(callee.name for callee in calls if isinstance(callee, Function))
+        self._excuses: dict[Operand, str] = {}
+        instructions = [each for f in module.functions.values() for b in f.blocks for each in b.instructions]
+        self._called = Counter(each.detail.name for each in instructions if isinstance(each.detail, Function))
+        named = (str(each.detail) for each in instructions if each.op in ("get", "set", "mirror"))
+        self._variables = list(dict.fromkeys(["settings", "excuse", *named]))
+        self._mirrors = {each.operands[0]: str(each.detail) for each in instructions if each.op == "mirror"}
 
     def entry(self) -> str:
         """What Python calls, with the symbols, the settings and then the arguments."""
         function = self.module.entry
         parameters = "".join(f", {self.typed(parameter)}" for parameter in function.blocks[0].parameters)
         symbols = f"ptr readonly align 8 dereferenceable({8 * len(self.slots) + 8}) %symbols"
-        return f"""
-define i64 @{ENTRY}({symbols}, i64 %settings{parameters}) nounwind {{
-  %variables = alloca [{len(VARIABLES)} x i64]
-  store [{len(VARIABLES)} x i64] zeroinitializer, ptr %variables
-  store i64 %settings, ptr %variables
-  %both = call {_results(function)} @"{function}"(ptr %symbols, ptr %variables{parameters})
-  %excuse = extractvalue {_results(function)} %both, 0
-  %result = extractvalue {_results(function)} %both, 1
-  %is_done = icmp eq i64 %excuse, 0
-  %answer = select i1 %is_done, i64 %result, i64 %excuse
-  ret i64 %answer
-}}"""
+        self._lines, array = [], f"[{len(self._variables)} x i64]"
+        self.line(f"%variables = alloca {array}")
+        self.line(f"store {array} zeroinitializer, ptr %variables")
+        self.line("store i64 %settings, ptr %variables")
+        both = self.value(f'call {_results(function)} @"{function}"(ptr %symbols, ptr %variables{parameters})')
+        self.line(f"br i1 {self.value(f'extractvalue {_results(function)} {both}, 0')}, label %done, label %gave_up")
+        self._start("done")
+        self.line(f"ret i64 {self.value(f'extractvalue {_results(function)} {both}, 1')}")
+        self._start("gave_up")
+        self._load_symbols(self._mirrors)
+        for symbol, variable in self._mirrors.items():
+            self.line(
+                f"store i64 {self.value(self._expression('get', (), variable, int))}, ptr {self._pointer(symbol)}"
+            )
+        self.line(f"ret i64 {self.value(self._expression('get', (), 'excuse', int))}")
+        return "\n".join([f"define i64 @{ENTRY}({symbols}, i64 %settings{parameters}) nounwind {{", *self._lines, "}"])
 
-    def function(self, function: Function) -> str:
-        self._lines, self._gives_up, self._count = [], [], 0
-        for symbol in function.symbols:
+    def _load_symbols(self, symbols: Iterable[Any]) -> None:
+        for symbol in symbols:
             place = self.value(f"getelementptr i64, ptr %symbols, i64 {self.slots[symbol]}")
             self.line(f"{self.operand(symbol)} = load i64, ptr {place}, !invariant.load !0")
+
+    def function(self, function: Function) -> str:
+        self._lines, self._excuses, self._count = [], {}, 0
+        self._load_symbols(function.symbols)
         self.line("br label %b0")
         sources: dict[int, list[Block]] = {}
         for block in function.blocks:
@@ -105,12 +116,11 @@ define i64 @{ENTRY}({symbols}, i64 %settings{parameters}) nounwind {{
                 sources.setdefault(target, []).append(block)
         for block in function.blocks:
             self._block(function, block, sources.get(block.number, []))
-        if self._gives_up:
-            self._lines.append("give_up:")
-            excuse = self.value(f"phi i64 {', '.join(self._gives_up)}")
-            self.line(
-                f"ret {_results(function)} {self.value(f'insertvalue {_results(function)} undef, i64 {excuse}, 0')}"
-            )
+        for excuse, label in self._excuses.items():
+            self._start(label)
+            if excuse:
+                self._instruction(Instruction((), "set", (excuse,), "excuse"))
+            self.line(f"ret {_results(function)} zeroinitializer")
         parameters = "".join(f", {self.typed(parameter)}" for parameter in function.blocks[0].parameters)
         inline = "alwaysinline" if function.is_inlined or self._called[function.name] <= 1 else "noinline"
         head = f'define internal {_results(function)} @"{function}"(ptr %symbols, ptr %variables{parameters})'
@@ -132,7 +142,7 @@ define i64 @{ENTRY}({symbols}, i64 %settings{parameters}) nounwind {{
             self.line(f"br {self.typed(block.operands[0])}, label %b{block.targets[0]}, label %b{block.targets[1]}")
         elif block.ending == "return":
             results = "undef"
-            for index, operand in enumerate((0, *block.operands)):
+            for index, operand in enumerate((True, *block.operands)):
                 results = self.value(f"insertvalue {_results(function)} {results}, {self.typed(operand)}, {index}")
             self.line(f"ret {_results(function)} {results}")
         else:
@@ -151,7 +161,7 @@ define i64 @{ENTRY}({symbols}, i64 %settings{parameters}) nounwind {{
             self.line(f"store {self.typed(operands[0])}, ptr {self._variable(detail)}, {self._aliasing('variable')}")
         elif op == "store":
             self.line(f"store {self.typed(operands[2])}, ptr {self._cell(*operands[:2])}, {self._aliasing(detail)}")
-        else:
+        elif op != "mirror":  # which has the entry store a variable at a symbol's address, should it hand back
             self._in_bulk(op, *operands)
 
     def _expression(self, op: str, operands: tuple[Operand, ...], detail: str, kind: Kind) -> str:
@@ -205,8 +215,7 @@ define i64 @{ENTRY}({symbols}, i64 %settings{parameters}) nounwind {{
         passed = "".join(f", {self.typed(operand)}" for operand in operands)
         all_ = self.value(f'call {_results(callee)} @"{callee}"(ptr %symbols, ptr %variables{passed})')
         if callee.may_hand_back:
-            excuse = self.value(f"extractvalue {_results(callee)} {all_}, 0")
-            self._check(self.value(f"icmp eq i64 {excuse}, 0"), excuse)
+            self._check(self.value(f"extractvalue {_results(callee)} {all_}, 0"), 0)  # it has set the excuse
         for index, result in enumerate(results, 1):
             self.line(f"{self.operand(result)} = extractvalue {_results(callee)} {all_}, {index}")
 
@@ -222,10 +231,10 @@ define i64 @{ENTRY}({symbols}, i64 %settings{parameters}) nounwind {{
             target, byte = self._pointer(first), self.value(f"trunc {self.typed(second)} to i8")
             self.line(f"call void @llvm.memset.p0.i64(ptr {target}, i8 {byte}, i64 {size}, i1 false)")
 
-    def _check(self, flag: str, excuse: object) -> None:
+    def _check(self, flag: str, excuse: Operand) -> None:
         self._count += 1
-        self._gives_up.append(f"[{excuse}, %{self._label}]")
-        self.line(f"br i1 {flag}, label %fine{self._count}, label %give_up, !prof !2")
+        give_up = self._excuses.setdefault(excuse, f"give_up{len(self._excuses)}")
+        self.line(f"br i1 {flag}, label %fine{self._count}, label %{give_up}, !prof !2")
         self._start(f"fine{self._count}")
 
     def _aliasing(self, group: str) -> str:
@@ -249,7 +258,7 @@ define i64 @{ENTRY}({symbols}, i64 %settings{parameters}) nounwind {{
         return len(self.metadata) - 1
 
     def _variable(self, name: str) -> str:
-        return self.value(f"getelementptr i64, ptr %variables, i64 {VARIABLES.index(name)}")
+        return self.value(f"getelementptr i64, ptr %variables, i64 {self._variables.index(name)}")
 
     def _cell(self, address: Operand, index: Operand) -> str:
         return self.value(f"getelementptr i64, ptr {self._pointer(address)}, {self.typed(index)}")
@@ -258,7 +267,6 @@ define i64 @{ENTRY}({symbols}, i64 %settings{parameters}) nounwind {{
         return self.value(f"inttoptr {self.typed(address)} to ptr")
 
     def _start(self, label: str) -> None:
-        self._label = label
         self._lines.append(f"{label}:")
 
     def line(self, text: str) -> None:

@@ -17,8 +17,8 @@ _SPARE = 4  # times what is in use, so that sweeping up is rare
 
 class StateColumns(Table, asleep="states"):
     states = value(int)
-    pool_used = value(int, saved=True)
-    pool_room = value(int)
+    pool_used = value(int, saved=True, private=True)
+    pool_room = value(int, private=True)
     state_pool = stored(int, lambda table: table.pool_used)
     """Runs are only ever added. Those that no cell points at are swept up when it is full."""
     state_runs = family(int, pooled=True)
@@ -79,16 +79,20 @@ class StateColumns(Table, asleep="states"):
     def make_pool_room(self, words: int) -> None:
         """This may move every run."""
         if max(self.pool_used, 1) + words > self.pool_room:
-            pooled = self._pooled()
-            kept, moved = gathered(self.array("state_pool"), pooled)
-            if len(kept) + words > MAX_ALL_STATE:
-                raise RuleError(f"the state of all fighters would take more than {MAX_ALL_STATE // 2**17:,} MiB")
-            for cells, starts in zip(pooled, moved, strict=True):
-                cells[:] = starts
-            if 2 * (len(kept) + words) > self.pool_room:
-                self.resize({"state_pool": min(_SPARE * (len(kept) + words) + 1024, 2 * MAX_ALL_STATE)})
-            self.array("state_pool")[: len(kept)] = kept
-            self.pool_used, self.pool_room = len(kept), len(self.array("state_pool"))
+            self.sweep_pool(words)
+
+    def sweep_pool(self, words: int) -> None:
+        """Drop the runs that no cell points at, and leave room for so many more words."""
+        pooled = self._pooled()
+        kept, moved = gathered(self.array("state_pool"), pooled)
+        if len(kept) + words > MAX_ALL_STATE:
+            raise RuleError(f"the state of all fighters would take more than {MAX_ALL_STATE // 2**17:,} MiB")
+        for cells, starts in zip(pooled, moved, strict=True):
+            cells[:] = starts
+        if 3 * (len(kept) + words) > self.pool_room:
+            self.resize({"state_pool": min(_SPARE * (len(kept) + words) + 1024, 2 * MAX_ALL_STATE)})
+        self.array("state_pool")[: len(kept)] = kept
+        self.pool_used, self.pool_room = len(kept), len(self.array("state_pool"))
 
     def take_runs(self, source: "StateColumns", starts: Sequence[Array]) -> None:
         """Copy runs from another table, and make `starts` point at the copies. Put those into cells at once."""
