@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from rulebots.combat.character import Character
     from rulebots.files.save import save
     from rulebots.files.scene import load_scene
+    from rulebots.systems import System
     from rulebots.view import play
     from rulebots.workbench.why import why
     from rulebots.world.world import World
@@ -28,6 +29,7 @@ __all__ = [
     "Repository",
     "Rule",
     "RuleError",
+    "System",
     "Vec",
     "World",
     "load_scene",
@@ -39,6 +41,7 @@ __all__ = [
 # Loaded on first use, so that the core alone needs neither NumPy nor arcade.
 _HOMES = {
     "Character": "combat.character",
+    "System": "systems",
     "World": "world.world",
     "load_scene": "files.scene",
     "play": "view",

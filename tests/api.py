@@ -15,14 +15,17 @@ from rulebots import IRule, Rule, World, load_scene, why
 from rulebots.cli import app
 from rulebots.crafting import Inventory, Planner, check, read_recipes
 from rulebots.engine.handle import Handle
+from rulebots.systems.plugins import all_installed
 from rulebots.workbench import Workbench
 from rulebots.workbench.explanation import Command, Line
-from rulebots.world.optional import OPTIONAL
 from tests.test_docs import PAGES
 
 PINNED = Path(__file__).with_name("api.txt")
 MODULES = ["", ".core", ".rules", ".workbench", ".lab", ".jobs", ".view", ".frame"]
-MODULES += [f".{system}{part}" for system in OPTIONAL for part in ("", ".rules")]
+MODULES += [
+    ".systems",
+    *(f".{each.name}{part}" for each in all_installed() for part in ("", ".rules")[: 1 + bool(each.rules)]),
+]
 APART = [".lab.plots.plot", ".rules.roaming.Place", ".turns.piece.Piece"]
 """Not exported by their packages, which must import quickly or hold rules alone."""
 HANDED_OUT = {"Ablation", "Battle", "Bundle", "Comparison", "Lost", "OpenWorld", "Tournament", "Town", "Tuning"}

@@ -11,7 +11,7 @@ import pytest
 from rulebots import load_scene, save
 from rulebots.files.migrations import migrate
 from rulebots.files.shipped import find_scene, shipped_folder
-from rulebots.world.optional import OPTIONAL
+from rulebots.systems.plugins import bundled
 
 RELEASED = Path(__file__).with_name("released")
 STARTS = {
@@ -38,7 +38,7 @@ def holds(new, old):
 
 def test_every_system_has_a_scene_and_a_save():
     for pattern in ("*/*.toml", "*/*.save"):
-        assert {path.stem for path in RELEASED.glob(pattern)} >= {"combat", *OPTIONAL}
+        assert {path.stem for path in RELEASED.glob(pattern)} >= {"combat", *bundled()}
 
 
 @each("*/*.toml")

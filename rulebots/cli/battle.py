@@ -46,9 +46,7 @@ def fight(
     leap: Callable[[int], None] | None = None,
 ) -> Result:
     """Play exactly `ticks`, or with None until the battle is decided. `leap` plays a stride in place of `step`."""
-    from rulebots.world.composite import Composite
-
-    stride = world.stride if isinstance(world, Composite) else 1
+    stride = world.stride
     stopped: Reason | None = None
     seconds, redraw_at, measured, failure, first = 0.0, 0.0, None, None, world.tick
     needs_battle = not world.reports()  # a town, say, has figures to show without one

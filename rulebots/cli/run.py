@@ -52,7 +52,6 @@ def run(
     import rulebots
     from rulebots.files.autosave import saving
     from rulebots.view import recording
-    from rulebots.world.composite import Composite
 
     outputs = [os.path.normcase(os.path.realpath(path)) for path in (save_to, counts, events, record) if path]
     if len(set(outputs)) < len(outputs):
@@ -71,14 +70,13 @@ def run(
         if record:
             after_tick.append(files.open(recording(world, record)))
         leap, is_shared = None, workers is not None or cluster is not None
-        if isinstance(world, Composite):
-            world.watch(watch)
-            if not (after_tick or events or profile or watch is not None):
-                leap = stack.enter_context(world.spread(workers, cluster, TICK_LIMIT if ticks is None else ticks))
-            elif is_shared:
-                raise InputError(_ONE_PROCESS)
-        elif is_shared or watch is not None:
-            raise InputError("--watch, --workers and --cluster are for a scene with a [regions] section")
+        if (is_shared or watch is not None) and not world.has_parts:
+            raise InputError("--watch, --workers and --cluster are for an open world, and this scene is one arena")
+        world.watch(watch)
+        if not (after_tick or events or profile or watch is not None):
+            leap = stack.enter_context(world.spread(workers, cluster, TICK_LIMIT if ticks is None else ticks))
+        elif is_shared:
+            raise InputError(_ONE_PROCESS)
         if save_to:
             after_tick.append(files.open(saving(world, save_to)))
         result = fight(world, ticks, stop, profile=profile, after_tick=after_tick, leap=leap)
@@ -88,7 +86,7 @@ def run(
             complain(describe(result.error))
         raise InputError("\n".join(refusals))
     why = None if result.error else why
-    if why is not None and isinstance(world, Composite) and (found := world.find(why)):
+    if why is not None and (found := world.find(why)):
         world.focus = found[0]
     conclude(result, None if why is None else rulebots.why(world, why), as_json=as_json)
 

@@ -13,8 +13,8 @@ from rulebots.engine.chance import CLAIM, chance
 from rulebots.engine.fields import NOBODY, family, stored, value
 from rulebots.engine.handle import Handle, awaken, real
 from rulebots.engine.kernel import kernel
+from rulebots.engine.mechanics import Mechanics
 from rulebots.engine.orders import command, push
-from rulebots.engine.system import System
 
 TELL, TALLY = command("tell"), command("tally")
 _SIDES = MAX_TEAMS + 1  # the neutrals too
@@ -124,4 +124,4 @@ def tell_teams(table: TeamColumns) -> None:
             cells[team] += table.order_amount[order] if what == TALLY else 0.0
 
 
-ALLIANCES = System(TeamColumns, Allied, {"stats": tell_teams})
+ALLIANCES = Mechanics(TeamColumns, Allied, {"stats": tell_teams})

@@ -12,7 +12,7 @@ from rulebots.combat.stats import STATS
 from rulebots.combat.team_state import TEAM_STATE, SharingState, TeamStateColumns
 from rulebots.combat.terrain import TERRAIN, TerrainColumns, Walking
 from rulebots.combat.weapons import WEAPONS
-from rulebots.engine.system import System
+from rulebots.engine.mechanics import Mechanics
 
 
 class CombatColumns(SpawnColumns, ConditionColumns, ProjectileColumns, SightColumns, TerrainColumns, TeamStateColumns):
@@ -26,6 +26,6 @@ class Character(Spawning, Conditioned, Shooting, Allied, Seeing, Walking, Sharin
     _table: CombatColumns
 
 
-_ALWAYS = (STATS, HEALTH, MOVEMENT, SENSES, WEAPONS, System(CombatColumns, Character))
+_ALWAYS = (STATS, HEALTH, MOVEMENT, SENSES, WEAPONS, Mechanics(CombatColumns, Character))
 _ASLEEP_UNTIL_USED = (TERRAIN, SIGHT, ALLIANCES, PROJECTILES, CONDITION, SPAWNING, TEAM_STATE)
 COMBAT = _ALWAYS + _ASLEEP_UNTIL_USED

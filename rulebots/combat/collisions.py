@@ -7,8 +7,8 @@ from rulebots.combat.teams import LIVING
 from rulebots.engine.chance import JOSTLE, chance
 from rulebots.engine.handle import DT
 from rulebots.engine.kernel import share_of, shared_kernel
+from rulebots.engine.mechanics import Mechanics
 from rulebots.engine.space import first_cursor, next_cursor
-from rulebots.engine.system import System
 
 MOST_NEIGHBOURS = 12
 _STIFFNESS = 0.25  # the share of an overlap that each of the two makes good in a tick
@@ -56,4 +56,4 @@ def keep_apart(table: MovementColumns) -> None:
             head_for(table, me, x + step_x * scale, y + step_y * scale)
 
 
-COLLISIONS = System(MovementColumns, resolvers={"collide": keep_apart})
+COLLISIONS = Mechanics(MovementColumns, resolvers={"collide": keep_apart})

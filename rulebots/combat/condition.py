@@ -13,8 +13,8 @@ from rulebots.compiler.twins import fail
 from rulebots.engine.fields import NOBODY, column, stat
 from rulebots.engine.handle import DT, TICKS_PER_SECOND, real, slot_in
 from rulebots.engine.kernel import kernel
+from rulebots.engine.mechanics import Mechanics
 from rulebots.engine.orders import push
-from rulebots.engine.system import System
 
 TOP_LEVEL, LEVEL_GAIN, SECONDS_A_POINT = 5, 1.1, 30
 _LONGEST = 1e15
@@ -143,4 +143,4 @@ def mature(table: ConditionColumns, seconds: float) -> None:
             table.health[me] *= LEVEL_GAIN
 
 
-CONDITION = System(ConditionColumns, Conditioned, {"wear": resolve_wear, "notice": grow}, kernels=(wear,))
+CONDITION = Mechanics(ConditionColumns, Conditioned, {"wear": resolve_wear, "notice": grow}, kernels=(wear,))

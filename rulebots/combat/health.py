@@ -13,10 +13,10 @@ from rulebots.engine.columns import Array
 from rulebots.engine.fields import NOBODY, column, moment, reference, scratch, value
 from rulebots.engine.handle import TICKS_PER_SECOND, real, slot_in
 from rulebots.engine.kernel import kernel
+from rulebots.engine.mechanics import Mechanics
 from rulebots.engine.orders import CANCELLED, LEAVE, command, push
 from rulebots.engine.reasons import no_effect
 from rulebots.engine.space import Space
-from rulebots.engine.system import System
 
 HURT, HEAL, REVIVE = command("hurt"), command("heal"), command("revive")
 NEVER = -(2**40)
@@ -193,6 +193,6 @@ def _deaths(table: HealthColumns) -> Iterator[tuple[Any]]:
         yield (table.handle(slot),)
 
 
-HEALTH = System(
+HEALTH = Mechanics(
     HealthColumns, Living, {"health": change_health}, (living_teams,), events={"damage": _blows, "death": _deaths}
 )

@@ -11,8 +11,8 @@ from rulebots.engine.chance import FLEE, chance
 from rulebots.engine.fields import column, draft, value
 from rulebots.engine.handle import DT
 from rulebots.engine.kernel import share_of, shared_kernel
+from rulebots.engine.mechanics import Mechanics
 from rulebots.engine.reasons import is_explaining, last_counts, no_effect
-from rulebots.engine.system import System
 
 RADIUS = 0.35
 """Of a fighter's body."""
@@ -171,4 +171,4 @@ def face_forwards(table: MovementColumns) -> None:
         table.face_x[slot], table.face_y[slot] = (dx if moved else face_x), (dy if moved else face_y)
 
 
-MOVEMENT = System(MovementColumns, Moving, {"move": face_forwards})
+MOVEMENT = Mechanics(MovementColumns, Moving, {"move": face_forwards})

@@ -12,9 +12,9 @@ from rulebots.combat.weapons import Fighting, WeaponColumns, blow_of, swing
 from rulebots.engine.fields import NOBODY, detail, mark, stat, stored, value
 from rulebots.engine.handle import DT, awaken
 from rulebots.engine.kernel import kernel, service
+from rulebots.engine.mechanics import Mechanics
 from rulebots.engine.orders import push
 from rulebots.engine.space import first_cursor, next_cursor
-from rulebots.engine.system import System
 
 SHOT_RADIUS = 0.1
 OVERSHOOT = 1.5
@@ -226,4 +226,4 @@ def resolve_shots(table: ProjectileColumns) -> None:
             table.resize({"shots": WIDTH * table.shot_room})
 
 
-PROJECTILES = System(ProjectileColumns, Shooting, {"fly": resolve_shots}, kernels=(fly,))
+PROJECTILES = Mechanics(ProjectileColumns, Shooting, {"fly": resolve_shots}, kernels=(fly,))

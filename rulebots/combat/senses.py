@@ -10,8 +10,8 @@ from rulebots.core.errors import RuleError, suggest
 from rulebots.core.limits import MAX_TEAMS
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.handle import real
+from rulebots.engine.mechanics import Mechanics
 from rulebots.engine.space import ANY_KIND, Nearby, nearest
-from rulebots.engine.system import System
 
 
 def kind_number(table: MovementColumns, kind: str) -> int:
@@ -79,4 +79,4 @@ class Sensing(Moving):
         return nearest(self._table, self._slot, teams, hint, kind, within)
 
 
-SENSES = System(MovementColumns, Sensing)
+SENSES = Mechanics(MovementColumns, Sensing)

@@ -12,8 +12,8 @@ from rulebots.compiler.twins import view
 from rulebots.core.vec import Vec
 from rulebots.engine.fields import NOBODY, column, stat, value
 from rulebots.engine.kernel import kernel, service
+from rulebots.engine.mechanics import Mechanics
 from rulebots.engine.space import Nearby, first_cursor, nearest, next_cursor
-from rulebots.engine.system import System
 
 H = TypeVar("H")
 _ARRIVED, _FEW = 1.0, 50
@@ -143,4 +143,4 @@ def lose_track(table: SightColumns) -> None:
             table.has_trail[me] = dx * dx + dy * dy > _ARRIVED
 
 
-SIGHT = System(SightColumns, Seeing, {"notice": lose_track})
+SIGHT = Mechanics(SightColumns, Seeing, {"notice": lose_track})

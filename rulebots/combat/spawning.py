@@ -10,9 +10,9 @@ from rulebots.combat.senses import kind_number
 from rulebots.engine.columns import Array
 from rulebots.engine.fields import stored, value
 from rulebots.engine.handle import awaken
+from rulebots.engine.mechanics import Mechanics
 from rulebots.engine.orders import command, push
 from rulebots.engine.state.schema import schema_of
-from rulebots.engine.system import System
 from rulebots.engine.waiting import command_with_text
 
 SPAWN = command("spawn")
@@ -126,4 +126,4 @@ def _waves_due(table: SpawnColumns, room: int) -> Iterator[tuple[int, int, Any, 
         table.set_waves(left_over + [row for row in rows if _last_tick(*row[:3]) > table.tick])
 
 
-SPAWNING = System(SpawnColumns, Spawning, arrivals=_arrivals)
+SPAWNING = Mechanics(SpawnColumns, Spawning, arrivals=_arrivals)

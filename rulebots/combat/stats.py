@@ -8,9 +8,9 @@ from rulebots.core.errors import RuleError, suggest
 from rulebots.engine.fields import NOBODY, family, stat, value
 from rulebots.engine.handle import Handle, Minds, real, slot_in
 from rulebots.engine.kernel import kernel
+from rulebots.engine.mechanics import Mechanics
 from rulebots.engine.orders import command, push
 from rulebots.engine.reasons import last_counts, no_effect
-from rulebots.engine.system import System
 from rulebots.engine.waiting import command_with_text
 
 DEFAULTS = {"max_health": 5.0, "speed": 2.5, "damage": 1.0, "cooldown": 1.0, "reach": 1.0}
@@ -185,4 +185,4 @@ def change_stats(table: StatColumns) -> None:
             cells[slot] = min(max(cells[slot], lowest), _LARGEST)
 
 
-STATS = System(StatColumns, HasStats, {"stats": change_stats})
+STATS = Mechanics(StatColumns, HasStats, {"stats": change_stats})

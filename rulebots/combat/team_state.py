@@ -10,10 +10,10 @@ from rulebots.compiler.twins import fail, view
 from rulebots.core.limits import MAX_TEAMS
 from rulebots.engine.fields import NOBODY, family, value
 from rulebots.engine.handle import Handle
+from rulebots.engine.mechanics import Mechanics
 from rulebots.engine.state.access import Opened, lend, open_state, opened_once, put_run
 from rulebots.engine.state.pool import add_run
 from rulebots.engine.state.schema import BY_MARK, Schema
-from rulebots.engine.system import System
 
 S = TypeVar("S")
 _ABSENT = object()
@@ -135,4 +135,4 @@ def _same(a: Any, b: Any) -> bool:
     return bool(a == b or (a != a and b != b))
 
 
-TEAM_STATE = System(TeamStateColumns, SharingState, {"stats": merge_copies})
+TEAM_STATE = Mechanics(TeamStateColumns, SharingState, {"stats": merge_copies})

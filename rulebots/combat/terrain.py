@@ -11,7 +11,7 @@ from rulebots.combat.weapons import Fighting, WeaponColumns
 from rulebots.core.vec import Vec
 from rulebots.engine.fields import NOBODY, column, detail, mark, value
 from rulebots.engine.kernel import kernel, service
-from rulebots.engine.system import System
+from rulebots.engine.mechanics import Mechanics
 
 _SOONEST, _LATEST = 30, 240  # ticks for which a plan holds
 _STAGGER, _PATIENCE = 19, 90  # ticks
@@ -177,4 +177,4 @@ def stop_at_walls(table: TerrainColumns) -> None:
 
 
 CLEARANCE = 0.85 * RADIUS
-TERRAIN = System(TerrainColumns, Walking, {"route": find_ways, "walls": stop_at_walls})
+TERRAIN = Mechanics(TerrainColumns, Walking, {"route": find_ways, "walls": stop_at_walls})

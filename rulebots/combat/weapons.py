@@ -12,9 +12,9 @@ from rulebots.compiler.twins import fail
 from rulebots.engine.fields import NOBODY, draft, mark, moment, reference
 from rulebots.engine.handle import TICKS_PER_SECOND, keep, slot_in
 from rulebots.engine.kernel import kernel
+from rulebots.engine.mechanics import Mechanics
 from rulebots.engine.orders import push
 from rulebots.engine.reasons import is_explaining, last_counts, no_effect
-from rulebots.engine.system import System
 
 STRIKE = 1
 """The key of an order that comes from `attack` or `mend`."""
@@ -142,4 +142,4 @@ def start_cooldowns(table: WeaponColumns) -> None:
             swing(table, table.order_source[order], table.x[other], table.y[other])
 
 
-WEAPONS = System(WeaponColumns, Fighting, {"strike": start_cooldowns})
+WEAPONS = Mechanics(WeaponColumns, Fighting, {"strike": start_cooldowns})

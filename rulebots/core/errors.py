@@ -2,13 +2,17 @@
 
 import difflib
 import os
+import re
 import traceback
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 _PACKAGE = f"{Path(__file__).parent.parent}{os.sep}"
 _STOCK_RULES = f"{_PACKAGE}rules{os.sep}"
 _SCENES = f"{_PACKAGE}scenes{os.sep}"
+PRIVATE_PACKAGE = "_rulebots_folder_"
+"""How the name begins under which a scene's folder is imported."""
 
 
 class InputError(ValueError):
@@ -61,3 +65,27 @@ def describe(error: BaseException) -> str:
     """An error as a traceback of the user's own frames."""
     lines = traceback.format_list(users_frames(error)) + traceback.format_exception_only(error)
     return "".join(lines).rstrip()
+
+
+def without_private_names(text: str) -> str:
+    """A message about a module, with the name that its author knows it by."""
+    return re.sub(rf"{PRIVATE_PACKAGE}\w+\.", "", text)
+
+
+@contextmanager
+def users_code(failure: str) -> Iterator[None]:
+    """Whatever goes wrong inside is bad input, with the line where it did."""
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        cause = error.msg if isinstance(error, SyntaxError) else str(error)
+        kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+        raise InputError(without_private_names(f"{failure}: {kind}{cause}{_line_of(error)}")) from error
+
+
+def _line_of(error: BaseException) -> str:
+    if isinstance(error, SyntaxError) and error.filename and error.lineno:
+        return f" ({Path(error.filename).name}, line {error.lineno})"
+    library = str(Path(traceback.__file__).parent)
+    frames = [frame for frame in users_frames(error) if not frame.filename.startswith(("<", library))]
+    return f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""

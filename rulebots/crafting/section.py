@@ -19,8 +19,6 @@ from rulebots.rules.kinds import STOCK_KINDS
 from rulebots.world.kinds import checked_stats
 
 MAX_SCATTERED = 20_000
-SHARED = ("recipes", "slots", "gear")
-"""The keys that give an inventory its meaning, so that worlds which exchange fighters must agree on them."""
 Spot = Literal["hand", "arm", "body", "head"]
 Seconds = Annotated[float, Field(ge=0, le=1e6)]
 

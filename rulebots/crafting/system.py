@@ -4,39 +4,42 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from rulebots.crafting import rules as stock
+from rulebots.crafting import section
 from rulebots.crafting.chores import list_chores
 from rulebots.crafting.columns import CraftColumns, look_around
 from rulebots.crafting.crafter import Crafter
 from rulebots.crafting.looks import CraftingLooks
-from rulebots.crafting.section import checked
 from rulebots.crafting.workshop import Workshop
-from rulebots.engine.system import System
 from rulebots.files.problems import at
+from rulebots.systems import Mechanics, System
+from rulebots.systems.plugins import rules_in
 
 
-def load(given: Mapping[str, Any]) -> System:
-    with at("crafting"):
-        settings, book = checked(given, Path())
-    workshop: Workshop
-
-    def start(world: Any) -> Workshop:
-        nonlocal workshop
-        workshop = Workshop(world.table, book, settings)
-        world.options["systems"]["crafting"] = settings.model_dump(exclude_defaults=True)  # a save needs no file
-        return workshop
-
-    def revise(edited: Mapping[str, Any]) -> None:
-        workshop.revise(*checked(edited, Path())[::-1])
-
-    resolvers = {"notice": lambda table: workshop.resolve()}
+class CraftingSystem(System):
+    name = "crafting"
+    looks = CraftingLooks
+    rules = rules_in(stock)
     live = ("recipes", "craft_time", "kinds")
-    return System(
-        CraftColumns,
-        Crafter,
-        resolvers,
-        (list_chores, look_around),
-        start=start,
-        live=live,
-        revise=revise,
-        looks=CraftingLooks,
-    )
+    same_everywhere = ("recipes", "slots", "gear")  # they give an inventory its meaning
+
+    def __init__(self, settings: Mapping[str, Any]) -> None:
+        with at(self.name):
+            self._settings, self._book = section.checked(settings, Path())
+        super().__init__(self._settings.model_dump(exclude_defaults=True))  # a save needs no file
+
+    @classmethod
+    def read(cls, given: Mapping[str, Any], scene: Path) -> dict[str, Any]:
+        return section.read(given, scene)
+
+    def mechanics(self) -> Mechanics:
+        return Mechanics(
+            CraftColumns, Crafter, {"notice": lambda table: self._workshop.resolve()}, (list_chores, look_around)
+        )
+
+    def attach(self) -> Workshop:
+        self._workshop = Workshop(self.world.table, self._book, self._settings)
+        return self._workshop
+
+    def revise(self, settings: Mapping[str, Any]) -> None:
+        self._workshop.revise(*section.checked(settings, Path())[::-1])

@@ -8,9 +8,9 @@ from rulebots.engine import snapshot
 from rulebots.engine.columns import Array
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.kernel import kernel_of
+from rulebots.engine.mechanics import TablePlan
 from rulebots.engine.runner import Runner
 from rulebots.engine.snapshot import Rules
-from rulebots.engine.system import TablePlan
 
 
 class ExtraTable(Runner):

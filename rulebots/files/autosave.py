@@ -22,7 +22,6 @@ from rulebots.files.save import check_can_save, contents, resume
 from rulebots.files.save_file import is_save, write_save
 from rulebots.files.scene import load_scene
 from rulebots.files.shipped import find_scene, shipped_scenes
-from rulebots.world.composite import Composite
 from rulebots.world.kinds import BASES
 from rulebots.world.world import World
 
@@ -33,7 +32,7 @@ _PATIENCE = 60  # seconds to wait while another window saves
 def carry_on(scene: str, *, seed: int | None = None, compile: bool = True, fresh: bool = False) -> World:
     """Like `load_scene`, but a world that saves itself is as its last window left it, and has its `autosave_to`."""
     world, given = load_scene(scene, seed=seed, compile=compile), find_scene(scene)
-    if not (isinstance(world, Composite) and world.autosave):
+    if not world.autosave:
         return world
     if not is_save(given):
         world.setup = setup_of(world)
@@ -44,7 +43,7 @@ def carry_on(scene: str, *, seed: int | None = None, compile: bool = True, fresh
             resumed = resume(path, compile=compile) if is_save(given) else _resume_for(world, path)
         except InputError as refusal:
             raise InputError(f"{refusal}\nThat is where this scene saved itself. --fresh starts it anew") from None
-        if isinstance(resumed, Composite):
+        if resumed.has_parts == world.has_parts:
             if not is_save(given):
                 resumed.scene, resumed.as_written = world.scene, world
             resumed.autosave, world = world.autosave, resumed
@@ -59,8 +58,7 @@ def _resume_for(fresh: World, path: Path) -> World:
         return resume(path, compile=fresh.compiles)
     except InputError:
         resumed = resume(path, compile=fresh.compiles, redefined=[*BASES, *fresh.factory.kinds])
-    if isinstance(resumed, Composite):
-        resumed.setup.pop(RULES, None)  # so that they are taken from the scene
+    resumed.setup.pop(RULES, None)  # so that they are taken from the scene
     return resumed
 
 
@@ -75,7 +73,7 @@ def _place_for(scene: Path, seed: int | None) -> Path:
 
 def keep(world: World) -> "GameAutosave | None":
     """What saves a world from `carry_on`. The save of another game is first set aside, as NAME.previous.save."""
-    if not (isinstance(world, Composite) and (path := world.autosave_to)):
+    if not (path := world.autosave_to):
         return None
     with in_file(path), _alone_in(path.parent):
         if path.is_file() and not world.resumed_from:
@@ -89,8 +87,7 @@ def keep(world: World) -> "GameAutosave | None":
 def saving(world: World, path: Path) -> Iterator[Callable[[], None]]:
     """Saves at the end. Gives a function to call after each tick, for a world that also saves itself as it goes."""
     check_can_save(world, path)
-    seconds = world.autosave if isinstance(world, Composite) else 0
-    with closing(Autosave(world, path, seconds or math.inf)) as autosave:
+    with closing(Autosave(world, path, world.autosave or math.inf)) as autosave:
         yield autosave.poll
         autosave.flush()
 
@@ -165,7 +162,7 @@ class Autosave:
 class GameAutosave(Autosave):
     """Replaces only the save that it came from or last wrote. If another window saved there, it takes a new name."""
 
-    def __init__(self, world: Composite, path: Path) -> None:
+    def __init__(self, world: World, path: Path) -> None:
         super().__init__(world, path, world.autosave)
         self._usual, self._own = path, world.resumed_from
 

@@ -1,9 +1,11 @@
 """Fingerprints of a scene's parts, to tell later which of them have been edited."""
 
 import zlib
+from types import CodeType
 
 from rulebots.files.layout import Layout
 from rulebots.files.scene_file import read_scene
+from rulebots.systems import System
 from rulebots.world.world import World
 
 SEED, RULES = "the seed", "the rules"
@@ -33,4 +35,13 @@ def setup_of(world: World) -> Setup:
         "the spawns": spawns,
         "alliances": sorted({(min(pair), max(pair)) for pair in allies}),
     }
+    for name, cls in world.plugins.classes.items():
+        if cls.declared.has_member or cls.start is not System.start:
+            parts[f"what {name} declares"] = cls.declared.layout
+            parts[f"how {name} starts"] = _meaning(cls.start.__code__)
     return {name: zlib.crc32(repr(part).encode()) for name, part in parts.items()}
+
+
+def _meaning(code: object) -> object:
+    """Without the numbers of its lines."""
+    return (code.co_code, code.co_names, [*map(_meaning, code.co_consts)]) if isinstance(code, CodeType) else code

@@ -18,7 +18,8 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-_PREFIX = "_rulebots_folder_"
+from rulebots.core.errors import PRIVATE_PACKAGE
+
 _LOADING = threading.RLock()
 
 
@@ -75,21 +76,14 @@ class RuleModules:
         return self._packages[folder]
 
 
-def without_private_names(text: str) -> str:
-    """A message about a module, with the name that its author knows it by."""
-    for name in [name for name in list(sys.modules) if name.startswith(_PREFIX) and "." not in name]:
-        text = text.replace(f"{name}.", "")
-    return text
-
-
 def folder_of(module: str) -> Path | None:
     """The folder whose private package holds the module of this name, if one does."""
     package = module.partition(".")[0]
-    return Path(sys.modules[package].__path__[0]) if package.startswith(_PREFIX) else None
+    return Path(sys.modules[package].__path__[0]) if package.startswith(PRIVATE_PACKAGE) else None
 
 
 def _fresh_package(folder: Path) -> str:
-    package = _PREFIX + hashlib.sha256(bytes(folder)).hexdigest()[:12]
+    package = PRIVATE_PACKAGE + hashlib.sha256(bytes(folder)).hexdigest()[:12]
     for name in [name for name in list(sys.modules) if name.startswith(package)]:
         del sys.modules[name]
     spec = ModuleSpec(package, None, is_package=True)
@@ -111,7 +105,7 @@ def _is_sibling(package: str, name: str) -> bool:
 
 class _Finder:
     def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
-        if not name.startswith(_PREFIX) or not path:
+        if not name.startswith(PRIVATE_PACKAGE) or not path:
             return None
         return FileFinder(path[0], (_Loader, [".py"])).find_spec(name)  # a new one has no stale listing
 

@@ -64,7 +64,7 @@ def explain(error: ValidationError, model: type[BaseModel] | None = None) -> Pro
     place = tuple(part for part in finding["loc"] if part != "[key]")
     context = {key: _number(item) for key, item in finding.get("ctx", {}).items()}
     if kind == "extra_forbidden" and model:
-        return Problem(_unknown_key(str(place[-1]), _keys_at(model, place[:-1])), *place)
+        return Problem(unknown_key(str(place[-1]), _keys_at(model, place[:-1])), *place)
     if kind == "missing" and place and isinstance(place[-1], str):
         return Problem(f'needs the key "{place[-1]}"', *place[:-1])
     if kind == "value_error":
@@ -87,7 +87,7 @@ def shown(value: object) -> str:
     return text if len(text) <= 60 else f"{text[:57]}..."
 
 
-def _unknown_key(key: str, valid: list[str]) -> str:
+def unknown_key(key: str, valid: list[str]) -> str:
     hint = " A stat of your own goes under stats." if "stats" in valid and not closest(key, valid) else ""
     return f"no key named {shown(key)}. {suggest(key, valid)}{hint}"
 

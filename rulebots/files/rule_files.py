@@ -6,13 +6,13 @@ from importlib.machinery import PathFinder
 from pathlib import Path
 
 from rulebots.engine.authorship import package_of
-from rulebots.world.optional import OPTIONAL
+from rulebots.systems.plugins import bundled
 
 _DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
 
 
 def has_stock_rules(module: str) -> bool:
-    own = ("rulebots.core.rule", *(f"rulebots.{system}.rules" for system in OPTIONAL))
+    own = ("rulebots.core.rule", *(f"rulebots.{system}.rules" for system in bundled()))
     return module in own or module.startswith("rulebots.rules.")
 
 

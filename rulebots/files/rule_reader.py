@@ -18,6 +18,7 @@ from rulebots.core.vec import Vec
 from rulebots.engine.authorship import is_users
 from rulebots.engine.contents import MISSING, access_to, assign, is_special
 from rulebots.engine.python_state import PythonState
+from rulebots.files.modules import RuleModules
 from rulebots.files.save_file import Damaged
 from rulebots.files.saved_fighters import Fighters
 from rulebots.files.saved_names import Finder, Json, runs_users_code
@@ -34,6 +35,7 @@ class RuleReader:
         python: PythonState | None = None,
         kept: list[Any] | None = None,
         victory: object = None,
+        modules: RuleModules | None = None,
     ) -> None:
         self._entries, self._python, kept = entries, python or PythonState(), kept or []
         self._fighters = Fighters(self._python.tables)
@@ -46,7 +48,7 @@ class RuleReader:
                 self._paths += [entry[key] for key in ("class", "object", "at") if key in entry]
                 self._survey(entry.get("settings"))
             self._survey([None, victory, *kept])
-            self._finder = Finder(self._paths, save)
+            self._finder = Finder(self._paths, save, modules or RuleModules())
         self.modules = self._finder.modules
         with self._python.writing(self._finder.things):
             self.rules: list[IRule[Any]] = []

@@ -2,9 +2,7 @@
 
 import inspect
 import os
-import traceback
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -12,25 +10,26 @@ from typing import Any
 from pydantic import ValidationError
 
 from rulebots import rules as stock
-from rulebots.core.errors import InputError, closest, suggest, users_frames
+from rulebots.core.errors import InputError, closest, suggest, users_code, without_private_names
 from rulebots.core.limits import MAX_NESTING, MAX_PARTS
 from rulebots.core.rule import IRule, Rule, checked
 from rulebots.files.layout import Layout
-from rulebots.files.modules import RuleModules, without_private_names
+from rulebots.files.modules import RuleModules
 from rulebots.files.problems import at, explain, shown
 from rulebots.files.schema import RuleEntry
 from rulebots.files.settings import Settings, holds_rules, mentions
 from rulebots.files.shipped import files_in
 from rulebots.rules.roaming import Place
 from rulebots.rules.transitions import Transition, read_transitions
-from rulebots.world.optional import OPTIONAL, module_of
+from rulebots.systems import System
+from rulebots.systems.plugins import all_installed, rules_in
 
 
 class Rulebook:
     """Makes new objects for one load of a scene."""
 
     def __init__(
-        self, folder: Path, layout: Layout, modules: RuleModules | None = None, systems: Sequence[str] = ()
+        self, folder: Path, layout: Layout, modules: RuleModules | None = None, systems: Sequence[type[System]] = ()
     ) -> None:
         self._folder, self._layout, self._systems = folder, layout, systems
         self.modules = modules or RuleModules()
@@ -147,7 +146,7 @@ class Rulebook:
 
     def _find(self, written: str, what: str, fits: Callable[[object], bool]) -> Any:
         source, _, name = written.rpartition(":")
-        members = vars(_import(source, self._folder, self.modules))
+        members = vars(import_source(source, self._folder, self.modules))
         if name not in members:
             names = [key for key, value in members.items() if fits(value)]
             raise InputError(f"no {what} named {shown(name)} in {source}. {suggest(name, names)}")
@@ -158,44 +157,21 @@ def _is_rule(value: object) -> bool:
     return hasattr(value, "can_execute") and value not in (Rule, IRule)
 
 
-def _classes(*modules: ModuleType) -> dict[str, type]:
-    return {name: found for m in modules for name in m.__all__ if isinstance(found := getattr(m, name), type)}
-
-
-def _stock_rule(name: str, systems: Sequence[str]) -> Any:
-    names = _classes(stock, *(module_of(system, "rules") for system in systems))
+def _stock_rule(name: str, systems: Sequence[type[System]]) -> Any:
+    names = {rule.__name__: rule for rules in (rules_in(stock), *(each.rules for each in systems)) for rule in rules}
     if name in names:
         return names[name]
-    for system in OPTIONAL:
-        if name in _classes(module_of(system, "rules")):
-            raise InputError(f"{name} works only in a scene with a [{system}] section. Add one")
+    for system in all_installed():
+        if any(rule.__name__ == name for rule in system.rules):
+            raise InputError(f"{name} works only in a scene with a [{system.name}] section. Add one")
     hint = "" if closest(name, names) else ' Name a rule of your own as "file.py:Class".'
     raise InputError(f"no stock rule named {shown(name)}. {suggest(name, names)}{hint}")
 
 
-def _import(source: str, folder: Path, modules: RuleModules) -> ModuleType:
+def import_source(source: str, folder: Path, modules: RuleModules, what: str = "rule file") -> ModuleType:
     is_file, path = source.endswith(".py"), folder / source
     if is_file and not os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises for some names
         nearby = files_in(path.parent, ".py", Path(source).parent)
-        raise InputError(f"no rule file {shown(source)} in {folder.resolve()}. {suggest(source, nearby)}")
+        raise InputError(f"no {what} {shown(source)} in {folder.resolve()}. {suggest(source, nearby)}")
     with users_code(f"{source} could not be imported"):
         return modules.from_file(path) if is_file else modules.from_name(source, folder)
-
-
-@contextmanager
-def users_code(failure: str) -> Iterator[None]:
-    """Whatever goes wrong inside is bad input, with the line where it did."""
-    try:
-        yield
-    except (Exception, SystemExit) as error:
-        cause = error.msg if isinstance(error, SyntaxError) else str(error)
-        kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
-        raise InputError(without_private_names(f"{failure}: {kind}{cause}{_line_of(error)}")) from error
-
-
-def _line_of(error: BaseException) -> str:
-    if isinstance(error, SyntaxError) and error.filename and error.lineno:
-        return f" ({Path(error.filename).name}, line {error.lineno})"
-    library = str(Path(traceback.__file__).parent)
-    frames = [frame for frame in users_frames(error) if not frame.filename.startswith(("<", library))]
-    return f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from rulebots.core.errors import InputError
 from rulebots.engine.columns import Array
 from rulebots.engine.snapshot import Snapshot
-from rulebots.files.modules import one_load_at_a_time
+from rulebots.files.modules import RuleModules, one_load_at_a_time
 from rulebots.files.problems import explain, in_file
 from rulebots.files.rule_reader import RuleReader
 from rulebots.files.save_file import Damaged, holds_a_battle, read_save, write_save
@@ -21,9 +21,10 @@ from rulebots.files.saved_names import find, locate
 from rulebots.files.saved_part import Part, define_kinds, state_of, write_part
 from rulebots.files.saved_rules import RuleWriter
 from rulebots.files.saved_state import check_state
+from rulebots.files.saved_systems import as_declared, with_systems, write_systems
 from rulebots.files.stand_ins import leave_out_rules
-from rulebots.world.composite import Composite, CompositeSnapshot, make_world, parts_of, states_in
-from rulebots.world.world import World
+from rulebots.world.snapshots import WorldSnapshot
+from rulebots.world.world import World, make_world
 
 
 class _Document(Part):
@@ -33,6 +34,8 @@ class _Document(Part):
     scene: list[str]
     victory: Any
     rules: list[dict[str, Any]]
+    systems: dict[str, dict[str, Any]] = {}  # noqa: RUF012 - pydantic copies it
+    """Where those are that are not installed."""
     setup: dict[str, int] = {}  # noqa: RUF012 - pydantic copies it
     kept: list[Any] = []  # noqa: RUF012 - pydantic copies it
     """What rules have changed in their files' globals, classes and closures."""
@@ -62,15 +65,16 @@ def contents(world: World, path: Path) -> tuple[dict[str, Any], dict[str, Array]
     if os.path.exists(path) and not (os.path.isfile(path) and (holds_a_battle(path) or not path.stat().st_size)):  # noqa: PTH110, PTH113
         raise InputError("is there already and is not a save, so it is left alone. Choose another name")
     writer, state = RuleWriter(path, world.python), world.snapshot()
-    parts = [write_part(*pair, writer) for pair in zip(parts_of(world), states_in(state), strict=True)]
+    parts = [write_part(*pair, writer) for pair in zip(world.parts, state.arenas, strict=True)]
     own, arrays = parts[0]
-    if isinstance(world, Composite):
+    if world.has_parts:
         own = {"lists": [], "kinds": {}, "parts": [part for part, _ in parts], "setup": dict(world.setup)}
         arrays = state.arrays | {
             f"{n}:{name}": cells for n, part in enumerate(parts) for name, cells in part[1].items()
         }
     document = {
         "options": world.options,
+        "systems": write_systems(world, path),
         "title": world.title,
         "team_names": world.team_names,
         "scene": locate(world.scene, path) if world.scene else [],
@@ -93,22 +97,22 @@ def resume(path: Path, *, seed: int | None = None, compile: bool = True, redefin
                 leave_out_rules(found, redefined)
             document = _Document.model_validate(found)
             options: dict[str, Any] = document.options | ({} if seed is None else {"seed": seed})
-            world = make_world(**options, compile=compile)
+            world = make_world(with_systems(options, document.systems, path, modules := RuleModules()), compile)
         except (ValidationError, TypeError, LookupError, AttributeError) as error:
             raise Damaged(str(explain(error) if isinstance(error, ValidationError) else error)) from None
-        reader = RuleReader(document.rules, path, world.python, document.kept, document.victory)
+        reader = RuleReader(document.rules, path, world.python, document.kept, document.victory, modules)
         world.victory = reader.victory
         world.title, world.team_names, world.rule_files = document.title, document.team_names, reader.modules.files
         world.scene = find(document.scene, path)
-        if isinstance(world, Composite):
+        if world.has_parts:
             world.setup = document.setup
             world.restore(_whole_state(world, document.parts, arrays, reader))
         else:
             world.restore(_checked_state(world, document, arrays, reader))
-        for arena, part in zip(parts_of(world), document.parts or [document], strict=False):
+        for arena, part in zip(world.parts, document.parts or [document], strict=False):
             define_kinds(arena, part, reader.rules)
-        known = {name: kind for arena in parts_of(world) for name, kind in arena.factory.kinds.items()}
-        for arena in parts_of(world):  # a part has saved only the stock kinds that it has met
+        known = {name: kind for arena in world.parts for name, kind in arena.factory.kinds.items()}
+        for arena in world.parts:  # a part has saved only the stock kinds that it has met
             arena.factory.kinds = known | arena.factory.kinds
         reader.seat_fighters()
         document.arranged.restore(world, reader.rules)
@@ -116,12 +120,12 @@ def resume(path: Path, *, seed: int | None = None, compile: bool = True, redefin
 
 
 def _checked_state(world: World, part: Part, arrays: dict[str, Array], reader: RuleReader) -> Snapshot:
-    state = state_of(part, arrays | {"seed": np.array([world.seed])}, reader.rules)
+    state = state_of(part, as_declared(arrays, world) | {"seed": np.array([world.seed])}, reader.rules)
     check_state(state, world)
     return state
 
 
-def _whole_state(world: Composite, parts: list[Part], arrays: dict[str, Array], reader: RuleReader) -> Snapshot:
+def _whole_state(world: World, parts: list[Part], arrays: dict[str, Array], reader: RuleReader) -> Snapshot:
     if len(parts) != len(world.parts):
         raise Damaged(f"it has {len(parts):,} parts, and its settings call for {len(world.parts):,}")
     owned: defaultdict[str, dict[str, Array]] = defaultdict(dict)
@@ -133,4 +137,4 @@ def _whole_state(world: Composite, parts: list[Part], arrays: dict[str, Array], 
     except ValueError as error:
         raise Damaged(str(error)) from None
     states = [_checked_state(world.parts[n], part, owned[str(n)], reader) for n, part in enumerate(parts)]
-    return CompositeSnapshot(owned[""], (), {}, parts=tuple(states))
+    return WorldSnapshot(owned[""], (), {}, parts=tuple(states))

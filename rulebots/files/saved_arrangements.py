@@ -8,7 +8,6 @@ from rulebots.files.saved_part import rules_at
 from rulebots.files.saved_rules import RuleWriter
 from rulebots.files.schema import Section
 from rulebots.world.arrangements import Entry
-from rulebots.world.composite import parts_of
 from rulebots.world.world import World
 
 
@@ -36,7 +35,7 @@ class SavedArrangements(Section):
 
 def write_arrangements(world: World, writer: RuleWriter) -> dict[str, Any]:
     arrangements, kinds = world.arrangements, world.table.kind_names
-    in_use = [rules for part in parts_of(world) for rules in part.runner.lists().values()]
+    in_use = [rules for part in world.parts for rules in part.runner.lists().values()]
     in_use += [world.factory.kind(kind).rules for kind in kinds]
     lists = {tuple(map(id, rules)): rules for rules in in_use}.values()
     lineups = [(kind, arrangements.lineup(kind, rules)) for kind in kinds for rules in lists]

@@ -16,14 +16,13 @@ from pathlib import Path
 from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
-from rulebots.core.errors import InputError
+from rulebots.core.errors import InputError, users_code
 from rulebots.engine.authorship import adopt, is_library_file, is_users, package_of
 from rulebots.engine.contents import MISSING, Contents, access_to, fixed_parts, is_plain, is_special
 from rulebots.engine.python_state import played_in
 from rulebots.engine.reach import Reach, Record
 from rulebots.files.modules import RuleModules, folder_of
 from rulebots.files.rule_files import file_in, has_stock_rules, installed_file, is_rule_file
-from rulebots.files.rulebook import users_code
 from rulebots.files.shipped import shipped_files, shipped_folder
 
 Json = dict[str, Any]
@@ -125,8 +124,8 @@ class Namer:
 class Finder:
     """Runs the Python files that these paths name, once none has been refused."""
 
-    def __init__(self, paths: list[Json], save: Path) -> None:
-        self._save, self.modules = save, RuleModules()
+    def __init__(self, paths: list[Json], save: Path, modules: RuleModules) -> None:
+        self._save, self.modules = save, modules
         self._loaded: dict[str, ModuleType] = {}
         places = {_key(path): (path["module"], *self._place(path)) for path in paths}
         doubtful = {key for key, (_, _, file) in places.items() if file and not is_rule_file(file, installed=False)}

@@ -20,6 +20,7 @@ from rulebots.engine.table import Table
 from rulebots.engine.waiting import PREFIX
 from rulebots.files.save_file import Damaged
 from rulebots.files.saved_commands import check_commands
+from rulebots.systems.data import SEPARATOR
 from rulebots.world.kinds import BUILT_IN_STATS
 from rulebots.world.world import World
 
@@ -53,6 +54,8 @@ def _without_commands(arrays: dict[str, Array]) -> tuple[dict[str, Array], dict[
 
 def _check_values(arrays: dict[str, Array], ranges: dict[str, Range]) -> None:
     for name, cells in arrays.items():
+        if SEPARATOR in name.partition(".")[0]:  # a system's own data, which only checked code reads
+            continue
         low, high = ranges.get(name.partition(".")[0], _FINITE)
         cells = cells.reshape(-1, len(low)) if isinstance(low, tuple) else cells
         if not ((low <= cells) & (cells <= high)).all():

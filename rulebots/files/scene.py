@@ -13,12 +13,11 @@ from rulebots.files.rulebook import Rulebook
 from rulebots.files.save import resume
 from rulebots.files.save_file import is_save
 from rulebots.files.scene_file import read_scene
+from rulebots.files.scene_systems import systems_of
 from rulebots.files.schema import Scene, Spawn
 from rulebots.files.shipped import find_scene
-from rulebots.world.composite import assembler_among, make_world, parts_of
 from rulebots.world.kinds import whole
-from rulebots.world.optional import module_of
-from rulebots.world.world import World
+from rulebots.world.world import World, make_world
 
 
 def load_scene(
@@ -52,13 +51,11 @@ def build_world(
     """Given the `modules` of an earlier build, it does not run their files again."""
     with in_file(path):
         layout = Layout(scene, path.parent)
-        systems = {}
-        for name, section in scene.sections.items():
-            with at(name):
-                systems[name] = module_of(name, "section").read(section, path)
-        world = make_world(scene.seed if seed is None else seed, layout.size, scene.collisions, compile, systems)
+        systems = systems_of(scene, path, modules := modules or RuleModules())
+        options = {"seed": scene.seed if seed is None else seed, "size": layout.size, "collisions": scene.collisions}
+        world = make_world(options | {"systems": systems}, compile)
         world.title, world.team_names = scene.title or path.stem, scene.team_names
-        for part in parts_of(world):
+        for part in world.parts:
             if layout.ground is not None:
                 part.terrain.lay(layout.ground)
             with at("places"):
@@ -67,20 +64,21 @@ def build_world(
         for name, kind in scene.kinds.items():
             with at("kinds", name):
                 rules = None if kind.rules is None else rulebook.rules(kind.rules, "rules")
-                for part in parts_of(world):
+                for part in world.parts:
                     part.factory.define(name, rules, kind.like, **kind.all_stats)
         for name, effect in scene.effects.items():
             with at("effects", name):
-                for part in parts_of(world):
+                for part in world.parts:
                     part.factory.define_effect(name, **dict(effect))
         if scene.victory:
             with at("victory"):
                 world.victory = rulebook.function(scene.victory, "world")
         world.scene, world.rule_files = path.absolute(), rulebook.modules.files + layout.files
-        if assembler := assembler_among(systems):
-            assembler.furnish(world, scene, layout)
-        for part in parts_of(world) if with_teams else ():
+        for system in systems:
+            system.furnish(world, scene, layout)
+        for part in world.parts if with_teams else ():
             _field_teams(part, scene, layout)
+            part.plugins.start()
         return world
 
 

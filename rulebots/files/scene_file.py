@@ -6,8 +6,8 @@ from pydantic import ValidationError
 
 from rulebots.core.errors import suggest
 from rulebots.core.limits import MAX_FIGHTERS
-from rulebots.files.problems import Problem, explain, in_file, shown
-from rulebots.files.schema import DEFAULT_KIND, VERSION, Kind, Scene, SceneFile
+from rulebots.files.problems import Problem, explain, in_file, shown, unknown_key
+from rulebots.files.schema import DEFAULT_KIND, VERSION, Kind, Scene
 from rulebots.files.text import read_toml
 
 _TAKEN = ("team", "kind", "count", "area", "position", "health")
@@ -39,10 +39,22 @@ def skim_scene(path: Path) -> Scene:
     with in_file(path):
         document = read_toml(path)
         _check_version(document.get("version"))
+        for key, value in document.items():
+            if key not in Scene.model_fields and not isinstance(value, dict):
+                check_section(key)
+                raise Problem(f"must be a table, not {shown(value)}", key)
         try:
-            return SceneFile.model_validate(document)
+            return Scene.model_validate(document)
         except ValidationError as error:
-            raise explain(error, SceneFile) from None
+            raise explain(error, Scene) from None
+
+
+def check_section(key: str, *others: str) -> None:
+    """A key that scenes do not have must be the name of a system that is installed, or one of the `others`."""
+    from rulebots.systems.plugins import installed_names
+
+    if key not in (names := [*others, *installed_names()]):
+        raise Problem(unknown_key(key, [*Scene.model_fields, *names]), key)
 
 
 def _check_version(version: object) -> None:
@@ -55,6 +67,9 @@ def _check_version(version: object) -> None:
 def _check_across_sections(scene: Scene) -> None:
     from rulebots.world.kinds import BASES
 
+    if not scene.systems:  # or else it takes running their files to know
+        for key in scene.sections:
+            check_section(key)
     if (fighters := sum(spawn.count for team in scene.teams for spawn in team.spawn)) > MAX_FIGHTERS:
         raise Problem(f"has {fighters:,} fighters, and the limit is {MAX_FIGHTERS:,}", "teams")
     for name, kind in scene.kinds.items():

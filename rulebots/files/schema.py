@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, WrapValidator, create_model, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, WrapValidator, model_validator
 
 from rulebots.core.limits import (
     MAX_FIGHTERS,
@@ -16,11 +16,11 @@ from rulebots.core.limits import (
     MAX_STATS,
     MAX_TEAMS,
 )
-from rulebots.world.optional import OPTIONAL
 
 VERSION = 2
 DEFAULT_KIND = "fighter"
 DEFAULT_SIZE = 30.0
+MAX_SYSTEMS = 64
 
 
 def _one_line(text: str) -> str:
@@ -163,6 +163,8 @@ class Terrain(Section):
 
 
 class Scene(Section):
+    model_config = ConfigDict(extra="allow")
+
     version: int = Field(default=VERSION, ge=1)
     title: Line | None = None
     description: str = ""
@@ -171,6 +173,7 @@ class Scene(Section):
     size: float | None = Field(default=None, gt=0, le=MAX_SIZE)
     collisions: bool = False
     victory: Name | None = None
+    systems: list[Name] = Field(default=[], max_length=MAX_SYSTEMS)
     terrain: Terrain | None = None
     places: dict[Name, Point] = Field(default={}, max_length=MAX_MEMORIES)
     kinds: dict[Name, Kind] = Field(default={}, max_length=MAX_KINDS)
@@ -188,9 +191,5 @@ class Scene(Section):
 
     @property
     def sections(self) -> dict[str, dict[str, Any]]:
-        """Those of optional systems, as written. Each system checks its own."""
-        return {name: section for name in OPTIONAL if (section := getattr(self, name, None)) is not None}
-
-
-_SECTIONS: dict[str, Any] = dict.fromkeys(OPTIONAL, (dict[str, Any] | None, None))
-SceneFile = create_model("SceneFile", __base__=Scene, __module__=__name__, **_SECTIONS)
+        """Those of systems, as written. Each system checks its own."""
+        return self.model_extra or {}

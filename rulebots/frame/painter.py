@@ -27,6 +27,9 @@ class Painter:
     def __init__(self, viewer: Viewer, *own: Looks) -> None:
         self.viewer, self._combat = viewer, CombatLooks(viewer, "combat")
         self.looks = [*(make(viewer, name) for name, make in viewer.world.looks.items()), *own, self._combat]
+        self._gather()
+
+    def _gather(self) -> None:
         self._pictures = {
             name: Path(it) if isinstance(it, str) else it for looks in self.looks for name, it in looks.pictures.items()
         }
@@ -49,7 +52,16 @@ class Painter:
     def ticked(self) -> None:
         self.tell(lambda looks: looks.ticked())
 
+    def _take_edits(self) -> None:
+        """A live edit gives a system new looks. They stay the same object, since keys and panels hold it."""
+        for looks, cls in zip(self.looks, self.viewer.world.looks.values(), strict=False):
+            if type(looks) is not cls and self.viewer.world.looks.get(looks.name) is cls:
+                looks.__class__ = cls
+                cls.__init__(looks, self.viewer, looks.name)
+                self._gather()
+
     def frame(self) -> Frame:
+        self._take_edits()
         around = self.ask(lambda looks: [(centre, self._arena()) for centre in looks.neighbours()], "neighbours")
         neighbours = tuple(neighbour for some in around for neighbour in some)
         return replace(self._arena(), neighbours=neighbours) if neighbours else self._arena()

@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from rulebots.core.errors import InputError, blamed_rule, describe
+from rulebots.core.errors import InputError, blamed_rule, describe, without_private_names
 from rulebots.core.limits import MAX_TEAMS
-from rulebots.files.modules import RuleModules, without_private_names
+from rulebots.files.modules import RuleModules
 from rulebots.files.scene import build_world
 from rulebots.files.schema import Scene
 from rulebots.jobs import Bundle
@@ -16,7 +16,6 @@ from rulebots.jobs.child import meter
 from rulebots.lab import fair_play
 from rulebots.lab.sources import is_all_compiled
 from rulebots.lab.statistics import Table
-from rulebots.world.composite import parts_of
 from rulebots.world.world import World
 
 Outcome = Literal["win", "draw", "stalemate", "forfeit"]
@@ -81,7 +80,7 @@ def play(task: Task) -> list[Battle]:
         finally:
             world.python.reset()  # an installed package of rules is not imported afresh
         # Python can leave something in a global for the next battle to find. Compiled rules cannot.
-        if world.rule_files and world.victory is None and is_all_compiled(world):
+        if world.rule_files and world.victory is None and not world.plugins.stepping and is_all_compiled(world):
             _modules[key] = modules
     return battles
 
@@ -118,7 +117,7 @@ def _fight(world: World, task: Task) -> Battle:
 def _health(world: World) -> Table:
     """Each team's total."""
     totals = np.zeros(MAX_TEAMS)
-    for column in (part.table.array for part in parts_of(world)):
+    for column in (part.table.array for part in world.parts):
         counted = (column("present") != 0) & (column("team") >= 0)
         totals += np.bincount(column("team")[counted], column("health")[counted], MAX_TEAMS)
     return totals

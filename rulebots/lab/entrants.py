@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from rulebots.core.errors import InputError
+from rulebots.core.errors import InputError, users_code
 from rulebots.files.modules import RuleModules
-from rulebots.files.rulebook import users_code
 from rulebots.files.schema import DEFAULT_KIND
 from rulebots.files.shipped import files_in
 from rulebots.jobs.child import meter

@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 
 from rulebots.core.errors import InputError, suggest
 from rulebots.files.layout import Layout
+from rulebots.files.modules import RuleModules
 from rulebots.files.problems import Place, at, in_file, shown
 from rulebots.files.rulebook import Rulebook
+from rulebots.files.scene_systems import systems_of
 from rulebots.files.schema import RuleEntry
 from rulebots.files.settings import Settings, holds_rules, mentions
 from rulebots.lab.variant import Data, Variant
@@ -55,7 +57,8 @@ class RuleTree:
         self.kind, self._table = kind, variant.kind(kind)
         scene, folder = variant.scene(), variant.path.parent
         with in_file(variant.path):
-            self._rulebook = Rulebook(folder, Layout(scene, folder), systems=tuple(scene.sections))
+            systems = systems_of(scene, variant.path, modules := RuleModules())
+            self._rulebook = Rulebook(folder, Layout(scene, folder), modules, tuple(systems))
             with at("kinds", kind, "rules"):
                 self._make(self._table["rules"])
         self.nodes = list(self._walk([("rules", index) for index in range(len(self._table["rules"]))], ()))

@@ -18,7 +18,7 @@ from rulebots.files.outputs import writing
 from rulebots.files.problems import explain, in_file, shown
 from rulebots.files.save_file import is_save
 from rulebots.files.scene_file import read_scene
-from rulebots.files.schema import DEFAULT_KIND, Scene, SceneFile
+from rulebots.files.schema import DEFAULT_KIND, Scene
 from rulebots.files.shipped import find_scene
 from rulebots.rules import default_rules
 from rulebots.rules.kinds import STOCK_KINDS
@@ -50,9 +50,9 @@ class Variant:
     def scene(self) -> Scene:
         with in_file(self.path):
             try:
-                return SceneFile.model_validate(self.data)
+                return Scene.model_validate(self.data)
             except ValidationError as error:
-                raise explain(error, SceneFile) from None
+                raise explain(error, Scene) from None
 
     def copy(self, name: str) -> Self:
         """One whose data may be edited."""

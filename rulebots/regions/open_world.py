@@ -13,14 +13,15 @@ from rulebots.core.signals import Postponed
 from rulebots.engine.columns import Array
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.snapshot import Snapshot
-from rulebots.frame import Looks, Viewer
+from rulebots.frame import Looks
 from rulebots.regions.biomes import Biome
+from rulebots.regions.composite import Composite
 from rulebots.regions.crossing import NO_RETURN, cross_alone, exchange
 from rulebots.regions.grid import Grid
 from rulebots.regions.section import Settings, checked
-from rulebots.world.composite import Composite, CompositeSnapshot
 from rulebots.world.kinds import whole
-from rulebots.world.optional import with_live
+from rulebots.world.snapshots import WorldSnapshot
+from rulebots.world.systems import with_live
 from rulebots.world.world import World
 
 SLOWER = 10
@@ -39,7 +40,7 @@ class OpenWorld(Composite):
         self.viewpoint = (0.0, 0.0, 0.0)
         """A window's centre, from that of region 0, and its zoom or else 0. It is saved, and decides nothing."""
         self._tick, self._watched, self._watches_all, self._followed = 0, 0, True, NOBODY
-        self.own_looks: dict[str, Callable[[Viewer, str], Looks]] = {}
+        self.own_looks: dict[str, type[Looks]] = {}
         self._played = 0  # regions that have had this tick, if a rule's error cut it short
 
     @property
@@ -51,7 +52,7 @@ class OpenWorld(Composite):
         return {**self.parts[self.focus].systems, "regions": self}
 
     @property
-    def looks(self) -> dict[str, Callable[[Viewer, str], Looks]]:
+    def looks(self) -> dict[str, type[Looks]]:
         """Its own come first, to have the floor and to be offered a click before any region is."""
         return {**self.own_looks, **self.parts[self.focus].looks}
 
@@ -118,15 +119,15 @@ class OpenWorld(Composite):
         digests = [self._tick, *(region.digest() for region in self.parts)]
         return hashlib.sha256(repr(digests).encode()).hexdigest()[:16]
 
-    def snapshot(self) -> Snapshot:
+    def snapshot(self) -> WorldSnapshot:
         own = self._tick, self._played, self._watched, self._watches_all, self._followed
         arrays = {name: np.array([number], np.int64) for name, number in zip(_OWN, own, strict=True)}
         arrays["viewpoint"] = np.array(self.viewpoint, float)
         parts = tuple(region.snapshot() for region in self.parts)
-        return CompositeSnapshot(arrays, (), {}, self.options["systems"], parts=parts)
+        return WorldSnapshot(arrays, (), {}, self.options["systems"], parts=parts)
 
     def restore(self, earlier: Snapshot) -> None:
-        if not isinstance(earlier, CompositeSnapshot) or len(earlier.parts) != len(self.parts):
+        if not isinstance(earlier, WorldSnapshot) or len(earlier.parts) != len(self.parts):
             raise ValueError("this snapshot is of a world with other regions")
         for region, state in zip(self.parts, earlier.parts, strict=True):
             region.restore(state)
@@ -145,8 +146,8 @@ class OpenWorld(Composite):
         for biome, was in own.get("biomes", {}).items():
             now = settings.get("biomes", {}).get(biome, was)
             biomes[biome] = with_live(was, now, _COLOURS)
-            for system in was.keys() & now.keys() & self._optional.keys():
-                biomes[biome][system] = with_live(was[system], now[system], self._optional[system].live)
+            for system in was.keys() & now.keys() & self.plugins.keys():
+                biomes[biome][system] = with_live(was[system], now[system], self.plugins[system].live)
         return {**own, "biomes": biomes} if biomes else dict(own)
 
     def revise(self, name: str, settings: Mapping[str, Any]) -> None:
@@ -198,15 +199,11 @@ class OpenWorld(Composite):
             self._take_census()
 
     def _take_census(self) -> None:
-        for systems in zip(*(region._systems for region in self.parts), strict=True):
-            if not systems[0].census:
-                continue
-            pairs = list(zip(systems, (region.table for region in self.parts), strict=True))
-            counts = [system.census(table) for system, table in pairs if system.census]
-            total = np.sum(counts, axis=0)
-            for system, table in pairs:
-                if system.hear_census:
-                    system.hear_census(table, total)
+        for systems in zip(*(region.plugins.values() for region in self.parts), strict=True):
+            if counts := [count for system in systems if (count := system.census()) is not None]:
+                total = np.sum(counts, axis=0)
+                for system in systems:
+                    system.hear_census(total)
 
 
 @dataclass(frozen=True)

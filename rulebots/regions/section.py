@@ -6,21 +6,24 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field, ValidationError, create_model
+from pydantic import BeforeValidator, ConfigDict, Field, ValidationError
 
 from rulebots.core.errors import suggest
-from rulebots.files.problems import Problem, at, explain, shown
+from rulebots.files.problems import Problem, at, explain, shown, unknown_key
 from rulebots.files.scene_file import read_scene
 from rulebots.files.schema import Name, Section
 from rulebots.regions.biomes import STOCK, USUAL, Biome
-from rulebots.world.optional import OPTIONAL, module_of
+from rulebots.systems.plugins import installed, installed_names
 
 MAX_SIDE = 32
 MIN_REGION, MAX_REGION = 8, 512
 MAX_AREA = 4096**2
-OTHERS = tuple(name for name in OPTIONAL if name != "regions")
-_OVERRIDES: dict[str, Any] = dict.fromkeys(OTHERS, (dict[str, Any] | None, None))
-_Biome: Any = create_model("_Biome", __base__=Biome, **_OVERRIDES)
+
+
+class _Biome(Biome):
+    """Its further keys are the sections of other systems."""
+
+    model_config = ConfigDict(extra="allow")
 
 
 def _pair(grid: object) -> object:
@@ -67,8 +70,7 @@ class Settings(Section):
 
     def sections(self, name: str) -> dict[str, dict[str, Any]]:
         """The settings that a biome has for other systems."""
-        biome = self.biomes.get(name)
-        return {system: given for system in OTHERS if (given := getattr(biome, system, None)) is not None}
+        return (self.biomes.get(name) or _Biome()).model_extra or {}
 
 
 def read(section: Mapping[str, Any], path: Path) -> dict[str, Any]:
@@ -80,10 +82,12 @@ def read(section: Mapping[str, Any], path: Path) -> dict[str, Any]:
             with at("biomes", name, system):
                 if system not in scene.sections:
                     raise Problem(f"changes the scene's [{system}] section, but there is none. Add one")
-                reader = module_of(system, "section")
-                for key in overrides.keys() & set(getattr(reader, "SHARED", ())):
-                    raise Problem(f"must be the same in every region. Set it under [{system}]", key)
-                document["biomes"][name][system] = reader.read(scene.sections[system] | overrides, path)
+                whole = scene.sections[system] | overrides
+                if system in installed_names():  # one in the user's file checks them when its region is made
+                    for key in overrides.keys() & installed(system).same_everywhere:
+                        raise Problem(f"must be the same in every region. Set it under [{system}]", key)
+                    whole = installed(system).read(whole, path)
+                document["biomes"][name][system] = whole
     return document
 
 
@@ -93,6 +97,11 @@ def checked(section: Mapping[str, Any]) -> Settings:
     except ValidationError as error:
         raise explain(error, Settings) from None
     for name, biome in settings.biomes.items():
+        for key, given in settings.sections(name).items():
+            if key == "regions" or not isinstance(given, dict):
+                is_section = key != "regions" and key in installed_names()
+                cause = "must be a table" if is_section else unknown_key(key, list(Biome.model_fields))
+                raise Problem(cause, "biomes", name, key)
         if biome.like is not None and biome.like not in STOCK:
             cause = f"no stock biome named {shown(biome.like)}. {suggest(biome.like, STOCK)}"
             raise Problem(cause, "biomes", name, "like")

@@ -1,7 +1,8 @@
-"""Regions, as a scene loads them. They are no System within a world, but a world of worlds."""
+"""Regions, as a scene loads them. They assemble a world of worlds, so no arena has an instance."""
 
 from collections.abc import Mapping
-from typing import Any, NoReturn
+from pathlib import Path
+from typing import Any
 
 from rulebots.core.errors import InputError
 from rulebots.core.limits import MAX_FIGHTERS, MAX_SEED
@@ -17,26 +18,43 @@ from rulebots.regions.ground import lay_ground
 from rulebots.regions.looks.looks import RegionLooks
 from rulebots.regions.open_world import OpenWorld
 from rulebots.regions.region import make_region
-from rulebots.regions.section import check_size, checked
+from rulebots.regions.section import check_size, checked, read
 from rulebots.rules.kinds import STOCK_KINDS
+from rulebots.systems import System
 from rulebots.world.kinds import finite, whole
 
 
-def load(given: Mapping[str, Any]) -> NoReturn:
-    raise InputError("a World is one region. For several, use load_scene on a scene with a [regions] section")
+class RegionSystem(System):
+    name = "regions"
+    looks = RegionLooks
+
+    def __init__(self, settings: Mapping[str, Any]) -> None:
+        raise InputError("a World is one region. For several, use load_scene on a scene with a [regions] section")
+
+    @classmethod
+    def read(cls, given: Mapping[str, Any], scene: Path) -> dict[str, Any]:
+        return read(given, scene)
+
+    @classmethod
+    def assemble(cls, options: Mapping[str, Any], compile: bool) -> OpenWorld:
+        return _assemble(**options, compile=compile)
+
+    @classmethod
+    def furnish(cls, world: OpenWorld, scene: Scene, layout: Layout) -> None:
+        _furnish(world, scene, layout)
 
 
-def assemble(
-    seed: int, size: float, collisions: bool, compile: bool, systems: Mapping[str, Mapping[str, Any]]
+def _assemble(
+    seed: int, size: float, collisions: bool, compile: bool, systems: Mapping[type[System], Mapping[str, Any]]
 ) -> OpenWorld:
     with at("regions"):
-        settings = checked(systems["regions"])
+        settings = checked(systems[RegionSystem])
     check_size(settings, finite("size", size))
     grid = lay_out(settings, whole("seed", seed, 0, MAX_SEED))
-    others = {name: dict(given) for name, given in systems.items() if name != "regions"}
+    others = {cls: given for cls, given in systems.items() if cls is not RegionSystem}
     regions = []
     for number, biome in enumerate(grid.biomes):
-        own = others | settings.sections(biome)
+        own = {cls: settings.sections(biome).get(cls.name, given) for cls, given in others.items()}
         options = {"seed": seed_of(seed, number), "size": size, "collisions": collisions, "systems": own}
         regions.append(region := make_region(options, compile, len(grid.biomes)))
         if region.table.ticks_a_second != Table.ticks_a_second:
@@ -44,14 +62,14 @@ def assemble(
         region.table.next_id = number
         for name in (CAME_BY, CAME_AT):
             region.table.add_column("rule_state", name)
-    stored = others | {"regions": dict(systems["regions"])}
+    stored = {cls.name: dict(given) for cls, given in systems.items()}
     options = {"seed": seed, "size": regions[0].size, "collisions": bool(collisions), "systems": stored}
     world = OpenWorld(regions, options, settings, grid)
     world.own_looks["regions"] = RegionLooks
     return world
 
 
-def furnish(world: OpenWorld, scene: Scene, layout: Layout) -> None:
+def _furnish(world: OpenWorld, scene: Scene, layout: Layout) -> None:
     """Give each region its biome's ground, unless it has some, and its inhabitants."""
     everywhere = [spawn for team in scene.teams for spawn in team.spawn]
     counts = {name: sum(spawn.count for spawn in (*everywhere, *b.spawn)) for name, b in world.biomes.items()}

@@ -14,11 +14,11 @@ from rulebots.files.modules import RuleModules
 from rulebots.files.rule_reader import RuleReader
 from rulebots.files.saved_part import Part, define_kinds, state_of, write_part
 from rulebots.files.saved_rules import RuleWriter
+from rulebots.files.saved_systems import with_systems, write_systems
 from rulebots.files.sources import needed, noting_reads
 from rulebots.jobs import Bundle, Lost, open_executor
 from rulebots.jobs.executor import Executor
 from rulebots.regions.region import make_region
-from rulebots.world.composite import Composite
 from rulebots.world.world import World
 
 _ATTEMPTS = 3
@@ -42,6 +42,7 @@ class RegionTask:
     region: int
     regions: int
     options: dict[str, Any]
+    systems: dict[str, Any]
     compile: bool
     bundle: Bundle
     state: _State
@@ -50,7 +51,7 @@ class RegionTask:
 
 @contextmanager
 def sharing_out(
-    world: Composite, workers: int | None, cluster: str | None, ticks: int
+    world: World, workers: int | None, cluster: str | None, ticks: int
 ) -> Iterator[Callable[[int], bool] | None]:
     """Gives what plays every region for some ticks, or None if that is best done in this process."""
     is_asked = workers is not None or cluster is not None
@@ -74,11 +75,12 @@ def _files(world: World) -> set[Path]:
     return needed(code, opened)
 
 
-def _pays(world: Composite, ticks: int) -> bool:
+def _pays(world: World, ticks: int) -> bool:
     fighters, regions = sum(world.survivors()), len(world.parts)
     if regions < 2 or world.stride < _LEAST_TICKS or fighters < regions * _LEAST_CROWD or world.table.listeners:
         return False
     try:
+        write_systems(world, Path())
         for region in world.parts:
             for rules in region.runner.lists().values():
                 list(map(RuleWriter(Path()).number_of, rules))
@@ -87,7 +89,7 @@ def _pays(world: Composite, ticks: int) -> bool:
     return fighters * ticks >= _LEAST_WORK
 
 
-def _play_all(world: Composite, executor: Executor, bundle: Bundle, ticks: int) -> bool:
+def _play_all(world: World, executor: Executor, bundle: Bundle, ticks: int) -> bool:
     """No region changes until all are done, so an error or Ctrl-C leaves the world at the last exchange.
 
     Returns False, with nothing played, if rules keep state in Python. All regions share that, so it needs one process.
@@ -95,13 +97,14 @@ def _play_all(world: Composite, executor: Executor, bundle: Bundle, ticks: int) 
     if world.python.changed():
         return False
     writer, done = RuleWriter(_anchor(Path(bundle.root))), dict[int, tuple[int, _State]]()
-
-    is_shared = False
+    systems, is_shared = write_systems(world, _anchor(Path(bundle.root))), False
 
     def task_of(number: int) -> RegionTask:
         region = world.parts[number]
         state = _State(*write_part(region, region.snapshot(), writer), list(writer.entries))
-        return RegionTask(number, len(world.parts), region.options, region.runner.compiles, bundle, state, ticks)
+        return RegionTask(
+            number, len(world.parts), region.options, systems, region.runner.compiles, bundle, state, ticks
+        )
 
     for _ in range(_ATTEMPTS):
         waiting, failure = [number for number in range(len(world.parts)) if number not in done], ""
@@ -137,7 +140,7 @@ def _raise_here(task: RegionTask, region: World) -> None:
     raise InputError(f"a rule of region {task.region} failed on a worker, but not here. Does it need a file?")
 
 
-_known: dict[str, list[IRule[Any]]] = {}
+_known: dict[str, tuple[RuleModules, list[IRule[Any]]]] = {}
 """The last task's rules, so that their files are not run for each."""
 
 
@@ -146,10 +149,12 @@ def play(task: RegionTask) -> _State | _KeptState | None:
     anchor, entries = _anchor(task.bundle.unpack()), task.state.rules
     if (key := task.bundle.digest + json.dumps(entries)) not in _known:
         _known.clear()
-        _known[key] = RuleReader(entries, anchor).rules
-    world, writer = make_region(task.options, task.compile, task.regions), RuleWriter(anchor)
-    _load(world, task.state, _known[key])
-    for rule in _known[key]:
+        _known[key] = (reader := RuleReader(entries, anchor)).modules, reader.rules
+    modules, rules = _known[key]
+    options = with_systems(task.options, task.systems, anchor, modules)
+    world, writer = make_region(options, task.compile, task.regions), RuleWriter(anchor)
+    _load(world, task.state, rules)
+    for rule in rules:
         writer.number_of(rule)  # so that they keep their numbers
     failed = False
     try:

@@ -4,38 +4,52 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from rulebots.engine.system import System, TablePlan
+from rulebots.engine.mechanics import TablePlan
 from rulebots.files.problems import at
+from rulebots.systems import Mechanics, System
+from rulebots.systems.plugins import rules_in
+from rulebots.town import rules as stock
+from rulebots.town import section
 from rulebots.town.advice import Surveyed
 from rulebots.town.clock import KERNELS
 from rulebots.town.house import House
 from rulebots.town.looks.looks import TownLooks
 from rulebots.town.raider import RaidColumns, Raider
-from rulebots.town.section import HOUSE_KIND, checked
 from rulebots.town.town import Town
 
 
-def load(given: Mapping[str, Any]) -> System:
-    with at("town"):
-        settings, levels = checked(given, Path())
-    town: Town
+class TownSystem(System):
+    name = "town"
+    looks = TownLooks
+    rules = rules_in(stock)
+    live = ("levels", "danger", "rebuild", "recruits", "drill", "people_per_fighter")
 
-    def start(world: Any) -> Town:
-        nonlocal town
-        with at("town"):
-            town = Town(world, settings, levels)
-        world.options["systems"]["town"] = settings.model_dump(exclude_defaults=True)  # a save needs no file
-        return town
+    def __init__(self, settings: Mapping[str, Any]) -> None:
+        with at(self.name):
+            self._settings, self._levels = section.checked(settings, Path())
+        super().__init__(self._settings.model_dump(exclude_defaults=True))  # a save needs no file
 
-    return System(
-        RaidColumns,
-        Raider,
-        {"route": lambda table: town.clock.end_tick()},  # first, to leave the fighters' kernels in one piece
-        arrivals=lambda table: town.army.arrivals(),
-        start=start,
-        extra_tables={HOUSE_KIND: TablePlan(Surveyed, House, lambda table, lists: town.clock.group(lists), KERNELS)},
-        live=("levels", "danger", "rebuild", "recruits", "drill", "people_per_fighter"),
-        revise=lambda edited: town.revise(*checked(edited, Path())),
-        report=lambda: town.report(),
-        looks=TownLooks,
-    )
+    @classmethod
+    def read(cls, given: Mapping[str, Any], scene: Path) -> dict[str, Any]:
+        return section.read(given, scene)
+
+    def mechanics(self) -> Mechanics:
+        houses = TablePlan(Surveyed, House, lambda table, lists: self._town.clock.group(lists), KERNELS)
+        return Mechanics(
+            RaidColumns,
+            Raider,
+            {"route": lambda table: self._town.clock.end_tick()},  # first, to leave the fighters' kernels in one piece
+            arrivals=lambda table: self._town.army.arrivals(),
+            extra_tables={section.HOUSE_KIND: houses},
+        )
+
+    def attach(self) -> Town:
+        with at(self.name):
+            self._town = Town(self.world, self._settings, self._levels)
+        return self._town
+
+    def revise(self, settings: Mapping[str, Any]) -> None:
+        self._town.revise(*section.checked(settings, Path()))
+
+    def report(self) -> Mapping[str, Any]:
+        return self._town.report()

@@ -1,20 +1,20 @@
 """Making a world turn-based."""
 
-import functools
 from collections.abc import Mapping
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
-from rulebots.core.errors import InputError, suggest
-from rulebots.core.limits import MAX_MAP_SIDE, MAX_TEAMS
-from rulebots.engine.system import System
-from rulebots.turns.columns import MAX_POINTS, POINTS, TurnColumns
+from rulebots.core.errors import InputError
+from rulebots.core.limits import MAX_MAP_SIDE
+from rulebots.systems import Mechanics, System
+from rulebots.systems.plugins import rules_in
+from rulebots.turns import rules as stock
+from rulebots.turns.columns import TurnColumns
 from rulebots.turns.looks.looks import TurnLooks
 from rulebots.turns.piece import Piece
 from rulebots.turns.rounds import close_round, plan_upkeep
+from rulebots.turns.section import SIGNS, Settings, checked
 from rulebots.turns.sprint import play_on
 from rulebots.turns.turns import Turns
-from rulebots.world.kinds import whole
-from rulebots.world.terrain import TILES
 from rulebots.world.world import World
 
 OBJECTS: dict[str, dict[str, Any]] = {
@@ -22,45 +22,29 @@ OBJECTS: dict[str, dict[str, Any]] = {
     "rock": {"max_health": 1000, "anchored": 1},
     "trap": {"max_health": 1, "trap": 10},
 }
-SIGNS = {"o": "barrel", "@": "rock", "^": "trap"}
 
 
-class Settings(NamedTuple):
-    points: int
-    player: int | None
-    board: list[str]
+class TurnSystem(System):
+    name = "turns"
+    looks = TurnLooks
+    rules = rules_in(stock)
 
+    @classmethod
+    def check(cls, settings: Mapping[str, Any]) -> None:
+        checked(settings)
 
-def checked(settings: Mapping[str, Any]) -> Settings:
-    for key in settings:
-        if key not in Settings._fields:
-            raise InputError(f'no setting named "{key}". {suggest(key, Settings._fields)}')
-    player, board = settings.get("player"), settings.get("board", "")
-    if not isinstance(board, str):
-        raise InputError("board must be text, with a line for each row of cells")
-    rows = board.split()
-    for number, row in enumerate(rows, 1):
-        if unknown := set(row) - {*TILES, *SIGNS}:
-            legend = 'Use "." for open ground, "~" for slow, "#" for a wall, "o" a barrel, "@" a rock and "^" a trap'
-            raise InputError(f"board, row {number}: unknown sign {min(unknown)!r}. {legend}")
-        if len(row) != len(rows):
-            raise InputError(
-                f"board must be square, but it has {len(rows)} rows, and row {number} has {len(row)} cells"
-            )
-    points = whole("points", settings.get("points", POINTS), 1, MAX_POINTS)
-    return Settings(points, None if player is None else whole("player", player, 0, MAX_TEAMS - 1), rows)
+    def mechanics(self) -> Mechanics:
+        return Mechanics(
+            TurnColumns,
+            Piece,
+            kernels=(play_on, plan_upkeep, close_round),
+            events={"damage": TurnColumns.heard_blows},
+            play=lambda: self._turns.finish_round(),
+        )
 
-
-def load(settings: Mapping[str, Any]) -> System:
-    return System(
-        TurnColumns,
-        Piece,
-        kernels=(play_on, plan_upkeep, close_round),
-        events={"damage": TurnColumns.heard_blows},
-        start=functools.partial(_start, checked(settings)),
-        play=lambda world: world.systems["turns"].finish_round(),
-        looks=TurnLooks,
-    )
+    def attach(self) -> Turns:
+        self._turns = _start(checked(self.settings), self.world)
+        return self._turns
 
 
 def _start(settings: Settings, world: World) -> Turns:
@@ -70,7 +54,8 @@ def _start(settings: Settings, world: World) -> Turns:
         raise InputError(
             f"the board is {len(settings.board)} cells a side, but size is {world.size:g}. Make them equal"
         )
-    if others := [*(world.options["systems"].keys() - {"turns"}), *["collisions"] * world.options["collisions"]]:
+    in_real_time = [name for name, each in zip(world.plugins, world.plugins.mechanics, strict=True) if each.resolvers]
+    if others := [*in_real_time, *["collisions"] * world.options["collisions"]]:
         raise InputError(f"turns cannot be combined with {min(others)}, which works in real time")
     table = cast(TurnColumns, world.table)
     table.usual_points = settings.points

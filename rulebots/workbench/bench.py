@@ -17,7 +17,6 @@ from rulebots.workbench.timeline import Timeline
 from rulebots.workbench.watcher import Reload, Watcher
 from rulebots.workbench.why import extra_table_of, why
 from rulebots.world.arrangements import Entry
-from rulebots.world.composite import Composite
 from rulebots.world.kinds import BASES, DEFAULT_KIND
 from rulebots.world.world import World
 
@@ -56,7 +55,7 @@ class Workbench:
         self._explained: tuple[int, int, Explanation] | None = None
         self._lineups = Lineups(world, [DEFAULT_KIND, *world.table.kind_names])
         self._reloads = Reloads(world, self._live)
-        self._holds_work = world.tick > 0 or (isinstance(world, Composite) and bool(world.autosave_to))
+        self._holds_work = world.tick > 0 or bool(world.autosave_to)
         """Whether there is more to this battle than its scene would give again."""
         self.news = self._take_edits_made_while_closed()
         """A line for the user, if the world was resumed."""
@@ -171,7 +170,7 @@ class Workbench:
 
     def _take_edits_made_while_closed(self) -> str | None:
         world = self.world
-        if not (isinstance(world, Composite) and world.resumed_from):
+        if not world.resumed_from:
             return None
         news, reloads, fresh = "Resumed where you left off", self._reloads, world.as_written
         if fresh:

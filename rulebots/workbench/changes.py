@@ -18,6 +18,7 @@ from rulebots.engine.fields import NOBODY
 from rulebots.engine.handle import Minds
 from rulebots.engine.snapshot import Rules
 from rulebots.rules.machine import Machine
+from rulebots.systems import System
 from rulebots.workbench.parts import with_parts
 from rulebots.world.effects import check_name
 from rulebots.world.kinds import Kind
@@ -80,7 +81,7 @@ class DefineEffect(Revision):
 
 @dataclass(frozen=True)
 class Retune(Revision):
-    """New settings for an optional system, such as its table of recipes."""
+    """New settings for a system, such as its table of recipes."""
 
     each_part = False
     system: str
@@ -88,6 +89,16 @@ class Retune(Revision):
 
     def apply(self, world: World) -> None:
         world.revise(self.system, self.settings)
+
+
+@dataclass(frozen=True)
+class Recode(Revision):
+    """A system's class, as its file now has it."""
+
+    system: type[System]
+
+    def apply(self, world: World) -> None:
+        world.recode(self.system)
 
 
 @dataclass(frozen=True)

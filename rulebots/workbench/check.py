@@ -20,7 +20,6 @@ from rulebots.workbench.keyframes import MINUTE
 from rulebots.workbench.observing import observing
 from rulebots.workbench.rule_usage import UsageRecorder, Usages
 from rulebots.workbench.shared_state import SharedState
-from rulebots.world.composite import parts_of
 from rulebots.world.world import World
 
 LONGEST = 10 * MINUTE
@@ -54,8 +53,8 @@ def check(
     """With `ticks`, battles are cut short there, and one that is still going is no stalemate."""
     first = load_scene(scene, compile=compile)
     found = list(findings.left_in_python(first)) if compile else []
-    regions = len(parts_of(first))
-    fighters = sum(len(part.characters) for part in parts_of(first))
+    regions = len(first.parts)
+    fighters = sum(len(part.characters) for part in first.parts)
     usages: Usages = {}
     lying, lengths = Counter[tuple[str, str]](), dict[int, int]()
 
@@ -80,7 +79,7 @@ def check(
 def _play(
     world: World, seed: int, usages: Usages, ticks: int | None, progress: Callable[[World], object]
 ) -> Iterator[Finding]:
-    parts, shared = parts_of(world), SharedState(world)
+    parts, shared = world.parts, SharedState(world)
     recorders = [UsageRecorder(part, seed, usages) for part in parts]
     first = world.tick
     if len(parts) > 1 and world.contested:
@@ -113,7 +112,7 @@ def _play(
 
 
 def _everywhere(world: World, column: str) -> Array:
-    return np.concatenate([part.table.array(column) for part in parts_of(world)])
+    return np.concatenate([part.table.array(column) for part in world.parts])
 
 
 def _patience(world: World) -> float:
@@ -126,7 +125,7 @@ def _patience(world: World) -> float:
 
 def _bodies_that_stay(world: World) -> Counter[tuple[str, str]]:
     """How many are still there a minute on, by kind and current rule."""
-    ended, clocks = world.tick, {part: part.tick for part in parts_of(world)}
+    ended, clocks = world.tick, {part: part.tick for part in world.parts}
     while True:
         actors = [part.actors[id] for part, clock in clocks.items() for id in _dead_since(part, clock)]
         if not actors or world.tick - ended >= MINUTE:

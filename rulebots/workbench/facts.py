@@ -22,6 +22,7 @@ def facts(world: World, me: Character, explanation: Explanation) -> dict[str, di
         "Stats": stats,
         "Memory": explanation.memory,
         "Team memory": {name: value for name, value in shared.items() if value},
+        **{name.capitalize(): system.declared.facts(system, me) for name, system in world.plugins.items()},
     }
 
 

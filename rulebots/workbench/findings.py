@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from rulebots.core.rule import name_of
 from rulebots.workbench.rule_usage import ENOUGH_FIGHTERS, IDLE_TICKS, RuleUsage, Usages
-from rulebots.world.composite import parts_of
 from rulebots.world.world import World
 
 _ENOUGH_HIDDEN = 5
@@ -75,7 +74,7 @@ def _shadowed(usages: Usages) -> Iterator[tuple[str, RuleUsage]]:
 
 def left_in_python(world: World) -> Iterator[Finding]:
     world.prepare()
-    rules = [rule for part in parts_of(world) for runner in part.runners for rule in runner.compiled_rules]
+    rules = [rule for part in world.parts for runner in part.runners for rule in runner.compiled_rules]
     for rule in {id(rule.rule): rule for rule in rules}.values() if world.runner.compiles else ():
         for reason in rule.reasons:
             name = name_of(rule.rule)
@@ -90,7 +89,7 @@ def from_bodies(lying: Counter[tuple[str, str]]) -> Iterator[Finding]:
 
 
 def stalemate(world: World, cause: str) -> Finding:
-    living = [actor for part in parts_of(world) for actor in part.actors if actor.me.is_alive]
+    living = [actor for part in world.parts for actor in part.actors if actor.me.is_alive]
     doing = Counter("no rule" if actor.current is None else name_of(actor.current) for actor in living).most_common(3)
     sides = " against ".join(f"{alive:,}" for alive in world.survivors() if alive)
     on = ", ".join(f"{count:,} on {name}" for name, count in doing)

@@ -4,9 +4,8 @@ import bisect
 from dataclasses import dataclass
 
 from rulebots.engine.handle import TICKS_PER_SECOND
-from rulebots.engine.snapshot import Snapshot
-from rulebots.world.composite import states_in
 from rulebots.world.kinds import Kind
+from rulebots.world.snapshots import WorldSnapshot
 
 MINUTE = 60 * TICKS_PER_SECOND
 LONGEST = 10 * MINUTE
@@ -15,7 +14,7 @@ LONGEST = 10 * MINUTE
 @dataclass(frozen=True)
 class Keyframe:
     tick: int
-    state: Snapshot
+    state: WorldSnapshot
     kinds: dict[str, Kind]
     done: int
     """How many of this tick's logged changes it already holds."""
@@ -24,7 +23,7 @@ class Keyframe:
 
     @property
     def size(self) -> int:
-        states = states_in(self.state)
+        states = self.state.arenas
         kept = sum(state.python.size for state in states if state.python)
         return kept + sum(cells.nbytes for state in states for cells in state.arrays.values())
 

@@ -9,7 +9,6 @@ from rulebots.engine.python_state import PythonSnapshot
 from rulebots.engine.runner import Runner
 from rulebots.engine.schedule import Batch
 from rulebots.workbench.outside import ReachesOutside
-from rulebots.world.composite import parts_of
 from rulebots.world.world import World
 
 
@@ -20,11 +19,11 @@ class _Chosen(BaseException):
 def look_ahead(world: World, runner: Runner, slot: int) -> list[PythonSnapshot]:
     """One for each rule that this row will be asked, or none if nothing is kept. Call it in `PythonState.rehearsal`."""
     python, states = world.python, list[PythonSnapshot]()
-    parts = parts_of(world) if getattr(world, "watched", None) is None else (world,)
+    parts = world.parts if world.watched is None else (world,)
     parts = parts[: 1 + next(n for n, part in enumerate(parts) if runner in part.runners)]
     steps = {rule for part in parts for each in part.runners for batch in each.batches for rule, _ in batch.steps}
     rules = [step.rule for step in steps if step.entry is None and python.runs_users_code(step.rule)]
-    if not rules or world.systems.get("turns") or python.reach.obstacle(*rules):
+    if not rules or not world.decides_at_once or python.reach.obstacle(*rules):
         return states  # or else the turns before its own cannot be rehearsed
     with suppress(_Chosen, ReachesOutside, Exception):  # somebody else's error is not this fighter's story
         for part in parts:

@@ -8,8 +8,7 @@ from rulebots.core.errors import InputError
 from rulebots.files.autosave import carry_on
 from rulebots.files.fingerprints import RULES, SEED, Setup, setup_of
 from rulebots.files.scene_file import read_scene
-from rulebots.workbench.changes import Change, DefineEffect, NamePlaces, Retune
-from rulebots.world.composite import Composite
+from rulebots.workbench.changes import Change, DefineEffect, NamePlaces, Recode, Retune
 from rulebots.world.world import World
 
 
@@ -21,7 +20,7 @@ class Reloads:
         self._victory = world.victory if world.rule_files else None
         self.waiting: list[str] = []
         """The edited parts of the scene that only a new battle can take."""
-        self.setup: Setup = world.setup if isinstance(world, Composite) else {}
+        self.setup: Setup = world.setup if world.autosave else {}
         """The scene as this battle has it."""
         if live and world.scene and not self.setup:  # a save that does not say is taken to match its scene
             with suppress(InputError):
@@ -41,7 +40,7 @@ class Reloads:
         is_given = SEED not in self.waiting and world.seed != read_scene(world.scene).seed
         new = carry_on(str(world.scene), seed=world.seed if is_given else None, compile=world.compiles, fresh=True)
         new.table.listeners.update(world.table.listeners)
-        if isinstance(world, Composite) and isinstance(new, Composite) and world.autosave and new.autosave:
+        if world.autosave and new.autosave:
             new.autosave_to = world.autosave_to  # which is none, if a program loaded it
         return new
 
@@ -52,6 +51,7 @@ class Reloads:
         if moved := {name: point for name, point in places.items() if self._places.get(name) != point}:
             yield NamePlaces(moved)
         self._places = places
+        yield from map(Recode, filter(self._world.plugins.can_recode, fresh.plugins.classes.values()))
         for name, effect in fresh.table.effects.items():
             if self._world.table.effects.get(name) != effect:
                 yield DefineEffect(name, effect)

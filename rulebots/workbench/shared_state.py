@@ -14,7 +14,6 @@ from rulebots.engine.handle import Handle
 from rulebots.engine.reach import ITEMS, Reach, Record
 from rulebots.workbench.findings import Finding
 from rulebots.workbench.parts import with_parts
-from rulebots.world.composite import parts_of
 from rulebots.world.world import World
 
 _ADVICE = "Keep a fighter's own in me.memory or me.remember, and a team's in me.team_memory."
@@ -38,7 +37,7 @@ class SharedState:
 
     def count_users(self) -> None:
         now = Counter[tuple[int, ...]]()
-        for region in parts_of(self._world):
+        for region in self._world.parts:
             numbers, lists = region.table.array("rules")[region.table.array("present") > 0], region.runner.lists()
             for number, size in zip(*np.unique(numbers, return_counts=True), strict=True):
                 rules = {id(part): part for whole in lists[int(number)] for part in with_parts(whole)}

@@ -13,7 +13,6 @@ from rulebots.core.errors import InputError
 from rulebots.core.rule import name_of
 from rulebots.files.outputs import writing
 from rulebots.workbench.observing import RuleTurn, observing
-from rulebots.world.composite import Composite, parts_of
 from rulebots.world.world import World
 
 _Write = Callable[[list[Any]], object]
@@ -23,7 +22,7 @@ _Write = Callable[[list[Any]], object]
 def writing_counts(world: World, path: Path) -> Iterator[Callable[[], None]]:
     """Gives a function to call after each tick. A row has the living by team, and for how many each rule ran."""
     ran: Counter[str] = Counter()
-    runners = [part.runner for part in parts_of(world)]
+    runners = [part.runner for part in world.parts]
     rules = list(dict.fromkeys(name_of(rule) for each in runners for rules in each.lists().values() for rule in rules))
     rows: list[tuple[int, list[int], list[int]]] = []  # kept until the end, since columns may yet be added
 
@@ -49,17 +48,17 @@ def writing_counts(world: World, path: Path) -> Iterator[Callable[[], None]]:
 @contextmanager
 def writing_events(world: World, path: Path) -> Iterator[None]:
     """A row for each event that the world's systems announce, such as a blow or a death."""
-    regions = {id(part.table): n for n, part in enumerate(world.parts)} if isinstance(world, Composite) else {}
+    parts = {id(part.table): n for n, part in enumerate(world.parts)} if world.has_parts else {}
     with writing_csv(path) as write, ExitStack() as stack:
 
         def record(event: str, me: Any, *values: object) -> None:
             value = values[0] if len(values) == 1 else " ".join(map(str, values))
             row = [event, me.id, me.kind, _team(world, me.team), me.x, me.y, value]
             # An open world's clock moves on only after the last region has spoken.
-            write([world.tick + 1, *row, regions[id(me._table)]] if regions else [world.tick, *row])
+            write([world.tick + 1, *row, parts[id(me._table)]] if parts else [world.tick, *row])
 
-        write(["tick", "event", "id", "kind", "team", "x", "y", "value", *["region"] * bool(regions)])
-        for event in dict.fromkeys(event for part in parts_of(world) for event in part.events):
+        write(["tick", "event", "id", "kind", "team", "x", "y", "value", *["region"] * bool(parts)])
+        for event in dict.fromkeys(event for part in world.parts for event in part.events):
             listeners = world.table.listeners.setdefault(event, [])
             listeners.append(partial(record, event))
             stack.callback(listeners.remove, listeners[-1])

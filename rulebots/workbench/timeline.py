@@ -11,7 +11,6 @@ from rulebots.workbench.history import History
 from rulebots.workbench.imprint import Imprint
 from rulebots.workbench.keyframes import Keyframe, Keyframes
 from rulebots.workbench.replays import ReplayDiffers, Replays
-from rulebots.world.composite import parts_of, states_in
 from rulebots.world.world import World
 
 _LONGEST_GAP = 60  # ticks between keyframes
@@ -29,11 +28,11 @@ class Timeline:
         self.log: dict[int, list[Change]] = {}
         self.keyframes = Keyframes(budget)
         self._replays = Replays(world)
-        self._imprints = [Imprint(runner.table) for part in parts_of(world) for runner in part.runners]
+        self._imprints = [Imprint(runner.table) for part in world.parts for runner in part.runners]
         self._stirs, self._listeners_wrote = 0, False
         self.moment = 0
         """Goes up whenever the world has been seen to change."""
-        for part in parts_of(world):
+        for part in world.parts:
             part.table.around_listeners = functools.partial(self._overhearing, [Imprint(r.table) for r in part.runners])
         self._kept_at = world.tick
         self._owed = self._cost = 0.0  # seconds: of ticks since the last keyframe, and of taking it
@@ -146,7 +145,7 @@ class Timeline:
         self.settle()
 
     def _make(self, change: Change) -> None:
-        for world in parts_of(self._world) if isinstance(change, Revision) and change.each_part else [self._world]:
+        for world in self._world.parts if isinstance(change, Revision) and change.each_part else [self._world]:
             change.apply(world)
 
     def _forget_future(self) -> None:
@@ -201,9 +200,9 @@ class Timeline:
     def _restore(self, frame: Keyframe) -> None:
         world = self._world
         world.restore(frame.state)
-        if python := states_in(frame.state)[-1].python:
+        if python := frame.state.arenas[-1].python:
             world.python.restore(python, outside_changes_too=True)
-        for part in parts_of(world):
+        for part in world.parts:
             part.factory.kinds = dict(frame.kinds)
         with self._unheard():
             for change in self.log.get(frame.tick, [])[frame.done :]:

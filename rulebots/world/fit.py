@@ -13,7 +13,7 @@ from rulebots.core.rule import name_of
 from rulebots.engine.snapshot import Rules
 from rulebots.rules.combinators import Combinator
 from rulebots.rules.machine import Arrow
-from rulebots.world.optional import OPTIONAL, module_of
+from rulebots.systems.plugins import all_installed
 
 _METHODS = ("can_execute", "execute", "on_enter", "on_exit", "score")
 _LOOKS_FIRST = frozenset(["hasattr", "getattr", "isinstance", "AttributeError", "kind"])
@@ -49,9 +49,8 @@ def _remedy(member: str, actor: type) -> str | None:
 @functools.cache
 def _actors() -> list[tuple[str, type]]:
     """Each system's sorts of actor, as its stock rules declare them."""
-    modules = {system: module_of(system, "rules") for system in OPTIONAL}
-    rules = [(system, getattr(module, name)) for system, module in modules.items() for name in module.__all__]
-    return list(dict.fromkeys((system, get_args(rule.__orig_bases__[0])[0]) for system, rule in rules))
+    bases = [(each.name, b) for each in all_installed() for r in each.rules for b in getattr(r, "__orig_bases__", ())]
+    return list(dict.fromkeys((name, actor) for name, b in bases for actor in get_args(b) if isinstance(actor, type)))
 
 
 def _with_parts(rule: Any) -> Iterator[Any]:

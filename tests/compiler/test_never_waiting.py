@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-import rulebots.world.world
+import rulebots.world.compiling
 from rulebots import World, load_scene
 from rulebots.compiler import program
 from rulebots.compiler.machine import background
@@ -38,7 +38,7 @@ def stalled(afresh, monkeypatch):
     """A compiler that gets nowhere until it is waited for. Gives the list of the waits."""
     waits = []
     monkeypatch.setattr(program.Program, "advance", lambda self: None)
-    monkeypatch.setattr(rulebots.world.world, "finish", lambda *a, **k: waits.append(machine_code.finish(*a, **k)))
+    monkeypatch.setattr(rulebots.world.compiling, "finish", lambda *a, **k: waits.append(machine_code.finish(*a, **k)))
     return waits
 
 
@@ -63,7 +63,7 @@ def test_playing_is_enough_to_get_machine_code(afresh):
 
 
 def test_only_a_very_large_battle_waits(stalled, monkeypatch):
-    monkeypatch.setattr(rulebots.world.world, "TOO_LARGE_FOR_PYTHON", 20)
+    monkeypatch.setattr(rulebots.world.compiling, "TOO_LARGE_FOR_PYTHON", 20)
     brawl([], compile=True, count=20).step()
     assert not stalled
     large = brawl([], compile=True, count=21)

@@ -2,33 +2,22 @@
 
 import re
 from pathlib import Path
-from unittest.mock import patch
 
-from rulebots import InputError, Vec, World
-from rulebots.engine.fields import value
-from rulebots.engine.system import System
-from rulebots.engine.table import Table
+from rulebots import InputError, System, Vec, World
+from rulebots.systems import shared
 
 PAGE = Path(__file__).parents[2] / "docs" / "reference" / "looks.md"
 exec(re.search(r"```python\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.S)[1], shown := {"__name__": __name__})
 FlagLooks = shown["FlagLooks"]
 
 
-class FlagColumns(Table):
-    flag_x = value(float, saved=True)
-    flag_y = value(float, saved=True)
-
-
-class Flags:
+class Flags(System):
     scores = (2, 1234)
-
-    def __init__(self, world):
-        self.world = world
-        self.return_flags()
+    first_flag = shared(Vec, (-4, 0))
 
     @property
     def flags(self):
-        return [Vec(self.world.table.flag_x, self.world.table.flag_y), Vec(4, 0)]
+        return [self.first_flag, Vec(4, 0)]
 
     @property
     def carriers(self):
@@ -40,9 +29,8 @@ class Flags:
     def move_flag(self, team, x, y):
         if team:
             raise InputError("only the first flag moves")
-        self.world.table.flag_x, self.world.table.flag_y = x, y
+        self.first_flag = x, y
 
 
 def flag_world(looks=FlagLooks):
-    with patch("rulebots.world.world.load_system", return_value=System(FlagColumns, start=Flags, looks=looks)):
-        return World(size=12, compile=False, systems={"flags": {}})
+    return World(size=12, compile=False, systems=[type("Flags", (Flags,), {"looks": looks})])

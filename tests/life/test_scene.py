@@ -7,9 +7,9 @@ from rulebots.crafting.crafter import Crafter
 from rulebots.files.save import save
 from rulebots.life import Creature, rules
 from rulebots.life.columns import LifeColumns
+from rulebots.systems.plugins import all_installed
 from rulebots.workbench.bench import Workbench
 from rulebots.workbench.changes import Retune
-from rulebots.world.optional import OPTIONAL, module_of
 from tests.life.lands import creature, land
 from tests.tools import prepared
 
@@ -87,9 +87,9 @@ def test_a_running_world_takes_new_rates_and_a_rewind_takes_them_back():
 
 
 def test_no_name_means_something_else_in_another_system():
-    others = [module_of(name, "rules") for name in OPTIONAL if name != "life"]
-    assert crafting_rules in others
-    assert [name for module in others for name in getattr(module, "__all__", ()) if name in rules.__all__] == []
+    others = [rule.__name__ for system in all_installed() if system.name != "life" for rule in system.rules]
+    assert set(crafting_rules.__all__) <= set(others)
+    assert set(others).isdisjoint(rules.__all__)
     assert {name for name in vars(Creature).keys() & vars(Crafter).keys() if name[0] != "_"} == set()
     table = World(systems={"life": {}, "crafting": {"recipes": "stone_age"}}).table
     assert [name for name, field in LifeColumns.fields.items() if table.fields[name] is not field] == []

@@ -10,11 +10,11 @@ import pytest
 
 from rulebots import load_scene, view
 from rulebots.compiler.program import Program
+from rulebots.systems.plugins import bundled
 from rulebots.view.input.keys import bindings_of
 from rulebots.view.panels.layout import PANELS, SMALLEST
 from rulebots.view.panels.scoreboard import scoreboard
 from rulebots.view.widgets import is_card
-from rulebots.world.optional import OPTIONAL
 from tests.view.hands import words
 
 SCENES = ["duel", "tactics", "stone-age", "kingdom", "wasteland"]
@@ -32,14 +32,14 @@ def bindings(controls_for, world_of):
 
 
 def test_these_scenes_have_every_system(world_of):
-    assert {name for scene in SCENES for name in world_of(scene).looks} == set(OPTIONAL)
+    assert {name for scene in SCENES for name in world_of(scene).looks} == set(bundled())
 
 
 def test_the_window_names_no_system_and_reads_no_table():
     for path in Path(view.__file__).parent.rglob("*.py"):
         nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
         assert not {"table", "_table"} & {node.attr for node in nodes if isinstance(node, ast.Attribute)}, path
-        assert not {*OPTIONAL} & {node.value for node in nodes if isinstance(node, ast.Constant)}, path
+        assert not {*bundled()} & {node.value for node in nodes if isinstance(node, ast.Constant)}, path
 
 
 @pytest.mark.parametrize("scene", SCENES)
