@@ -1,7 +1,8 @@
-"""The action queue and whole rounds, each against itself at a smaller size."""
+"""The action queue and whole rounds, each against itself at a smaller size. It also runs on release 0.1.0."""
 
 import math
 
+import numpy as np
 import pytest
 
 from benchmarks.rounds import play
@@ -33,9 +34,11 @@ def test_the_queue(benchmark, length):
     benchmark.pedantic(run, setup=lambda: ((actions(),), {}), rounds=3)
 
 
-def soldiers(count):
+def soldiers(count, walls=0.0, **options):
     """A unit to every nine cells."""
-    world = World(seed=1, size=round(3 * math.sqrt(count)), systems={"turns": {}})
+    world = World(seed=1, size=round(3 * math.sqrt(count)), systems={"turns": {}}, **options)
+    if walls:
+        world.terrain.lay(np.random.default_rng(1).random((int(world.size),) * 2) >= walls)
     for team in (0, 1):
         world.factory.create_many(team, count // 2, kind="soldier")
     return world
@@ -44,5 +47,10 @@ def soldiers(count):
 @pytest.mark.benchmark(group="turns: the first three rounds")
 @pytest.mark.parametrize("units", [100, 1000, 10_000])
 def test_rounds(benchmark, units):
-    soldiers(100).step(3)  # loads the machine code
     play(benchmark, lambda: soldiers(units), rounds=3, ticks=3)
+
+
+@pytest.mark.benchmark(group="turns: the first three rounds")
+@pytest.mark.parametrize("options", [{"walls": 0.15}, {"compile": False}], ids=["walls", "python"])
+def test_other_rounds_of_1000(benchmark, options):
+    play(benchmark, lambda: soldiers(1000, **options), rounds=3, ticks=3)

@@ -120,16 +120,16 @@ def is_walled(table: Board, start: Cell, end: Cell) -> bool:
         return True
     if not table.terrain or start[0] == end[0] or start[1] == end[1]:
         return False
-    return _is_barred_via(table, start, (start[0], end[1]), end) or _is_barred_via(
-        table, start, (end[0], start[1]), end
-    )
+    one, other = (start[0], end[1]), (end[0], start[1])
+    return _is_barred_via(table, start, one, end) or _is_barred_via(table, start, other, end)
 
 
 def are_neighbours(table: Board, start: Cell, end: Cell) -> bool:
     """Whether they touch, and no wall parts them. It takes two walls that meet at a corner to part a diagonal."""
-    return steps_between(start, end) <= 1 and not (
-        _is_barred_via(table, start, (start[0], end[1]), end) and _is_barred_via(table, start, (end[0], start[1]), end)
-    )
+    if steps_between(start, end) > 1:
+        return False
+    one, other = (start[0], end[1]), (end[0], start[1])
+    return not (table.terrain and _is_barred_via(table, start, one, end) and _is_barred_via(table, start, other, end))
 
 
 def is_free(table: Board, start: Cell, end: Cell) -> bool:

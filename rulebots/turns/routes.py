@@ -64,12 +64,13 @@ def step_towards(table: TurnColumns, me: int, goal: Cell) -> Cell:
         return along(start, goal, 1)
     if not table.terrain:
         return _search(table, start, goal, _EFFORT_IN_THE_OPEN)[0]
-    is_joined = _is_joined(table, start, goal)
-    # The terrain's own paths go through gaps that are too narrow for a piece, if the map has any.
-    effort = MOST_EFFORT if is_joined and has_fine_map(table) else _EFFORT_AMONG_WALLS
-    step, arrives = _search(table, start, goal, effort)
-    if arrives or not is_joined:
-        return step
+    if not _is_joined(table, start, goal):
+        return _search(table, start, goal, _EFFORT_AMONG_WALLS)[0]
+    # The terrain's own paths go through gaps that are too narrow for a piece, which only a fine map has.
+    if has_fine_map(table) or table.stopover[me] == NOBODY:
+        step, arrives = _search(table, start, goal, MOST_EFFORT if has_fine_map(table) else _EFFORT_AMONG_WALLS)
+        if arrives:
+            return step
     # Too far round for a short search. The terrain knows the way, though not who stands in it.
     way = waypoint(table, me, start[0], start[1], cell_at(table, *goal))
     return _search(table, start, cell_under(table, centre_of(table, way)), _EFFORT_AMONG_WALLS)[0]

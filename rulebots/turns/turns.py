@@ -28,6 +28,7 @@ class Turns:
         self._world, self._table = world, cast(TurnColumns, world.table)
         self._director = Director(world, self._table)
         self._player = player
+        self._awake: set[str] = set()
         self._by_hand = world.arrangements.by_hand
         self.queue = self._table.actions
         action_for = self._director.action
@@ -112,7 +113,9 @@ class Turns:
     def finish_round(self) -> bool:
         """What `world.step()` calls. Rules play for everyone, taken over or not."""
         self._check_outside()
-        self._world.runner.prepare()
+        if self._awake != self._table.awake:  # rules hand back until they have the services of what has woken
+            self._awake = set(self._table.awake)
+            self._world.runner.prepare()
         with self._director.hurry():
             self._sprint()
             while self.step():
