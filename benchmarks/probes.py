@@ -1,14 +1,17 @@
 """Measurements that need a new process: `python probes.py NAME ARGUMENT...` prints one as JSON.
 
-`ticks`, `tactics` and `editing` run under the released version too.
+`ticks`, `tactics`, `turns` and `editing` run under the released version too.
 """
 
 import json
+import math
 import shutil
 import sys
 import time
 from pathlib import Path
 from statistics import median
+
+import numpy as np
 
 from rulebots import World, load_scene
 from rulebots.files.shipped import shipped_scenes
@@ -51,6 +54,25 @@ def tactics():
     began = time.process_time()
     world.step(600)
     return {"tick_ms": (time.process_time() - began) * 1000 / 600}
+
+
+def soldiers(count, walls=0.0, **options):
+    """In turns, with a unit to every nine cells."""
+    world = World(seed=1, size=round(3 * math.sqrt(count)), systems={"turns": {}}, **options)
+    if walls:
+        world.terrain.lay(np.random.default_rng(1).random((int(world.size),) * 2) >= walls)
+    for team in (0, 1):
+        world.factory.create_many(team, count // 2, kind="soldier")
+    return world
+
+
+def turns():
+    """The mean of the first three rounds of 1,000 soldiers, in ms of processor time."""
+    soldiers(100).step(3)  # the release compiles here
+    (world := soldiers(1000)).prepare()
+    began = time.process_time()
+    world.step(3)
+    return {"round_ms": (time.process_time() - began) * 1000 / 3}
 
 
 def editing():

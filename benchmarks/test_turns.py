@@ -1,12 +1,9 @@
-"""The action queue and whole rounds, each against itself at a smaller size. It also runs on release 0.1.0."""
+"""The action queue and whole rounds, each against itself at a smaller size, and against the release."""
 
-import math
-
-import numpy as np
 import pytest
 
-from benchmarks.rounds import play
-from rulebots import World
+from benchmarks.probes import soldiers
+from benchmarks.rounds import once, play
 from rulebots.turns import Action, ActionList, ActionProcessor, Trigger
 
 pytestmark = pytest.mark.long
@@ -34,16 +31,6 @@ def test_the_queue(benchmark, length):
     benchmark.pedantic(run, setup=lambda: ((actions(),), {}), rounds=3)
 
 
-def soldiers(count, walls=0.0, **options):
-    """A unit to every nine cells."""
-    world = World(seed=1, size=round(3 * math.sqrt(count)), systems={"turns": {}}, **options)
-    if walls:
-        world.terrain.lay(np.random.default_rng(1).random((int(world.size),) * 2) >= walls)
-    for team in (0, 1):
-        world.factory.create_many(team, count // 2, kind="soldier")
-    return world
-
-
 @pytest.mark.benchmark(group="turns: the first three rounds")
 @pytest.mark.parametrize("units", [100, 1000, 10_000])
 def test_rounds(benchmark, units):
@@ -54,3 +41,9 @@ def test_rounds(benchmark, units):
 @pytest.mark.parametrize("options", [{"walls": 0.15}, {"compile": False}], ids=["walls", "python"])
 def test_other_rounds_of_1000(benchmark, options):
     play(benchmark, lambda: soldiers(1000, **options), rounds=3, ticks=3)
+
+
+def test_against_the_release(benchmark, released, current):
+    then = released.probe(released.cache("turns"), "turns")["round_ms"]
+    now = once(benchmark, current.probe, current.cache("turns"), "turns")["round_ms"]
+    benchmark.extra_info.update(released_ms=then, round_ms=now, times_as_fast=then / now)
