@@ -20,12 +20,16 @@ def digests():
 
 
 def race(benchmark, digests, rules, compile, rounds, ticks):
+    """It begins at the tenth tick, when everyone has their state."""
+    opening = World(seed=1, size=95, threads=1)
+    for team in (0, 1):
+        opening.factory.create_many(team, 5000, rules=rules)
+    opening.prepare()
+    opening.step(10)
+
     def set_up():
         world = World(seed=1, size=95, compile=compile, threads=1)
-        for team in (0, 1):
-            world.factory.create_many(team, 5000, rules=rules)
-        world.prepare()
-        world.step(2)  # state is made when it is first used
+        world.restore(opening.snapshot())
         return world
 
     world = play(benchmark, set_up, rounds, ticks)
@@ -33,11 +37,11 @@ def race(benchmark, digests, rules, compile, rounds, ticks):
     assert digests.setdefault(benchmark.group, world.digest()) == world.digest()
 
 
-@pytest.mark.benchmark(group="10,000 with a threat table, 3 ticks")
+@pytest.mark.benchmark(group="10,000 with a threat table, one tick")
 @pytest.mark.parametrize("how", ["compiled", "Python"])
 def test_a_threat_table(benchmark, digests, how):
     compile = how == "compiled"
-    race(benchmark, digests, [ThreatTable(), *default_rules()], compile, rounds=3 if compile else 1, ticks=3)
+    race(benchmark, digests, [ThreatTable(), *default_rules()], compile, rounds=3 if compile else 1, ticks=1)
 
 
 @pytest.mark.benchmark(group="10,000 with a utility rule, 120 ticks")
