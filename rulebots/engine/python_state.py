@@ -70,6 +70,7 @@ class PythonState:
         self._unwatched: list[Record] = []
         self._is_users: dict[int, bool] = {}
         self._led_to_sets: set[int] = set()
+        self._set_drops: set[object] = set()
         self._arrivals: Callable[[], _Arrivals | None] = lambda: None
         self._rehearsing = self._has_grown = False
         self._tidy_at, self._fresh_weight = 1024, 0
@@ -120,10 +121,11 @@ class PythonState:
         if id(rule) not in self._is_users:
             self.meet([rule])
             things = list(self.reach.under([rule]))
+            if order_sets_among(things, self._set_drops):
+                self._is_users.clear()
             self._is_users[id(rule)] = any(is_users(each) for each in things if isinstance(each, type | FunctionType))
-            order_sets_among(things)
             for members in {table.handle_class for table in self.tables}:
-                order_sets_in_members(members)
+                order_sets_in_members(members)  # type: ignore[arg-type]
         return self._is_users[id(rule)]
 
     def meet(self, things: Iterable[object]) -> None:

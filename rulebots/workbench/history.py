@@ -76,7 +76,7 @@ class History:
     def record(self) -> None:
         tick, ids, rules = self._world.tick, self._world.table.array("id"), self.current()
         self.drop_after(tick - 1)
-        shared = bool(self._choices) and np.array_equal(ids, self._choices[-1].ids)
+        shared = bool(self._choices) and ids.tobytes() == self._choices[-1].ids.tobytes()
         narrow = rules.astype(np.int8 if len(self.names) < 128 else np.int32)
         size = 300 + narrow.nbytes + (0 if shared else ids.nbytes)  # with the objects around them
         self._choices.append(_Choices(tick, self._choices[-1].ids if shared else ids.copy(), narrow, size))

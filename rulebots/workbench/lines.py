@@ -92,7 +92,7 @@ class Listing:
         named |= {
             path: state for path, state in self.states.items() if id(state) not in held and frame is self._frames[0]
         }
-        values = {}
+        values: dict[str, str] = {}
         for name, value in named.items():
             fields = fields_of(value)
             values |= {f"{name}.{field}": shown(it) for field, it in fields.items()} or {name: shown(value)}

@@ -93,6 +93,7 @@ class Tracer:
                 earlier.no_effect = f"overridden by a later {self._call.frame.f_code.co_name}"
 
     def _on_call(self, frame: FrameType, event: str, _: object) -> Any:
+        frame.f_trace = None  # a generator has the one from its last run
         if self._call:
             self._call.is_command |= id(frame.f_code) in _COMMANDS
             return None

@@ -196,3 +196,29 @@ def test_a_set_that_only_the_type_of_a_field_tells_of(module_from):
     world.characters[0].state(mine.Mind).inner = mine.Inner({8, -1, 3})
     world.step()
     assert world.characters[0].state(mine.Mind).first == -1
+
+
+RELAY = """
+from rulebots import Rule
+
+handed, box, heard = (), [()], []
+
+def give(me):
+    global handed
+    handed = box[0] = {8, -1, 3}
+
+def listener(do):
+    rule = Rule.of(lambda me: True, do)
+    rule.passive = True
+    return rule
+
+rules = [listener(give), listener(lambda me: heard.append(list(handed))), listener(lambda me: heard.append([*box[0]]))]
+"""
+
+
+def test_a_set_that_another_rule_has_just_left(module_from):
+    mine, world = module_from(RELAY), World(compile=False)
+    world.factory.create(0, rules=mine.rules)
+    world.snapshot()
+    world.step()
+    assert mine.heard == [[-1, 3, 8]] * 2

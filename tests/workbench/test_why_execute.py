@@ -274,3 +274,16 @@ def test_the_command_line_gives_it_as_json(write, capsys):
         "no_effect": "overridden by a later move_towards",
     }
     assert report["rules"][1]["lines"][0]["number"] == 15
+
+
+def test_a_generator_that_is_left_half_way_does_not_upset_it():
+    def numbers():
+        yield from (1, 2)
+
+    def first(me):
+        kept = numbers()
+        me.hurt(me, next(kept))
+
+    note = always(first, "Note")
+    note.passive = True
+    assert len(why(*duel(note, always(first))).commands) == 2

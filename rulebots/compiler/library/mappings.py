@@ -364,7 +364,7 @@ class _ReadSet:
     __slots__ = ()
 
     def __iter__(self: Any) -> Iterator[Any]:
-        items = sorted(self._members(), key=_Ranked)
+        items = sorted(self._members(), key=_Ranked)  # type: ignore[arg-type]
         for item in items:
             yield item
             if len(self) != len(items):
@@ -462,7 +462,7 @@ class _Set(_ReadSet, _Keys):
         self.discard(item)
 
     def pop(self) -> Any:
-        self.discard(least := min(self._members(), key=_Ranked))
+        self.discard(least := min(self._members(), key=_Ranked))  # type: ignore[arg-type]
         return least
 
     def update(self, items: Any, /) -> None:

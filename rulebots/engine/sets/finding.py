@@ -13,6 +13,7 @@ from types import CodeType, FunctionType
 from rulebots.compiler.source import codes_in
 from rulebots.core.written import as_written
 from rulebots.engine.authorship import is_users
+from rulebots.engine.contents import Globals, access_to
 from rulebots.engine.reach import Reach
 from rulebots.engine.sets.rewriting import put_in_order
 
@@ -20,12 +21,31 @@ _SET_TYPE = re.compile(r"\b(set|frozenset|Set|FrozenSet|AbstractSet|MutableSet)\
 _SET_OPERATORS = {"&", "|", "-", "^"}
 
 
-def order_sets_among(things: list[object]) -> None:
-    """Given all that one rule can reach. A set may be handed to any of its functions."""
-    if any(map(_gives_sets, things)):
-        for thing in things:
-            if isinstance(thing, FunctionType) and is_users(thing):
-                put_in_order(thing)
+def order_sets_among(things: list[object], drops: set[object]) -> bool:
+    """Given a rule, and then all that it can reach. A set may be handed to any of its functions.
+
+    `drops` has where other rules may leave a set for it: objects by id, and globals by name.
+    Returns whether this rule has newly added its own.
+    """
+    functions = [thing for thing in things if isinstance(thing, FunctionType) and is_users(thing)]
+    holders = {id(thing) for thing in things if access_to(thing) and not isinstance(thing, FunctionType | Globals)}
+    codes = [code for function in functions for code in codes_in(as_written(function.__code__))]
+    if not functions or (
+        drops.isdisjoint(holders)
+        and all(drops.isdisjoint(code.co_names) for code in codes)
+        and not any(map(_gives_sets, things))
+    ):
+        return False
+    for function in functions:
+        put_in_order(function)
+    is_new = id(things[0]) not in drops
+    drops.update(holders, [id(things[0])], *map(_stored_globals, codes))
+    return is_new
+
+
+@functools.lru_cache(maxsize=4096)
+def _stored_globals(code: CodeType) -> list[str]:
+    return [step.argval for step in dis.get_instructions(code) if step.opname == "STORE_GLOBAL"]
 
 
 @functools.lru_cache(maxsize=256)
@@ -33,7 +53,7 @@ def order_sets_in_members(handle_class: type) -> None:
     """What a user's system adds to `me` is compiled along with the rules."""
     reach, classes = Reach(), [cls for cls in handle_class.__mro__ if is_users(cls)]
     reach.walk(classes)
-    order_sets_among(list(reach.under(classes)))
+    order_sets_among(list(reach.under(classes)), set())
 
 
 def may_need_order(thing: object) -> bool:

@@ -35,7 +35,7 @@ def rank(item: Any) -> tuple[Any, ...]:
         return 2, item
     if isinstance(item, tuple):
         return 3, [*map(rank, item)]
-    if dataclasses.is_dataclass(type(item)) and type(item).__hash__ is not object.__hash__:
+    if dataclasses.is_dataclass(type(item)) and type(item).__dataclass_params__.eq:
         return 3, [rank(getattr(item, field.name)) for field in dataclasses.fields(item) if field.compare]
     if isinstance(item, frozenset):
         return 6, sorted(map(rank, item))

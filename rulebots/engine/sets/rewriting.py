@@ -46,7 +46,8 @@ def _is_placeholder(constant: object) -> bool:
 @functools.lru_cache(maxsize=16)
 def _copies(text: str) -> dict[CodeType, CodeType]:
     with warnings.catch_warnings(action="ignore"):  # Python gave them on import
-        trees = ast.parse(text), ast.fix_missing_locations(_Rewriter().visit(ast.parse(text)))
+        trees = ast.parse(text), ast.parse(text)
+        ast.fix_missing_locations(_Rewriter().visit(trees[1]))
         written, rewritten = (codes_in(compile(tree, "", "exec", dont_inherit=True)) for tree in trees)
         return dict(zip(written, rewritten, strict=True))
 
