@@ -7,7 +7,21 @@ from typing import Any
 from rulebots.engine.handle import Handle, Minds
 from rulebots.engine.table import Table
 
-PHASES = ("route", "move", "collide", "walls", "fly", "wear", "rank", "strike", "stats", "health", "notice", "land", "end")
+PHASES = (
+    "route",
+    "move",
+    "collide",
+    "walls",
+    "fly",
+    "wear",
+    "rank",
+    "strike",
+    "stats",
+    "health",
+    "notice",
+    "land",
+    "end",
+)
 """The order in which a tick's commands are carried out. Up to "rank", resolvers may give orders of their own."""
 
 

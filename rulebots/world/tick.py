@@ -18,7 +18,9 @@ from rulebots.systems.system import System
 from rulebots.world.compiling import Compiling
 from rulebots.world.factory import CharacterFactory
 
-ENGINE = Mechanics(Table, resolvers={"rank": rank_orders, "land": land_drafts, "end": move_on}, kernels=(group, play_ticks))
+ENGINE = Mechanics(
+    Table, resolvers={"rank": rank_orders, "land": land_drafts, "end": move_on}, kernels=(group, play_ticks)
+)
 _MOST_TICKS_A_CALL, _MOST_TURNS_A_CALL = 32, 100_000  # machine code cannot hear Ctrl-C
 
 
