@@ -30,7 +30,7 @@ APART = [".lab.plots.plot", ".rules.roaming.Place", ".turns.piece.Piece"]
 """Not exported by their packages, which must import quickly or hold rules alone."""
 HANDED_OUT = {"Ablation", "Battle", "Bundle", "Comparison", "Lost", "OpenWorld", "Tournament", "Town", "Tuning"}
 """Programs never call these classes, nor those of handles."""
-INTERNAL = {"compiles", "plots", "record", "runner", "scatter", "table"}
+INTERNAL = {"compiles", "install", "options", "python", "record", "runner", "scatter", "table"}
 """Members whose names the docs use for something else."""
 
 

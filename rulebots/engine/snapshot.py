@@ -29,7 +29,7 @@ class Snapshot:
     lists: dict[int, Rules]
     """The rule objects themselves, by the number in the `rules` column."""
     settings: Mapping[str, Mapping[str, Any]] = dataclasses.field(default_factory=dict)
-    """Of the optional systems, since a live edit can change them."""
+    """Of the systems, since a live edit can change them."""
     python: PythonSnapshot | None = None
     """What rules keep outside the tables."""
 

@@ -2,7 +2,8 @@
 
 import inspect
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
@@ -47,7 +48,7 @@ class System:
 
     world: Any
     _unheard: list[tuple[str, tuple[Any, ...]]] | None = None
-    """During a step, its events so far."""
+    """During `start` or `step`, its events so far."""
 
     def __init_subclass__(cls) -> None:
         frame = inspect.currentframe()
@@ -147,18 +148,23 @@ class System:
         return [*map(str, kernel_of(kernel).code_in(self.world.table).reasons)] if kernel else []
 
     def _play(self) -> None:
-        """Listeners hear its events once the step is whole."""
-        table, unheard = self.world.table, list[tuple[str, tuple[Any, ...]]]()
-        self._unheard = unheard
+        with self._at_work():
+            try:
+                self.declared.step(self, self.world.table)
+            except Exception as error:
+                blame(error, f"{type(self).__name__}.step", f"after tick {self.tick}")
+                raise
+
+    @contextmanager
+    def _at_work(self) -> Iterator[None]:
+        """Inside, it may assign only its data. Listeners hear its events afterwards, when the work is whole."""
+        self._unheard = unheard = list[tuple[str, tuple[Any, ...]]]()
         try:
-            self.declared.step(self, table)
-        except Exception as error:
-            blame(error, f"{type(self).__name__}.step", f"after tick {table.tick}")
-            raise
+            yield
         finally:
             self._unheard = None
         for name, arguments in unheard:
-            table.announce(name, [arguments])
+            self.world.table.announce(name, [arguments])
 
     @classmethod
     def _check_class(cls) -> None:

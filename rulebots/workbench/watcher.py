@@ -103,7 +103,7 @@ class Watcher:
 
 
 def _tables_of(scene: Path) -> list[Path]:
-    """The files that optional systems' sections name. Going by what exists, it needs no list of their keys."""
+    """The files that systems' sections name. Going by what exists, it needs no list of their keys."""
     try:
         values = [value for section in skim_scene(scene).sections.values() for value in section.values()]
     except InputError:

@@ -31,7 +31,7 @@ class Plugins(Mapping[str, System]):
     def __init__(self, wanted: Wanted | None) -> None:
         self._systems: dict[str, System] = {}
         for cls, settings in classes_of(wanted).items():
-            if cls.declared.settings:
+            if cls.declared.settings or "check" in vars(cls):
                 cls.check(settings)
             self._systems[cls.name] = cls(settings)
         self.mechanics = [system.mechanics() for system in self.values()]
@@ -73,7 +73,7 @@ class Plugins(Mapping[str, System]):
 
     def start(self) -> None:
         for system in self.values():
-            with users_code(f"{type(system).__name__} could not start"):
+            with users_code(f"{type(system).__name__} could not start"), system._at_work():
                 system.start()
 
     def revised(self, name: str, settings: Settings) -> dict[str, Any]:

@@ -124,7 +124,7 @@ def test_ctrl_c_while_the_engine_compiles_leaves_the_last_whole_tick(monkeypatch
     world = World(compile=False)
     me = world.factory.create(0, rules=[Rule.of(bool, lambda me: me.hurt(me, 1))])
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(world, "_bind", interrupt)
+        patch.setattr(world._ticker.compiling, "link", interrupt)
         world.step()
     world.step()
     assert (world.tick, me.health) == (1, 4)

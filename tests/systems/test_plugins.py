@@ -64,6 +64,7 @@ def install(tmp_path, monkeypatch):
             r'line 3\) and B \(camp.py, line 4\) both have the name "a"',
         ),
         ("class Camp(System): death = event()", r'Camp \(camp.py, line 3\): the event "death" exists'),
+        ("class Camp(System):\n  def start(self): self.log = []", r"self.log is not declared.*\(camp.py, line 4\)"),
         ("class Camp(System):\n  def start(self): 1 / 0", r"could not start: ZeroDivisionError.*\(camp.py, line 4\)"),
     ],
 )
