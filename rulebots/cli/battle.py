@@ -67,7 +67,7 @@ def fight(
                     world.step()
                 seconds += (took := time.perf_counter() - start)
                 left = _USUAL_TICKS if ticks is None else ticks - played - 1
-                if played and not leap and took * left > _WORTH_TRANSLATING:  # a first tick is no guide
+                if played and took / stride * left > _WORTH_TRANSLATING:  # a first tick is no guide
                     _translate(world, stop)
                 for watcher in after_tick:
                     watcher()
