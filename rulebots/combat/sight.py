@@ -11,7 +11,7 @@ from rulebots.combat.weapons import Fighting, WeaponColumns
 from rulebots.compiler.twins import view
 from rulebots.core.vec import Vec
 from rulebots.engine.fields import NOBODY, column, stat, value
-from rulebots.engine.kernel import kernel, service
+from rulebots.engine.kernel import service, share_of, shared_kernel
 from rulebots.engine.mechanics import Mechanics
 from rulebots.engine.space import Nearby, first_cursor, nearest, next_cursor
 
@@ -124,10 +124,10 @@ class Seeing(Fighting):
         return nearest(self._table, self._slot, teams, hint, kind, within)
 
 
-@kernel
+@shared_kernel
 def lose_track(table: SightColumns) -> None:
     """An enemy is kept even behind one's back, but not beyond sight or behind a wall."""
-    for me in range(table.count):
+    for me in share_of(table):
         enemy, x, y = table.next_enemy[me], table.next_x[me], table.next_y[me]
         if enemy != NOBODY and table.health[enemy] > 0 and table.health[me] > 0:
             lost = not _in_sight(table, me, x, y, table.next_x[enemy], table.next_y[enemy])

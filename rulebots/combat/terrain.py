@@ -10,7 +10,7 @@ from rulebots.combat.senses import checked_radius
 from rulebots.combat.weapons import Fighting, WeaponColumns
 from rulebots.core.vec import Vec
 from rulebots.engine.fields import NOBODY, column, detail, mark, value
-from rulebots.engine.kernel import kernel, service
+from rulebots.engine.kernel import kernel, service, share_of, shared_kernel
 from rulebots.engine.mechanics import Mechanics
 
 _SOONEST, _LATEST = 30, 240  # ticks for which a plan holds
@@ -154,10 +154,10 @@ def _kept_off(table: TerrainColumns, old: float, new: float, cell: int, stride: 
     return new
 
 
-@kernel
+@shared_kernel
 def stop_at_walls(table: TerrainColumns) -> None:
     """Whatever moved someone, they slide along a wall and never enter it."""
-    for me in range(table.count):
+    for me in share_of(table):
         x, y, next_x, next_y = table.x[me], table.y[me], table.next_x[me], table.next_y[me]
         step = max(abs(next_x - x), abs(next_y - y))
         if is_far_from_walls(table, x, y, 1.001 * (step + table.clearance)) or step == 0:

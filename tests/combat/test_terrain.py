@@ -37,9 +37,24 @@ def shortest(ground, goal):
     return dijkstra(coo_array((lengths, ends), (side**2, side**2)), directed=False, indices=goal)
 
 
-def walkers(seed, side, share, count):
+def labyrinth(rng, side):
+    """Corridors a cell wide, with a few loops."""
+    ground, trail = np.zeros((side, side)), [(0, 0)]
+    while trail:
+        (row, column), ground[trail[-1]] = trail[-1], 1
+        beside = [(row + 2, column), (row - 2, column), (row, column + 2), (row, column - 2)]
+        ways = [to for to in beside if min(to) >= 0 and max(to) < side and (not ground[to] or rng.random() < 0.01)]
+        if ways:
+            trail.append(to := rng.choice(ways))
+            ground[(row + to[0]) // 2, (column + to[1]) // 2] = 1
+        else:
+            trail.pop()
+    return ground
+
+
+def walkers(seed, side, share, count, longest=None):
     rng = random.Random(seed)
-    ground = random_ground(rng, side, share)
+    ground = labyrinth(rng, side) if share == "labyrinth" else random_ground(rng, side, share, longest)
     world, rules = World(size=side), [GoTo()]
     world.terrain.lay(ground)
     cells = np.flatnonzero(ground).tolist()
@@ -53,10 +68,18 @@ def walkers(seed, side, share, count):
 
 
 @pytest.mark.parametrize(
-    ("seed", "side", "share"), [(0, 12, 0.4), (1, 30, 0.3), (2, 60, 0.2), (3, 128, 0.1), (4, 128, 0.25)]
+    ("seed", "side", "share", "longest"),
+    [
+        (0, 12, 0.4, None),
+        (1, 30, 0.3, None),
+        (2, 60, 0.2, None),
+        (3, 128, 0.1, None),
+        (4, 128, 0.25, 6),
+        (5, 67, "labyrinth", None),
+    ],
 )
-def test_a_way_is_found_whenever_there_is_one_and_is_nearly_the_shortest(seed, side, share):
-    world, ground, best = walkers(seed, side, share, 150)
+def test_a_way_is_found_whenever_there_is_one_and_is_nearly_the_shortest(seed, side, share, longest):
+    world, ground, best = walkers(seed, side, share, 150, longest)
     table, walked = world.table, np.zeros(150)
     assert [me.can_reach((me.memory["x"], me.memory["y"])) for me in world.characters] == np.isfinite(best).tolist()
     for _ in range(int(12 * best[np.isfinite(best)].max()) + 10):
