@@ -1,11 +1,16 @@
-"""Telling whether a program has written to a table between ticks, by whatever way."""
+"""Telling whether a program has written to a table between ticks."""
 
 import numpy as np
 
+from rulebots.combat.character import CombatColumns
+from rulebots.engine.fields import Shape
 from rulebots.engine.state.pool import StateColumns
 
 _LARGEST = 2**14
 """Cells. A longer array of state would be slow to copy on every tick. Its setters change a draft or `table.version`."""
+_OF_ACTORS = {"rules", "choice"}
+_WITH_SETTERS = {name for name, field in CombatColumns.fields.items() if field.shape is Shape.ROWS}
+"""So do those of combat's own columns, however short."""
 
 
 class Imprint:
@@ -46,10 +51,14 @@ class Imprint:
         table = self._table
         if table.chores is not self._layout or table.count != self._count:  # made anew whenever an array is
             self._layout, self._count = table.chores, table.count
-            self._views = {
-                name: table.array(name).data
-                for name, field in table.declared.items()
-                if field.is_command or (field.saved and len(table.array(name)) <= _LARGEST)
-                if not (field.pooled or field.group == StateColumns.group)  # these move, and their setters `write`
-            }
+            self._views = {name: table.array(name).data for name in table.declared if _needs_copy(table, name)}
         return self._views
+
+
+def _needs_copy(table: StateColumns, name: str) -> bool:
+    field = table.declared[name]
+    if field.pooled or field.group == StateColumns.group:  # these move about, and are set with `table.write`
+        return False
+    if field.is_command or name in _OF_ACTORS:
+        return True
+    return field.saved and name not in _WITH_SETTERS and len(table.array(name)) <= _LARGEST

@@ -41,7 +41,11 @@ WRITES = {
     "an enemy": lambda world, me, other: me.set_enemy(other),
     "a place": lambda world, me, other: world.places.__setitem__("home", (5, 0)),
     "a command": lambda world, me, other: me.hurt(other, 1),
-    "a column": lambda world, me, other: world.table.array("speed").fill(7),
+    "a built-in stat": lambda world, me, other: setattr(me, "speed", 7),
+    "health": lambda world, me, other: setattr(me, "health", 1),
+    "a position": lambda world, me, other: setattr(me, "x", 1),
+    "a list of rules": lambda world, me, other: setattr(world.actors[me.id], "rules", []),
+    "a column": lambda world, me, other: world.table.array("stats.mana").fill(7),
 }
 
 
