@@ -9,7 +9,7 @@ import builtins
 import functools
 import struct
 from collections.abc import Callable
-from types import CodeType
+from types import CodeType, MethodType
 from typing import Any
 
 from rulebots.core.written import as_written
@@ -29,12 +29,14 @@ class Known:
         self.path, self.value = path, value
         self.owner = owner
         """What it is an attribute of."""
+        # A bound method is a new object at each look, and a translation that is taken up again must know it.
+        self._identity = path or (value if isinstance(value, MethodType) else id(value))
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Known) and (self.path or id(self.value)) == (other.path or id(other.value))
+        return isinstance(other, Known) and self._identity == other._identity
 
     def __hash__(self) -> int:
-        return hash(self.path or id(self.value))
+        return hash(self._identity)
 
     def step(self, way: str, value: object) -> "Known":
         """Something reached from this one. `way` has `{}` for this one's path."""

@@ -42,6 +42,16 @@ def stalled(afresh, monkeypatch):
     return waits
 
 
+def test_a_rule_with_typed_state_is_translated_however_short_the_slices(afresh):
+    world = load_scene("lich")
+    world.prepare(wait=False)
+    (code,) = [code for code in world.runner.compiled_rules if code.rule.name == "Serve"]
+    for _ in range(500):
+        if not code.program.is_translated:
+            code.program._work(0.0, 0.0)
+    assert code.program.module
+
+
 def test_a_battle_is_the_same_whenever_its_machine_code_arrives(stalled):
     late, never = everything(compile=True), everything(compile=True)
     never.step(120)
