@@ -62,7 +62,9 @@ class Task:
 
 
 _modules: dict[str, RuleModules] = {}
-"""The last bundle's Python files, while nothing can have changed what they hold."""
+"""The last bundle's Python files, while nothing can have changed what they hold. Their code is kept too."""
+_needs_python: set[str] = set()
+"""The bundles for which waiting on the compiler has been in vain."""
 
 
 def play(task: Task) -> list[Battle]:
@@ -80,8 +82,11 @@ def play(task: Task) -> list[Battle]:
         finally:
             world.python.reset()  # an installed package of rules is not imported afresh
         # Python can leave something in a global for the next battle to find. Compiled rules cannot.
-        if world.rule_files and world.victory is None and not world.plugins.stepping and is_all_compiled(world):
-            _modules[key] = modules
+        if world.rule_files and world.victory is None and not world.plugins.stepping and key not in _needs_python:
+            if is_all_compiled(world):
+                _modules[key] = modules
+            else:
+                _needs_python.add(key)
     return battles
 
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from rulebots.core.errors import InputError
+from rulebots.engine.machine_code import finish
 from rulebots.files.scene import build_world
 from rulebots.files.sources import needed, noting_reads
 from rulebots.lab.variant import Variant
@@ -30,9 +31,12 @@ def rehearse(variant: Variant) -> None:
 
 
 def is_all_compiled(world: World) -> bool:
-    """Whether the rules of every kind, those still to arrive too, are known by now to need no Python."""
+    """Whether the rules of every kind, those still to arrive too, need no Python. It waits to find out."""
     world.prepare(wait=False)
-    return all(rule.entry for runner in world.runners for rule in runner.compiled_rules)
+    rules = [rule for runner in world.runners for rule in runner.compiled_rules]
+    if not any(rule.reasons for rule in rules):
+        finish([runner.table for runner in world.runners])
+    return all(rule.entry for rule in rules)
 
 
 def installed_code(world: World) -> list[bytes]:
