@@ -58,7 +58,7 @@ def _explain_machine(rule: Machine, verdict: Verdict, me: Any) -> None:
         number = me.rule_state[rule._state]
     since, was, now = _take(verdict, rule._since), int(number) - 1 if number else rule._start, rule._index(me)
     arrows, states = verdict.parts[: len(rule.transitions)], verdict.parts[len(rule.transitions) :]
-    verdict.reads = {"state": states[was].name}
+    verdict.reads, verdict.settings = {"state": states[was].name}, {}
     if since is not None:
         verdict.reads["seconds in it"] = round((me.age - since) * me.dt, 2)
     if now != was:

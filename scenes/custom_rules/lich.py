@@ -119,6 +119,14 @@ class Serve(Rule[Character]):
             me.set_enemy(prey)
 
 
+class TakeTheCentre(Rule[Character]):
+    def can_execute(self, me: Character) -> bool:
+        return me.is_alive
+
+    def execute(self, me: Character) -> None:
+        me.move_towards((0, 0))
+
+
 class Charge(Rule[Character]):
     """Walk right up to the enemy."""
 

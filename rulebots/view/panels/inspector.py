@@ -35,7 +35,7 @@ def _header(controls: Controls, me: Character | None, left: int) -> Iterator[Wid
         title, remark = f"Fighter {controls.page.id}", "Not here at this tick. Rewind to see it."
     else:
         title, remark = f"{me.kind} {me.id}", team_name(controls.world, me.team)
-        health = f"{shown(me.health)} of {shown(me.max_health)}" if me.is_alive else "dead"
+        health = f"{shown(me.health, 1)} of {shown(me.max_health, 1)}" if me.is_alive else "dead"
         yield Text(health, left + ACROSS, GAP + 44, INK, 10, "right", room=100)
         yield Box(left, GAP + 55, ACROSS, 4, WELL, 0, 1)
         yield Box(left, GAP + 55, round(ACROSS * min(me.health / me.max_health, 1)), 4, team_colour(me.team), 0, 2)

@@ -63,7 +63,7 @@ def _nested(
 
     yield Strip(height, widgets)
     for place, part in enumerate(verdict.parts):
-        yield from _nested(controls, across, part, f"{path}/{place}", depth + 1, lit)
+        yield from _nested(controls, across, part, f"{path}/{place} {part.name}", depth + 1, lit)
 
 
 def _evidence(verdict: Verdict, columns: int) -> list[tuple[str, Colour]]:
