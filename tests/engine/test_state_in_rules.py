@@ -174,7 +174,8 @@ def test_a_seek_shows_the_settings_that_it_had_then():
 
 
 @pytest.mark.parametrize("hidden", [itertools.count().__next__, time.perf_counter_ns], ids=["iterator", "clock"])
-def test_a_replay_that_differs_is_refused_and_names_the_rule(hidden):
+def test_a_replay_that_differs_is_refused_and_names_the_rule(hidden, monkeypatch):
+    monkeypatch.setattr("rulebots.workbench.timeline._LONGEST_REPLAY", 999)  # or a slow tick gets a keyframe
     honest = Rule.of(lambda me: me.tick % 2, lambda me: me.hurt(me, 0.1), "Honest")
     bench = Workbench(world_of(honest, always(lambda me: me.memory.__setitem__("now", hidden()), "Sly")))
     bench.step(10)
