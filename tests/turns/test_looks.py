@@ -20,6 +20,7 @@ def test_the_window_plays_the_same_battle_but_takes_its_time(controls_for):
     assert controls.world.tick == 0
     controls.battle.speed = 16
     frames(controls, 200)
+    controls.world.step()  # the window may be in the middle of a round
     plain.step(controls.world.tick)
     assert (controls.world.digest(), controls.battle.winners) == (plain.digest(), [0])
 

@@ -180,3 +180,12 @@ def test_a_compiled_rule_that_raises_leaves_its_choice_unmade():
     with pytest.raises(ZeroDivisionError):
         world.step()
     assert (world.tick, me.x, me.memory["steps"], me.points) == (0, 1, 1, 2)
+
+
+def test_each_piece_keeps_the_settings_of_its_own_list(asked_in_python):
+    world = World(size=21, systems={"turns": {}})
+    world.factory.create(1, (0, 0), rules=[])
+    pieces = [world.factory.create(0, (x, 0), rules=[Flee(below), *default_rules()]) for x, below in ((-1, 0), (1, 9))]
+    world.prepare()
+    world.step()
+    assert ([me.x for me in pieces], asked_in_python) == ([-1, 4], [])
