@@ -23,6 +23,7 @@ from rulebots.rules import (
 )
 from rulebots.workbench.changes import Edit
 from rulebots.workbench.why import why
+from tests.regions.worlds import March, open_world
 from tests.rules.test_combinators import HOOKS, Say, story
 from tests.tools import answers
 
@@ -251,3 +252,18 @@ def test_a_mistake_in_a_scene(scene, old, new, message):
 def test_what_cannot_work_is_refused(make, message):
     with pytest.raises((TypeError, ValueError), match=message):
         make()
+
+
+def test_a_state_and_its_timer_cross_a_border(tmp_path):
+    world = open_world(tmp_path)
+    states = {"setting out": [], "marching": March(), "resting": []}
+    machine = Machine("setting out", states, [("setting out", 0, "marching"), ("marching", 1, "resting")])
+    id = world.parts[0].factory.create(0, (4.9, 0), [machine]).id
+    seen = {}
+    for _ in range(800):
+        world.step()
+        if (me := world.parts[1].characters.get(id)) is not None:
+            seen.setdefault(machine.state_of(me), me.age)
+        if "resting" in seen:
+            break
+    assert seen["marching"] < 60 and seen["resting"] == 61
