@@ -19,11 +19,20 @@ MOST_ITEMS = 256
 FIXED = (list, dict, set, frozenset)
 _PLAIN_DESCRIPTORS = (FunctionType, MethodType, staticmethod, classmethod, MemberDescriptorType, type(Vec.x))
 _NUMBER = join(INT, FLOAT)
+GLOBALS_READ: dict[tuple[str, str], str] = {}
+"""Those of our own modules that any translation has taken in, as they were then. No guard watches them."""
 
 
 def is_ours(thing: Any) -> bool:
     """Whether a class or a function is part of rulebots or of Python itself."""
     return f"{thing.__module__}.".startswith(("rulebots.", "builtins.")) and ".scenes." not in thing.__module__
+
+
+def description(thing: Any) -> str:
+    """Enough to tell, in another process, that a global has been replaced."""
+    if isinstance(thing, FunctionType):
+        return f"{thing.__code__.co_filename} {thing.__code__.co_qualname}"
+    return repr(thing) if setting_sort(thing) else type(thing).__name__
 
 
 class Outside(Builder):
@@ -131,6 +140,8 @@ class Outside(Builder):
                 return self.known(contents)  # ours may wrap the user's, which still has to be watched and checked
             return function.step(f"{{}}.__closure__[{index}].cell_contents", contents)
         if name in globals_ and not name.startswith("__"):
+            if function.path is None:
+                GLOBALS_READ.setdefault((globals_["__name__"], name), description(globals_[name]))
             return function.step(f"{{}}.__globals__[{name!r}]", globals_[name])
         if hasattr(builtins, name):
             return function.step(f"{{}}.__globals__.get({name!r}, builtins.{name})", getattr(builtins, name))

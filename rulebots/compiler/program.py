@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from rulebots.compiler import remembered
 from rulebots.compiler.guard import Guard, Known
 from rulebots.compiler.ir import Module, Symbol
 from rulebots.compiler.machine import background
@@ -45,6 +46,8 @@ class Program:
         self.address = 0
         self.entry: Callable[..., int] | None = None
         """It takes the addresses of the module's symbols and of the guard's settings, and then the arguments."""
+        if rule is None and (module := remembered.recall(function)):
+            self._take_up(module, [])
         _unfinished.append(self)
         _rest(0.0)  # so that time with nothing to compile earns nothing
 
@@ -104,6 +107,11 @@ class Program:
                 self.guard = self._translation.guard
                 return
             module, reasons = None, [Reason("what it reads keeps changing", "keep its settings to one shape")]
+        if module and self._rule is None and self.guard.is_empty:
+            remembered.remember(self._recipe[0], module)
+        self._take_up(module, reasons)
+
+    def _take_up(self, module: Module | None, reasons: list[Reason]) -> None:
         self._code = background.code_for(module) if module else None
         self.module, self.reasons, self._translation = module, reasons, None
         self._recipe, self._rule = (None, [], 0), None  # the rule's world may now be freed
@@ -150,3 +158,4 @@ def hand_over() -> None:
             with _lock:
                 program._work(deadline, 0.0)
     background.leave()
+    remembered.save()

@@ -115,3 +115,29 @@ def test_a_worker_that_is_killed_is_replaced(folder):
     background._worker.process.kill()
     next(folder.iterdir()).unlink()
     assert doubled() == 42
+
+
+LEAVING = """
+import functools
+from rulebots.compiler import remembered
+from rulebots.compiler.program import Program
+from rulebots.engine import orders
+from rulebots.engine.native_table import table_type
+{change}
+program = Program(orders.move_on.kernel.body, [table_type(orders.Table)], 10)
+print(program.is_translated, end=" ")
+program.translate()
+print(program.module.entry.name)
+"""
+
+
+@pytest.mark.parametrize(
+    "change", ["orders.THIN = 64", "remembered._stamp = functools.cache(lambda: bytes(32))"], ids=["global", "file"]
+)
+def test_a_kernel_is_translated_again_only_after_a_change(folder, change):
+    def run(change=""):
+        return start(folder, LEAVING.format(change=change)).communicate()[0].split()
+
+    first, second, changed = run(), run(), run(change)
+    assert (first[0], second[0], changed[0]) == ("False", "True", "False")
+    assert first[1] == second[1] == run()[1]
