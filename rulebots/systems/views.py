@@ -1,9 +1,10 @@
 """A system's data as rules and a compiled step see it. These are plain functions of the table, so they compile."""
 
 from collections.abc import Callable, Iterator, Mapping
+from types import FunctionType
 from typing import Any
 
-from rulebots.compiler.twins import fail, view
+from rulebots.compiler.twins import compiled_as, fail, view
 from rulebots.core.vec import Vec
 from rulebots.engine.fields import Cells
 from rulebots.engine.handle import Handle
@@ -104,12 +105,22 @@ def setting_cell(system: str, name: str) -> str:
 def rule_view(system: str, data: Mapping[str, Data], settings: Mapping[str, Setting]) -> property:
     """The member of `me` that has a system's name."""
     members = _settings(system, settings) | {name: _member(system, each, False) for name, each in data.items()}
+    members = {name: _named(member, system, name) for name, member in members.items()}
     cls = view(type(system, (_OfFighter,), {"__slots__": (), "__module__": __name__, **members}))
 
     def get(me: Handle) -> Any:
         return cls(me._table, me)
 
-    return property(get)
+    return property(_named(get, Handle.__name__, system))
+
+
+def _named(member: Any, owner: str, name: str) -> Any:
+    """As if it were written in its class, which is how `why` knows a member. The compiler reads the original."""
+    if isinstance(member, property):
+        return member.getter(_named(member.fget, owner, name))
+    code = member.__code__.replace(co_name=name, co_qualname=f"{owner}.{name}")
+    compiled_as(copy := FunctionType(code, member.__globals__, closure=member.__closure__))(member)
+    return copy
 
 
 def step_view(system: str, data: Mapping[str, Data], settings: Mapping[str, Setting]) -> Callable[[Any], Any]:
