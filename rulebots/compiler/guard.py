@@ -29,7 +29,7 @@ class Known:
         self.path, self.value = path, value
         self.owner = owner
         """What it is an attribute of."""
-        # A bound method is a new object at each look, and a translation that is taken up again must know it.
+        # A bound method is a new object at each look, and what was translated for it must be found again.
         self._identity = path or (value if isinstance(value, MethodType) else id(value))
 
     def __eq__(self, other: object) -> bool:

@@ -7,7 +7,8 @@ import math
 import sys
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from rulebots.compiler import remembered
@@ -15,7 +16,8 @@ from rulebots.compiler.guard import Guard, Known
 from rulebots.compiler.ir import Module, Symbol
 from rulebots.compiler.machine import background
 from rulebots.compiler.refusal import Reason
-from rulebots.compiler.translate import OutOfTime, Translation
+from rulebots.compiler.slices import Sliced
+from rulebots.compiler.translate import Translation
 from rulebots.compiler.types import Static, Type
 
 SLICE = 0.003
@@ -28,6 +30,7 @@ _C_TYPES = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
 _lock = threading.RLock()
 _unfinished: "collections.deque[Program]" = collections.deque(maxlen=100)
 _rests_until = 0.0
+_under_way: "tuple[Program, Sliced] | None" = None  # only one at a time, so that no threads pile up
 
 
 class Program:
@@ -36,10 +39,9 @@ class Program:
     def __init__(self, function: object, parameters: Sequence[Type], budget: int, rule: object = None) -> None:
         self._rule, self._kinds = rule, [kind for parameter in parameters for kind in parameter.kinds]
         self._recipe = function, [*([Static(Known("rule", rule))] if rule is not None else []), *parameters], budget
-        self._translation: Translation | None = Translation(*self._recipe)
-        self._tries = 0
+        self.is_translated = False
         self._code: background.Code | None = None
-        self.guard: Guard = self._translation.guard
+        self.guard = Guard()
         self.module: Module | None = None
         self.reasons: list[Reason] = []
         """Why it stays in Python."""
@@ -50,10 +52,6 @@ class Program:
             self._take_up(module, [])
         _unfinished.append(self)
         _rest(0.0)  # so that time with nothing to compile earns nothing
-
-    @property
-    def is_translated(self) -> bool:
-        return self._translation is None
 
     @property
     def is_settled(self) -> bool:
@@ -88,32 +86,42 @@ class Program:
                 self._work(math.inf, 0.1)
 
     def _work(self, deadline: float, patience: float) -> None:
-        try:
-            if self._translation:
-                self._translate(self._translation, deadline)
+        global _under_way
+        if not self.is_translated:
+            if deadline == math.inf and not (_under_way and _under_way[0] is self):
+                self._translate()
+            else:
+                try:
+                    _under_way = _under_way or (self, Sliced(self._translate))
+                except RuntimeError:  # no thread may start while Python is exiting
+                    self._translate()
+                if _under_way and _under_way[1].run(deadline):
+                    _under_way = None
+        with self._failures():
             if self._code and not self.entry and self._code.is_settled(patience):
                 self._take(self._code)
-        except OutOfTime:
-            pass
+
+    def _translate(self, pause: Callable[[], None] = lambda: None) -> None:
+        with self._failures():
+            for _ in range(_MOST_TRIES):
+                translation = Translation(*self._recipe, pause)
+                module, self.guard = translation.finish(), translation.guard
+                if module and self._rule is None and self.guard.is_empty:
+                    remembered.remember(self._recipe[0], module)
+                if not module or self.guard.read(self._rule) is not None:  # or else it has changed meanwhile
+                    return self._take_up(module, translation.reasons)
+            self._take_up(None, [Reason("what it reads keeps changing", "keep its settings to one shape")])
+
+    @contextmanager
+    def _failures(self) -> Iterator[None]:
+        try:
+            yield
         except Exception as error:  # a fault of the compiler's must not end a battle
             self._fail(f"{type(error).__name__}: {error}")
 
-    def _translate(self, translation: Translation, deadline: float) -> None:
-        module, reasons = translation.finish(deadline), translation.reasons
-        if module and self.guard.read(self._rule) is None:  # it has changed meanwhile
-            self._tries += 1
-            if self._tries < _MOST_TRIES:
-                self._translation = Translation(*self._recipe)
-                self.guard = self._translation.guard
-                return
-            module, reasons = None, [Reason("what it reads keeps changing", "keep its settings to one shape")]
-        if module and self._rule is None and self.guard.is_empty:
-            remembered.remember(self._recipe[0], module)
-        self._take_up(module, reasons)
-
     def _take_up(self, module: Module | None, reasons: list[Reason]) -> None:
         self._code = background.code_for(module) if module else None
-        self.module, self.reasons, self._translation = module, reasons, None
+        self.module, self.reasons, self.is_translated = module, reasons, True
         self._recipe, self._rule = (None, [], 0), None  # the rule's world may now be freed
 
     def _take(self, code: background.Code) -> None:
@@ -125,7 +133,7 @@ class Program:
 
     def _fail(self, failure: str) -> None:
         self.reasons = [Reason(f"the compiler failed: {failure.strip().splitlines()[0]}", "please report this")]
-        self._translation = None
+        self.is_translated = True
 
 
 def _rest(seconds: float) -> None:
@@ -152,9 +160,11 @@ def hand_over() -> None:
     """Give the worker what a short run did not get to, so that the next run finds it in the cache."""
     deadline = time.perf_counter() + _ON_EXIT
     while _unfinished and time.perf_counter() < deadline:
-        program = _unfinished.popleft()
+        program = _unfinished[0]
         is_likely_cached = program._rule is None and background.is_warm()  # kernels come together, and are not edited
-        if not (program.is_translated or is_likely_cached):
+        if program.is_translated or is_likely_cached:
+            _unfinished.popleft()
+        else:
             with _lock:
                 program._work(deadline, 0.0)
     background.leave()

@@ -4,8 +4,7 @@ Each routine is translated once for each set of argument types. What comes of ou
 translations, so a new rule costs little more than its own lines.
 """
 
-import time
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from types import GeneratorType
 from typing import NamedTuple
@@ -20,13 +19,9 @@ from rulebots.compiler.routine import Routine
 from rulebots.compiler.statements import Statements
 from rulebots.compiler.types import BOOL, INT, NONE, UNKNOWN, Box, Record, Type, Value
 
-__all__ = ["OutOfTime", "Translation", "library"]
+__all__ = ["Translation", "library"]
 
 _DEEPEST_CALLS, _MOST_TRIES, _MOST_FUNCTIONS = 60, 40, 5000
-
-
-class OutOfTime(Exception):
-    """The translation should be taken up again later. The functions that it has finished are kept."""
 
 
 class _Translated(NamedTuple):
@@ -42,18 +37,18 @@ _SHARED: dict[Hashable, _Translated] = {}
 
 
 class Translation:
-    def __init__(self, function: object, parameters: Sequence[Type], budget: int) -> None:
+    def __init__(self, function: object, parameters: Sequence[Type], budget: int, pause: Callable[[], None]) -> None:
+        """`pause` is called often, and may take as long as it likes."""
         self.guard, self.heap = Guard(), Heap()
         self.reasons: list[Reason] = []
         self._function, self._parameters, self._budget = function, parameters, budget
         self._own: dict[Hashable, _Translated] = {}
         self._guesses: dict[Hashable, Guesses] = {}
         self._calling: list[Hashable] = []
-        self._tries, self._deadline, self._has_progressed = 0, 0.0, False
+        self._tries, self._pause = 0, pause
 
-    def finish(self, deadline: float) -> ir.Module | None:
-        """The module, or None if there are `reasons`. Past the deadline, on `time.perf_counter`, raises OutOfTime."""
-        self._deadline, self._has_progressed, self._calling = deadline, False, []
+    def finish(self) -> ir.Module | None:
+        """The module, or None if there are `reasons`."""
         try:
             entry = self._entry()
             while self.heap.is_outdated:
@@ -83,12 +78,11 @@ class Translation:
         return ir.Function("entry", builder.blocks, (int,))
 
     def translated(self, routine: Routine, types: dict[str, Type], origin: Hashable) -> _Translated:
+        self._pause()
         key = routine, *types.items()
         own_key = key, origin if routine.is_portable else None
         if found := _SHARED.get(key) or self._own.get(key) or self._own.get(own_key):
             return found
-        if self._has_progressed and time.perf_counter() > self._deadline:
-            raise OutOfTime
         if key in self._calling or len(self._calling) > _DEEPEST_CALLS:
             raise Refusal(f"leads to {routine.name}, which calls itself", "use a loop")
         if len(self._own) > _MOST_FUNCTIONS:
@@ -102,7 +96,6 @@ class Translation:
             _SHARED[key] = result
         else:
             self._own[own_key if result.makes_containers else key] = result
-        self._has_progressed = True
         return result
 
     def _translate(self, routine: Routine, types: dict[str, Type], origin: Hashable, guesses: Guesses) -> _Translated:

@@ -1,7 +1,7 @@
 """Noticing a change to any of thousands of rule objects, without looking at each of them on every tick."""
 
 import weakref
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from enum import Enum
 from typing import Any
 
@@ -19,9 +19,9 @@ class Followers:
     """
 
     def __init__(self) -> None:
-        self._known: dict[CompiledRule, tuple[object, Hashable]] = {}
+        self._known: dict[CompiledRule, tuple[object, object]] = {}
         """The program of each, and how it is built."""
-        self._looked_at: dict[Hashable, CompiledRule] = {}
+        self._looked_at: dict[object, CompiledRule] = {}
         self._changed: set[CompiledRule] = set()
         self._is_outdated = False
 
@@ -61,7 +61,7 @@ class _Listener:
         return bool(followers and rule)
 
 
-def _build_of(thing: object, depth: int = 0) -> Hashable | None:
+def _build_of(thing: object, depth: int = 0) -> object:
     """Its classes and the names of its attributes, or None if it holds something that could change unheard."""
     if thing is None or setting_sort(thing) or isinstance(thing, Enum):
         return "setting"

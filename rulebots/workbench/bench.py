@@ -115,7 +115,7 @@ class Workbench:
         """Of the selected fighter, if it is there."""
         me = self.world.characters.get(self.selected)
         if me is None or self._timeline.is_meddled():
-            return me and why(self.world, me)
+            return None if me is None else why(self.world, me)
         if not self._explained or self._explained[:2] != (me.id, self._timeline.moment):  # a window asks every frame
             explanation = why(self.world, me)
             self._timeline.settle()

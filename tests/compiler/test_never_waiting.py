@@ -42,14 +42,20 @@ def stalled(afresh, monkeypatch):
     return waits
 
 
-def test_a_rule_with_typed_state_is_translated_however_short_the_slices(afresh):
-    world = load_scene("lich")
-    world.prepare(wait=False)
-    (code,) = [code for code in world.runner.compiled_rules if code.rule.name == "Serve"]
-    for _ in range(500):
-        if not code.program.is_translated:
-            code.program._work(0.0, 0.0)
-    assert code.program.module
+def test_slices_give_the_same_translation_as_one_go(stalled):
+    def serve():
+        machine_code._programs.cache_clear()
+        world = load_scene("lich")
+        world.prepare(wait=False)
+        return next(code.program for code in world.runner.compiled_rules if code.rule.name == "Serve")
+
+    whole, sliced, slices = serve(), serve(), 0
+    whole.translate()
+    while not sliced.is_translated:
+        sliced._work(0.0, 0.0)
+        slices += 1
+    assert slices > 20
+    assert sliced.module.entry.name == whole.module.entry.name
 
 
 def test_a_battle_is_the_same_whenever_its_machine_code_arrives(stalled):
