@@ -24,7 +24,7 @@ _NOTHING = 1e-9  # so that ten blows of 0.1 kill someone with 1 health
 
 
 class HealthColumns(StatColumns, Space):
-    team = column(int)
+    team = column(int, bits=32)
     fielded = value(int, saved=True)
     """The bit of every team that has had a fighter."""
     health = column(float)

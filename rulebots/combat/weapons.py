@@ -26,7 +26,7 @@ class WeaponColumns(MovementColumns):
     next_enemy = draft("enemy", int)
     ready_at = moment()
     struck_at = moment(NEVER)
-    striking = mark()
+    striking = mark(bits=8)
 
 
 class Fighting(Sensing):

@@ -63,6 +63,7 @@ class Columns:
                 delattr(cls, name)  # a class attribute of the same name would slow every read
         cls.fields = {name: f for base in reversed(cls.__mro__[1:]) for name, f in vars(base).get("fields", {}).items()}
         cls.fields |= own
+        cls.fields |= {name: replace(f, bits=cls.fields[f.lands_in].bits) for name, f in own.items() if f.lands_in}
 
 
 def _value_property(cell: str) -> property:
@@ -76,7 +77,7 @@ class Storage(Columns):
     count = value(int)
     """Rows in use, with those that are gone but not yet squeezed out."""
     chores = scratch(int, lambda rows: 0)
-    """What to do when a tick ends, in threes: a column, the column that it lands in or 0, and a blank or KEEP."""
+    """What to do when a tick ends, in fours: a column, the one that it lands in or 0, a blank or KEEP, a cell's bytes."""
     chore_count = value(int)
 
     KEEP: ClassVar[int] = 2**62
@@ -202,11 +203,13 @@ class Storage(Columns):
 
     def resize(self, lengths: dict[str, int]) -> None:
         """Make arrays at least this long, keeping what they hold."""
-        short = {name: old for name, length in lengths.items() if length > len(old := self._arrays[name])}
-        for name, old in short.items():
-            self._allocate(name, lengths[name])[: len(old)] = old
-        if short:
-            self._link()
+        if short := [name for name, length in lengths.items() if length > len(self._arrays[name])]:
+            try:
+                for name in short:  # one at a time, so that each old array is freed before the next is made
+                    old = self._arrays[name]
+                    self._allocate(name, lengths[name])[: len(old)] = old
+            finally:
+                self._link()
 
     def _length(self, field: Field) -> int:
         return field.length(self.capacity) if field.length else self.capacity
@@ -221,7 +224,7 @@ class Storage(Columns):
 
     def _allocate(self, name: str, length: int) -> Array:
         field = self.declared[name]
-        array = self._store(name, np.zeros(length, np.float64 if field.kind is float else np.int64))
+        array = self._store(name, np.zeros(length, field.dtype))
         if field.blank:
             array.fill(field.blank)
         if "." not in name:
@@ -243,7 +246,12 @@ class Storage(Columns):
             if columns or getattr(self, family) or family not in self._arrays:
                 self._link_family(family, columns)
         chores = [
-            (self._addresses[name], self._addresses.get(f.lands_in or "", 0), int(f.blank) if f.wiped else self.KEEP)
+            (
+                self._addresses[name],
+                self._addresses.get(f.lands_in or "", 0),
+                int(f.blank) if f.wiped else self.KEEP,
+                f.bits // 8,
+            )
             for name, f in self.declared.items()
             if f.lands_in or f.wiped
         ]

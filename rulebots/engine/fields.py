@@ -1,4 +1,4 @@
-"""How a table class declares its arrays. Every cell is a float64 or an int64."""
+"""How a table class declares its arrays. A cell is a float64, or an int of 64 bits unless it says fewer."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -29,6 +29,8 @@ class Field:
     shape: Shape
     kind: type
     blank: float = 0
+    bits: int = 64
+    """Fewer save memory, for flags and for indices that have a limit. A snapshot has 64 whatever this says."""
     saved: bool = False
     """Whether it is state. The rest is the tick's working memory, or can be worked out again."""
     hashed: bool = True
@@ -58,14 +60,18 @@ class Field:
     """Whether its cells say where runs of words begin in the table's pool, which may move them."""
 
     @property
+    def dtype(self) -> str:
+        return "float64" if self.kind is float else f"int{self.bits}"
+
+    @property
     def is_command(self) -> bool:
         """Whether it holds what has been asked for in the coming tick."""
         return bool(self.wiped or self.lands_in or self.details) and not self.pooled
 
 
-def column(kind: type[N], blank: float = 0, *, hashed: bool = True, local: bool = False) -> Cells[N]:
+def column(kind: type[N], blank: float = 0, *, hashed: bool = True, local: bool = False, bits: int = 64) -> Cells[N]:
     """State with a cell for each row."""
-    return _declare(Shape.ROWS, kind, blank, saved=True, hashed=hashed, local=local)  # type: ignore[no-any-return]
+    return _declare(Shape.ROWS, kind, blank, bits, saved=True, hashed=hashed, local=local)  # type: ignore[no-any-return]
 
 
 def moment(blank: int = 0) -> Cells[int]:
@@ -80,7 +86,7 @@ def stat(default: float = 0) -> Cells[float]:
 
 def reference() -> Cells[int]:
     """A column that points at other rows, and follows them when they move."""
-    return _declare(Shape.ROWS, int, NOBODY, saved=True, refers=True)  # type: ignore[no-any-return]
+    return _declare(Shape.ROWS, int, NOBODY, 32, saved=True, refers=True)  # type: ignore[no-any-return]
 
 
 def draft(of: str, kind: type[N]) -> Cells[N]:
@@ -88,10 +94,12 @@ def draft(of: str, kind: type[N]) -> Cells[N]:
     return _declare(Shape.ROWS, kind, lands_in=of)  # type: ignore[no-any-return]
 
 
-def mark(blank: int = 0, lands_in: str | None = None, *, refers: bool = False, below: str | None = None) -> Cells[int]:
+def mark(
+    blank: int = 0, lands_in: str | None = None, *, refers: bool = False, below: str | None = None, bits: int = 64
+) -> Cells[int]:
     """A cell for each row that lasts one tick."""
     details = {"lands_in": lands_in, "refers": refers, "below": below}
-    return _declare(Shape.ROWS, int, blank, wiped=True, **details)  # type: ignore[no-any-return]
+    return _declare(Shape.ROWS, int, blank, bits, wiped=True, **details)  # type: ignore[no-any-return]
 
 
 def detail(of: str) -> Cells[float]:
@@ -130,9 +138,11 @@ def value(kind: type[N], *, saved: bool = False, private: bool = False) -> N:
     return _declare(Shape.VALUE, kind, saved=saved, private=private, length=lambda rows: 1)  # type: ignore[no-any-return]
 
 
-def scratch(kind: type[N], length: Callable[[int], int] = lambda rows: rows, *, private: bool = False) -> Cells[N]:
+def scratch(
+    kind: type[N], length: Callable[[int], int] = lambda rows: rows, *, private: bool = False, bits: int = 64
+) -> Cells[N]:
     """Working memory, whose length follows from how many rows the table has room for."""
-    return _declare(Shape.ARRAY, kind, length=length, private=private)  # type: ignore[no-any-return]
+    return _declare(Shape.ARRAY, kind, bits=bits, length=length, private=private)  # type: ignore[no-any-return]
 
 
 def _declare(*arguments: Any, **keywords: Any) -> Any:

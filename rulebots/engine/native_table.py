@@ -91,9 +91,10 @@ class _Table:
     def put(builder: Any, table: Value, cells: Value, slot: Value, number: Value) -> None:
         def put(cells: Value) -> None:
             address, index = _place(builder, cells, slot)
-            cell = builder.emit(int, "add", address, builder.emit(int, "mul", index.operand, 8))
-            bits = builder.emit(int, "load", address, index.operand, detail=_detail(cells).group)
-            builder.call_library(_note_undo, table, numbers.of(cell), numbers.of(bits))
+            group, bits = _detail(cells).group, _detail(cells).field.bits
+            cell = builder.emit(int, "add", address, builder.emit(int, "mul", index.operand, bits // 8))
+            before = builder.emit(int, "load", address, index.operand, bits, detail=group)
+            builder.call_library(_note_undo, table, *map(numbers.of, (cell, bits // 8, before)))
             builder.special(cells, "__setitem__", index, number)
 
         builder.split(cells, put)
@@ -108,11 +109,12 @@ class _Table:
         return text_of_code(code)
 
 
-def _note_undo(table: Table, cell: int, bits: int) -> None:
+def _note_undo(table: Table, cell: int, size: int, before: int) -> None:
+    """The size is noted too, since the bytes next to a narrow cell may be another thread's."""
     undos = table.undos
     if undos == UNDO_LIMIT:
         raise HandBack
-    table.undo_log[2 * undos], table.undo_log[2 * undos + 1], table.undos = cell, bits, undos + 1
+    table.undo_log[2 * undos], table.undo_log[2 * undos + 1], table.undos = 16 * cell + size, before, undos + 1
 
 
 def _place(builder: Operators, cells: Value, index: Value) -> tuple[Operand, Value]:
@@ -131,12 +133,16 @@ class _Cells:
     @primitive
     def __getitem__(builder: Any, cells: Value, index: Value) -> Value:
         array, (address, index) = _detail(cells), _place(builder, cells, index)
-        return numbers.of(builder.emit(array.field.kind, "load", address, index.operand, detail=array.group))
+        return numbers.of(
+            builder.emit(array.field.kind, "load", address, index.operand, array.field.bits, detail=array.group)
+        )
 
     @primitive
     def __setitem__(builder: Any, cells: Value, index: Value, value: Value) -> None:
         array, (address, index) = _detail(cells), _place(builder, cells, index)
-        builder.do("store", address, index.operand, _as_cell(builder, array, value), detail=array.group)
+        builder.do(
+            "store", address, index.operand, _as_cell(builder, array, value), array.field.bits, detail=array.group
+        )
 
 
 class _Family:
@@ -167,15 +173,15 @@ def use_settings(builder: Operators, address: Value) -> Value:
     return numbers.of(before)
 
 
-def copy_words(source: int, destination: int, count: int) -> None:
+def copy_bytes(source: int, destination: int, count: int) -> None:
     """Copy between two columns that are given by address."""
-    ctypes.memmove(destination, source, 8 * count)
+    ctypes.memmove(destination, source, count)
 
 
-def fill_words(destination: int, blank: int, count: int) -> None:
+def fill_bytes(destination: int, blank: int, count: int) -> None:
     """Fill a column that is given by address with 0 or -1, whose bytes are all alike."""
-    ctypes.memset(destination, blank, 8 * count)
+    ctypes.memset(destination, blank, count)
 
 
-compiled_as(copy_words)(primitive(lambda builder, *values: builder.do("copy", *(each.operand for each in values))))
-compiled_as(fill_words)(primitive(lambda builder, *values: builder.do("fill", *(each.operand for each in values))))
+compiled_as(copy_bytes)(primitive(lambda builder, *values: builder.do("copy", *(each.operand for each in values))))
+compiled_as(fill_bytes)(primitive(lambda builder, *values: builder.do("fill", *(each.operand for each in values))))

@@ -3,7 +3,7 @@
 import zlib
 
 from rulebots.engine.kernel import kernel, share_of, shared_kernel
-from rulebots.engine.native_table import copy_words, fill_words
+from rulebots.engine.native_table import copy_bytes, fill_bytes
 from rulebots.engine.table import THIN, Table
 
 
@@ -66,11 +66,12 @@ def land_drafts(table: Table) -> None:
 
 def land(table: Table, first: int, end: int) -> None:
     """Put these rows' drafts into effect, and wipe their marks."""
-    for chore in range(0, 3 * table.chore_count, 3):
+    for chore in range(0, 4 * table.chore_count, 4):
+        start, size = first * table.chores[chore + 3], (end - first) * table.chores[chore + 3]
         if table.chores[chore + 1]:
-            copy_words(table.chores[chore] + 8 * first, table.chores[chore + 1] + 8 * first, end - first)
+            copy_bytes(table.chores[chore] + start, table.chores[chore + 1] + start, size)
         if table.chores[chore + 2] != _KEEP:
-            fill_words(table.chores[chore] + 8 * first, table.chores[chore + 2], end - first)
+            fill_bytes(table.chores[chore] + start, table.chores[chore + 2], size)
 
 
 @kernel
@@ -97,9 +98,10 @@ def move_on(table: Table) -> bool:
 
 def forget_row(table: Table, slot: int) -> None:
     """Do what `Table.forget_tick` does, where only one row has decided anything."""
-    for chore in range(0, 3 * table.chore_count, 3):
+    for chore in range(0, 4 * table.chore_count, 4):
+        size = table.chores[chore + 3]
         if table.chores[chore + 2] != _KEEP:
-            fill_words(table.chores[chore] + 8 * slot, table.chores[chore + 2], 1)
+            fill_bytes(table.chores[chore] + size * slot, table.chores[chore + 2], size)
         else:
-            copy_words(table.chores[chore + 1] + 8 * slot, table.chores[chore] + 8 * slot, 1)
+            copy_bytes(table.chores[chore + 1] + size * slot, table.chores[chore] + size * slot, size)
     table.orders = 0

@@ -110,7 +110,8 @@ def write_plan(table: Table, batches: list[Batch]) -> None:
 def undo(log: Cells[int], count: int) -> None:
     """Put back what machine code wrote for the actor at which it gave up."""
     for entry in reversed(range(count)):
-        ctypes.c_int64.from_address(log[2 * entry]).value = log[2 * entry + 1]
+        address, size = divmod(log[2 * entry], 16)
+        getattr(ctypes, f"c_int{8 * size}").from_address(address).value = log[2 * entry + 1]
 
 
 def copy_plan(table: Table, lane: Lane) -> None:

@@ -58,7 +58,7 @@ def _state(table: StateColumns) -> dict[str, Array]:
         if field.saved:
             cells = table.array(name)[: field.used(table) if field.used else None]
             cells = cells[present] if field.shape is Shape.ROWS else cells.copy()
-            arrays[name] = ids[cells] if field.refers else cells
+            arrays[name] = ids[cells] if field.refers else cells.astype(field.kind, copy=False)
     table.pack_pool(arrays)
     return arrays
 

@@ -45,16 +45,16 @@ class Space(Table):
     left = value(float, private=True)
     bottom = value(float, private=True)
     scale = value(float, private=True)
-    cell_of = scratch(int, private=True)
-    by_cell = scratch(int, private=True)
-    cell_start = scratch(int, lambda rows: _cells(rows) + 2, private=True)
+    cell_of = scratch(int, private=True, bits=32)
+    by_cell = scratch(int, private=True, bits=32)
+    cell_start = scratch(int, lambda rows: _cells(rows) + 2, private=True, bits=32)
     badges = scratch(int, lambda rows: 2 * _cells(rows) + 4 * _LEVELS, private=True)
     """All the badges under each node, level after level."""
     level_start = scratch(int, lambda rows: _LEVELS, private=True)
     stack = scratch(int, lambda rows: 4 * _LEVELS, private=True)
     memo_ints = scratch(int, lambda rows: 5 * _MEMOS, private=True)
     memo_floats = scratch(float, lambda rows: 3 * _MEMOS, private=True)
-    listed = scratch(int, private=True)
+    listed = scratch(int, private=True, bits=32)
 
     # The rows as the index has them.
     indexed_count = value(int, private=True)

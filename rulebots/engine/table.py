@@ -20,7 +20,7 @@ ORDER_FIELDS = ("order_what", "order_source", "order_target", "order_key", "orde
 
 
 def _orders(rows: int) -> int:
-    return rows + 64  # a first guess; `make_room` adds more
+    return min(rows, rows // 32 + 4096) + 64  # a first guess; `make_room` adds more
 
 
 class Table(Storage):
@@ -40,17 +40,17 @@ class Table(Storage):
 
     id = column(int)
     born = column(int)
-    present = column(int)
-    kind = column(int)
+    present = column(int, bits=8)
+    kind = column(int, bits=32)
     kind_codes = scratch(int, lambda rows: MAX_KINDS)
     kind_count = value(int)
 
-    rules = column(int, hashed=False)
+    rules = column(int, hashed=False, bits=32)
     """The number of each row's rule list."""
-    choice = column(int, NOBODY)
+    choice = column(int, NOBODY, bits=16)
     """The place in that list of the rule chosen last."""
     next_choice = mark(NOBODY, lands_in="choice")
-    switched = mark()
+    switched = mark(bits=8)
     """Whether the last rule's `on_exit` has been called this tick."""
     draws = mark()
 
@@ -60,16 +60,16 @@ class Table(Storage):
     """Whether a program has given commands since `hold_commands`."""
     order_room = value(int, private=True)
     order_what = scratch(int, _orders, private=True)
-    order_source = scratch(int, _orders, private=True)
-    order_target = scratch(int, _orders, private=True)
+    order_source = scratch(int, _orders, private=True, bits=32)
+    order_target = scratch(int, _orders, private=True, bits=32)
     order_key = scratch(int, _orders, private=True)
     order_amount = scratch(float, _orders, private=True)
-    order_rank = scratch(int, _orders)
+    order_rank = scratch(int, _orders, bits=32)
 
     # The runner's working memory.
     regroup = value(int)
     """Not 0 if the queue is out of date, and THIN if only because rows have gone."""
-    queue = scratch(int, lambda rows: 2 * rows, private=True)
+    queue = scratch(int, lambda rows: 2 * rows, private=True, bits=32)
     starts = scratch(int, lambda rows: 8, private=True)
     group_of = scratch(int, lambda rows: 8)
     """For each list, the group that it is run in."""
@@ -200,7 +200,7 @@ class Table(Storage):
         """Lengthen the list of orders. Compiled code hands back instead."""
         if self.orders >= MAX_COMMANDS:
             raise RuleError(f"more than {MAX_COMMANDS:,} commands were given in one tick")
-        self.resize(dict.fromkeys(ORDER_FIELDS, min(4 * self.orders, MAX_COMMANDS)))
+        self.resize(dict.fromkeys(ORDER_FIELDS, min(2 * self.orders, MAX_COMMANDS)))
 
     def announce(self, event: str, cases: Iterable[tuple[Any, ...]]) -> None:
         if cases and event in self.listeners:

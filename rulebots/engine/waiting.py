@@ -39,7 +39,7 @@ def capture(table: Table) -> dict[str, Array]:
         if name in table.declared:
             differs = table.array(name) != (table.array(field.lands_in) if field.lands_in else field.blank)
             if np.count_nonzero(differs):
-                given[name] = table.array(name)
+                given[name] = table.array(name).astype(field.kind, copy=False)
                 given |= {detail: np.where(differs, table.array(detail), 0) for detail in details}
     if not (given or table.orders):
         return {}

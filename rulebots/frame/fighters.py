@@ -71,7 +71,7 @@ class FighterCopy:
 
     def __init__(self, table: Any, numbers: Array) -> None:
         count, columns = table.count, _cells_of(table)
-        self._numbers, self._formats = numbers, [cells.format for cells in columns]
+        self._numbers, self._count, self._formats = numbers, count, [cells.format for cells in columns]
         self._block = bytearray().join([cells[:count] for cells in columns])
 
     def read(self) -> Fighters:
@@ -79,11 +79,14 @@ class FighterCopy:
 
     @cached_property
     def _sorted(self) -> Fighters:
-        block = np.frombuffer(self._block, np.int64).reshape(len(self._formats), -1)
+        block, start = [], 0
+        for sort in self._formats:
+            block.append(np.frombuffer(self._block, sort, self._count, start))
+            start += block[-1].nbytes
         if not block[-1].all():
             rows = np.flatnonzero(block[-1])
             for column in block:
                 column[: len(rows)] = column[rows]
-            block = block[:, : len(rows)]
-        *columns, lists, choice, present = map(np.ndarray.view, block, self._formats)
+            block = [column[: len(rows)] for column in block]
+        *columns, lists, choice, present = block
         return Fighters._make([*columns, rules_of(self._numbers, lists, choice, present), np.ones(len(present))])

@@ -49,7 +49,8 @@ def pack(world: World, slots: Array) -> Travellers:
     if (key := (type(table), *table.declared)) not in _manifests:
         _manifests[key] = Manifest(table.declared)
     manifest = _manifests[key]
-    words = np.frombuffer(bytearray().join([table.array(name)[slots].data for name in manifest.fields]), np.int64)
+    columns = [table.array(name)[slots].astype(field.kind, copy=False).data for name, field in manifest.fields.items()]
+    words = np.frombuffer(bytearray().join(columns), np.int64)
     group = Travellers(world, manifest, words.reshape(-1, len(slots)))
     ids = np.append(np.where(table.array("present"), table.array("id"), NOBODY), NOBODY)
     for name in manifest.references:

@@ -108,7 +108,7 @@ class Array:
         """A copy of the first so many values, with more room."""
         width = builder.heap.width(_slot(array))
         address = allocate(builder, builder.emit(int, "mul exactly", room.operand, width))
-        builder.do("copy", array.operand, address, builder.emit(int, "mul", used.operand, width))
+        builder.do("copy", array.operand, address, builder.emit(int, "mul", used.operand, 8 * width))
         return Value(array.type, (address,))
 
 

@@ -160,7 +160,7 @@ class _Writer:
         elif op == "set":
             self.line(f"store {self.typed(operands[0])}, ptr {self._variable(detail)}, {self._aliasing('variable')}")
         elif op == "store":
-            self.line(f"store {self.typed(operands[2])}, ptr {self._cell(*operands[:2])}, {self._aliasing(detail)}")
+            self._store(detail, *operands)
         elif op != "mirror":  # which has the entry store a variable at a symbol's address, should it hand back
             self._in_bulk(op, *operands)
 
@@ -170,7 +170,7 @@ class _Writer:
             case "get":
                 return f"load i64, ptr {self._variable(detail)}, {self._aliasing('variable')}"
             case "load":
-                return f"load {result}, ptr {self._cell(*operands)}, {self._aliasing(detail)}"
+                return self._load(result, detail, *operands)
             case "select":
                 return f"select {self.listed(operands)}"
             case "pick":
@@ -200,6 +200,16 @@ class _Writer:
         a, b = operands
         return f"{(_ON_FLOATS if kind_of(a) is float else _ON_INTS)[op]} {self.typed(a)}, {self.operand(b)}"
 
+    def _load(self, result: str, group: str, address: Operand, index: Operand, bits: Any = 64) -> str:
+        place = f"ptr {self._cell(address, index, bits)}, {self._aliasing(group, bits)}"
+        return (
+            f"load {result}, {place}" if bits == 64 else f"sext i{bits} {self.value(f'load i{bits}, {place}')} to i64"
+        )
+
+    def _store(self, group: str, address: Operand, index: Operand, number: Operand, bits: Any = 64) -> None:
+        cell = self.typed(number) if bits == 64 else f"i{bits} {self.value(f'trunc {self.typed(number)} to i{bits}')}"
+        self.line(f"store {cell}, ptr {self._cell(address, index, bits)}, {self._aliasing(group, bits)}")
+
     def _pick(self, result: str, index: Operand, choices: tuple[Operand, ...]) -> str:
         if result != "i1" and not any(isinstance(choice, tuple) for choice in choices):
             name, array = f"@table{len(self.declarations)}", f"[{len(choices)} x {result}]"
@@ -219,17 +229,16 @@ class _Writer:
         for index, result in enumerate(results, 1):
             self.line(f"{self.operand(result)} = extractvalue {_results(callee)} {all_}, {index}")
 
-    def _in_bulk(self, op: str, first: Operand, second: Operand, words: Operand) -> None:
+    def _in_bulk(self, op: str, first: Operand, second: Operand, size: Operand) -> None:
         """`copy` from an address to another, or `fill` an address with a byte."""
-        size = self.value(f"mul {self.typed(words)}, 8")
         if op == "copy":
             self.declarations["declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)"] = None
             source, target = self._pointer(first), self._pointer(second)
-            self.line(f"call void @llvm.memcpy.p0.p0.i64(ptr {target}, ptr {source}, i64 {size}, i1 false)")
+            self.line(f"call void @llvm.memcpy.p0.p0.i64(ptr {target}, ptr {source}, {self.typed(size)}, i1 false)")
         else:
             self.declarations["declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)"] = None
             target, byte = self._pointer(first), self.value(f"trunc {self.typed(second)} to i8")
-            self.line(f"call void @llvm.memset.p0.i64(ptr {target}, i8 {byte}, i64 {size}, i1 false)")
+            self.line(f"call void @llvm.memset.p0.i64(ptr {target}, i8 {byte}, {self.typed(size)}, i1 false)")
 
     def _check(self, flag: str, excuse: Operand) -> None:
         self._count += 1
@@ -237,14 +246,14 @@ class _Writer:
         self.line(f"br i1 {flag}, label %fine{self._count}, label %{give_up}, !prof !2")
         self._start(f"fine{self._count}")
 
-    def _aliasing(self, group: str) -> str:
+    def _aliasing(self, group: str, bits: int = 64) -> str:
         """Memory of different groups never overlaps, except that "a" takes in "a/b". "constant" does not change."""
         if group == "constant":
             return "align 8, !invariant.load !0"
         if group not in self._tags:
             node = self._group(group)
             self._tags[group] = self._node(f"!{node}, !{node}, i64 0")
-        return f"align 8, !tbaa !{self._tags[group]}"
+        return f"align {bits // 8}, !tbaa !{self._tags[group]}"
 
     def _group(self, group: str) -> int:
         if group not in self._groups:
@@ -260,8 +269,8 @@ class _Writer:
     def _variable(self, name: str) -> str:
         return self.value(f"getelementptr i64, ptr %variables, i64 {self._variables.index(name)}")
 
-    def _cell(self, address: Operand, index: Operand) -> str:
-        return self.value(f"getelementptr i64, ptr {self._pointer(address)}, {self.typed(index)}")
+    def _cell(self, address: Operand, index: Operand, bits: int = 64) -> str:
+        return self.value(f"getelementptr i{bits}, ptr {self._pointer(address)}, {self.typed(index)}")
 
     def _pointer(self, address: Operand) -> str:
         return self.value(f"inttoptr {self.typed(address)} to ptr")
