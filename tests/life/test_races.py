@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from rulebots.life.epidemics import dominant
-from rulebots.life.system import load
+from rulebots.life.epidemics import census, dominant, hear_census
 from rulebots.rules import Die
 from tests.life.lands import creature, land
 
@@ -95,11 +94,11 @@ def test_an_epidemic_takes_the_oldest_and_most_experienced_first():
 
 @pytest.mark.parametrize(("epidemics", "heard", "left"), [(False, None, [20, 4]), (True, [100, 400], [20, 2])])
 def test_dominance_is_judged_over_the_whole_world_once_that_is_known(epidemics, heard, left):
-    world, system = land(epidemics=epidemics, check_every=20, toll=0.5), load({})
+    world = land(epidemics=epidemics, check_every=20, toll=0.5)
     herd(world, 20)
     herd(world, 4, team=1)
-    assert system.census(world.table)[:3].tolist() == [20, 4, 0]
+    assert census(world.table)[:3].tolist() == [20, 4, 0]
     if heard:
-        system.hear_census(world.table, np.pad(heard, (0, 30)))
+        hear_census(world.table, np.pad(heard, (0, 30)))
     world.step(35 * 60)
     assert world.survivors() == left
