@@ -77,7 +77,7 @@ class Storage(Columns):
     count = value(int)
     """Rows in use, with those that are gone but not yet squeezed out."""
     chores = scratch(int, lambda rows: 0)
-    """What to do when a tick ends, in fours: a column, the one that it lands in or 0, a blank or KEEP, a cell's bytes."""
+    """For the end of a tick, in fours: a column, the one that it lands in or 0, a blank or KEEP, a cell's bytes."""
     chore_count = value(int)
 
     KEEP: ClassVar[int] = 2**62

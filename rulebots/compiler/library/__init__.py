@@ -14,6 +14,7 @@ from rulebots.compiler.library import (
     mappings,
     maths,
     sequences,
+    sets,
     strings,
 )
 
@@ -27,5 +28,6 @@ __all__ = [
     "mappings",
     "maths",
     "sequences",
+    "sets",
     "strings",
 ]
