@@ -17,7 +17,7 @@ from rulebots.engine.schedule import Batch
 from rulebots.engine.snapshot import Rules
 from rulebots.engine.state.pool import StateColumns
 
-_FEW = 8  # so many lists that are alike stay apart, each with its own rows in a profile
+_FEW = 8  # up to so many lists that are alike stay apart, each with its own rows in a profile
 
 
 class RuleLists:
@@ -151,11 +151,15 @@ class RuleLists:
         if not all(rule.entry for rule in rules):
             return False
         alike = self._alike.setdefault(tuple((r.program, name_of(r.rule), place) for r, place in batch.steps), [])
-        if len(alike) < _FEW:
-            alike.append(batch)
-        else:
-            batch.leader, batch.first_setting, alike[-1].has_followers = alike[-1], len(self._settings), True
-            self._settings += [rule.addresses[2] for rule in rules]
-            self.followers.add(rules, [rule for rule, _ in batch.leader.steps])
-            self._is_grouped = False
+        alike.append(batch)
+        if len(alike) > _FEW:
+            for follower in [batch] if alike[0].has_followers else alike[1:]:
+                self._follow(follower, alike[0])
         return True
+
+    def _follow(self, batch: Batch, leader: Batch) -> None:
+        rules = [rule for rule, _ in batch.steps]
+        batch.leader, batch.first_setting, leader.has_followers = leader, len(self._settings), True
+        self._settings += [rule.addresses[2] for rule in rules]
+        self.followers.add(rules, [rule for rule, _ in leader.steps])
+        self._is_grouped = False

@@ -41,6 +41,7 @@ class Compiling:
             finish([runner.table for runner in self._runners])
             self.link()
             for runner in () if self.play else self._runners:
+                runner.form_groups()
                 runner.is_all_compiled()  # which lays out the plan of a tick
 
     def backlog(self) -> int | None:

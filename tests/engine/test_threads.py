@@ -124,7 +124,7 @@ def test_a_profile_has_rows_for_groups_and_not_for_every_list():
     world.step()
     profile = world.profile()
     world.step()
-    assert [row.tested for row in profile.rows() if row.rule == "Die"] == [1] * 7 + [33]
+    assert [row.tested for row in profile.rows() if row.rule == "Die"] == [40]
 
 
 def test_the_threads_end_with_their_world():
