@@ -18,16 +18,17 @@ def traced():
     tracemalloc.stop()
 
 
-def crowd(count, size):
-    world = World(seed=1, size=size, collisions=True)
+def crowd(count, size, threads=1):
+    world = World(seed=1, size=size, collisions=True, threads=threads)
     for team in (0, 1):
         world.factory.create_many(team, count // 2)
     return world
 
 
 @pytest.mark.parametrize(("count", "size", "ticks"), [(100_000, 300, 120), (1_000_000, 950, 10)])
-def test_a_fighter(benchmark, count, size, ticks):
-    world = crowd(count, size)
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_fighter(benchmark, count, size, ticks, threads):
+    world = crowd(count, size, threads)
     once(benchmark, world.step, ticks)
     assert sum(world.survivors()) > count / 2
     benchmark.extra_info["peak_bytes_each"] = tracemalloc.get_traced_memory()[1] / count
