@@ -59,7 +59,7 @@ class MachineCode:
         self._table.compiling[self] = None
         self._find().advance()
         self.program = program = self._find()
-        wanted = [SERVICES[name] for role, name in program.symbols if role == "code"]
+        wanted = self.services
         # A rule that calls a sleeping system's service hands back. A kernel cannot, so it needs them all.
         services = [each.code_in(self._table) for each in wanted if self.rule is None or each.is_awake(self._table)]
         self.lacks_services = len(services) < len(wanted)
@@ -71,6 +71,11 @@ class MachineCode:
         if self.entry or self.reasons:
             del self._table.compiling[self]
         self.when_refreshed(self)
+
+    @property
+    def services(self) -> list[Any]:
+        """The kernels that it may call."""
+        return [SERVICES[name] for role, name in self.program.symbols if role == "code"]
 
     def _find(self) -> Program:
         if self._own and self._own.reasons:  # a refusal may be for something that only this rule has

@@ -251,7 +251,7 @@ def _sibling(function: FunctionType, name: str) -> ModuleType | None:
     """The file beside its own that a function imports as it runs. It is imported now, before anything can change it."""
     if Path(function.__code__.co_filename).with_name(f"{package_of(name) or '_'}.py").is_file():
         with suppress(Exception):  # the rule will meet the error itself
-            importer = function.__builtins__["__import__"]  # type: ignore[attr-defined]
+            importer = getattr(function, "__builtins__")["__import__"]  # noqa: B009 - not all stubs have it
             module: ModuleType = importer(name, function.__globals__, None, ["_"])
             return module
     return None

@@ -38,7 +38,12 @@ class Compiling:
             runner.prepare()
         self.link()
         if wait:
-            finish([runner.table for runner in self._runners])
+            finish(tables := [runner.table for runner in self._runners])
+            for runner in self._runners:
+                for rule in (rule for rule in runner.compiled_rules if rule.lacks_services):
+                    for service in rule.services:  # of systems that are still asleep
+                        service.code_in(runner.table)
+            finish(tables)
             self.link()
             for runner in () if self.play else self._runners:
                 runner.form_groups()

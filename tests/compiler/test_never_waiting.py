@@ -167,3 +167,11 @@ def test_a_long_loop_is_not_left_to_python(module_from):
     world.prepare()
     world.step()
     assert world.runner.handed_back == 0
+
+
+def test_prepare_leaves_nothing_for_a_system_that_wakes_later():
+    world = load_scene("kiting")
+    world.prepare()
+    prepared = set(world.table.kernels)
+    world.step(300)
+    assert set(world.table.kernels) == prepared
