@@ -1,11 +1,14 @@
 """Short ways to stage a situation."""
 
+import math
 import re
+from typing import NamedTuple
 
 import numpy as np
+import pytest
 
 from rulebots import Rule, World
-from rulebots.rules import default_rules
+from rulebots.rules import Die, default_rules
 
 
 def always(do, name=None):
@@ -43,14 +46,71 @@ def played_both_ways(*rules, ticks=150):
     return compiled, profile.rows()[0]
 
 
-def arena(picture, **options):
-    """A world whose ground is drawn in text, a unit to a tile, and where each letter in the picture stands."""
+class Way(NamedTuple):
+    """One of the eight ways to lay a map down. Call it to carry a point or a direction of the drawing along."""
+
+    turns: int = 0
+    mirrored: bool = False
+
+    def __call__(self, x, y):
+        x = -x if self.mirrored else x
+        for _ in range(self.turns):
+            x, y = -y, x
+        return x + 0, y + 0
+
+    def back(self, x, y):
+        """Where a point of the world is in the drawing."""
+        return (self if self.mirrored else Way(-self.turns % 4))(x, y)
+
+    def __str__(self):
+        return f"{'mirrored-' * self.mirrored}{90 * self.turns}"
+
+
+AS_DRAWN = Way()
+WAYS = [Way(turns, mirrored) for mirrored in (False, True) for turns in range(4)]
+every_way = pytest.mark.parametrize("way", WAYS, ids=str)
+some_ways = pytest.mark.parametrize("way", [AS_DRAWN, Way(1, mirrored=True)], ids=str)
+
+
+class Spots(dict):
+    """Where each letter of a map stands. `all` gives every place of one that is drawn several times."""
+
+    def __init__(self, tiles):
+        super().__init__(tiles)
+        self._tiles = tiles
+
+    def all(self, letter):
+        return [spot for tile, spot in self._tiles if tile == letter]
+
+
+def arena(picture, way=AS_DRAWN, **options):
+    """A world whose ground is drawn in text, a unit to a tile, and its `Spots`.
+
+    Walls fill it up to a square. Each way but the first also has a seed of its own.
+    """
     rows = picture.split()
-    world = World(size=len(rows), **{"compile": False, **options})
-    world.terrain.lay(["".join("." if tile.isalpha() else tile for tile in row) for row in rows])
-    half = len(rows) / 2
-    tiles = [(tile, (x + 0.5 - half, half - y - 0.5)) for y, row in enumerate(rows) for x, tile in enumerate(row)]
-    return world, {tile: spot for tile, spot in tiles if tile.isalpha()}
+    side = max(len(rows), *map(len, rows))
+    rows, half = [row.ljust(side, "#") for row in rows + [""] * (side - len(rows))], (side - 1) / 2
+    tiles = [(tile, way(x - half, half - y)) for y, row in enumerate(rows) for x, tile in enumerate(row)]
+    ground = {spot: "." if tile.isalpha() else tile for tile, spot in tiles}
+    seed = {} if way == AS_DRAWN else {"seed": 1 + WAYS.index(way)}
+    world = World(size=side, **{"compile": False, **seed, **options})
+    world.terrain.lay(["".join(ground[x - half, half - y] for x in range(side)) for y in range(side)])
+    return world, Spots([(tile, spot) for tile, spot in tiles if tile.isalpha()])
+
+
+def dummy(world, team, position, **stats):
+    """A fighter who does nothing but die."""
+    return world.factory.create(team, position, [Die()], **stats)
+
+
+def seconds_until(world, condition, limit):
+    """Play until the condition holds. It is infinity if `limit` seconds pass first."""
+    for tick in range(1, round(limit * 60) + 1):
+        world.step()
+        if condition():
+            return tick / 60
+    return math.inf
 
 
 def random_ground(rng, side, share, longest=None):
