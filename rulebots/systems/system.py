@@ -147,6 +147,12 @@ class System:
         kernel = self.declared.kernel
         return [*map(str, kernel_of(kernel).code_in(self.world.table).reasons)] if kernel else []
 
+    def _inputs(self) -> list[str]:
+        """The methods that a key or a button may name. The hooks above, such as `step`, are the world's to call."""
+        cls = type(self.world.systems[self.name])
+        own = [name for name in dir(cls) if name[0] != "_" and not hasattr(System, name)]
+        return [name for name in own if callable(getattr(cls, name))]
+
     def _play(self) -> None:
         with self._at_work():
             try:
