@@ -44,11 +44,13 @@ class Fighters(NamedTuple):
     rule: Array
     """A place in the frame's `rules`, or -1."""
     opacity: Array
+    walking: Array
+    """Whether it has moved lately. It is worked out only where some kind has a sprite."""
 
     @classmethod
     def of(cls, table: Any, rows: Array) -> Self:
         """A copy of some rows of a table, with no rule."""
-        return cls._make([*(table.array(name)[rows] for name in _COLUMNS), np.full(len(rows), -1), np.ones(len(rows))])
+        return cls._make([*(table.array(name)[rows] for name in _COLUMNS), np.full(len(rows), -1), *_usual(len(rows))])
 
     @classmethod
     def joined(cls, groups: Sequence["Fighters"]) -> Self:
@@ -58,9 +60,14 @@ class Fighters(NamedTuple):
         return type(self)(*[column[which] for column in self])
 
 
-_COLUMNS = Fighters._fields[:-2]
+_COLUMNS = Fighters._fields[:-3]
 _cells_of = attrgetter(*_COLUMNS, "rules", "choice", "present")
 NO_FIGHTERS = Fighters(*np.zeros((len(Fighters._fields), 0), np.int64))
+
+
+def _usual(count: int) -> tuple[Array, Array]:
+    """Wholly seen, and standing."""
+    return np.ones(count), np.zeros(count, bool)
 
 
 class FighterCopy:
@@ -89,4 +96,4 @@ class FighterCopy:
                 column[: len(rows)] = column[rows]
             block = [column[: len(rows)] for column in block]
         *columns, lists, choice, present = block
-        return Fighters._make([*columns, rules_of(self._numbers, lists, choice, present), np.ones(len(present))])
+        return Fighters._make([*columns, rules_of(self._numbers, lists, choice, present), *_usual(len(present))])

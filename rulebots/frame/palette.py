@@ -1,6 +1,9 @@
 """Colours of teams and of the interface."""
 
 import colorsys
+import math
+from collections.abc import Mapping
+from typing import Any
 
 from rulebots.core.limits import MAX_TEAMS
 
@@ -69,8 +72,22 @@ def _further(index: int) -> Colour:
 TEAM_COLOURS = COLOUR_BLIND_SAFE + tuple(_further(index) for index in range(MAX_TEAMS - len(COLOUR_BLIND_SAFE)))
 
 
-def team_colour(team: int) -> Colour:
-    return NEUTRAL if team < 0 else TEAM_COLOURS[team]
+_ALIKE = 110  # a distance between colours, as bytes
+
+
+def team_colours(named: Mapping[int, Colour]) -> tuple[Colour, ...]:
+    """For every team. One that has named none keeps its stock colour, unless another has named one like it."""
+    clear = [stock for stock in TEAM_COLOURS if all(math.dist(stock, own) > _ALIKE for own in named.values())]
+    colours: list[Colour] = []
+    for team, stock in enumerate(TEAM_COLOURS):
+        free = [it for it in clear if it not in colours]
+        colours.append(named.get(team) or (stock if stock in free or not free else free[0]))
+    return tuple(colours)
+
+
+def team_colour(team: int, world: Any = None) -> Colour:
+    """As the world's scene has it, or without a world the stock one."""
+    return NEUTRAL if team < 0 else (world.art.team_colours if world else TEAM_COLOURS)[team]
 
 
 def rule_colour(rule: int) -> Colour:

@@ -1,7 +1,7 @@
 """Checking an effect that a user defines."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from rulebots.combat.effects import (
     CHANGEABLE,
@@ -14,9 +14,9 @@ from rulebots.combat.effects import (
     EffectColumns,
 )
 from rulebots.core.errors import InputError, suggest
+from rulebots.world.colours import Color as Color
+from rulebots.world.colours import read_colour
 from rulebots.world.kinds import finite
-
-Color = str | Sequence[int]
 
 
 def check_name(table: EffectColumns, name: str) -> None:
@@ -52,11 +52,4 @@ def checked_changes(table: EffectColumns, add: Mapping[str, float], multiply: Ma
 
 
 def packed(color: Color | None) -> int:
-    match color:
-        case None:
-            return NO_COLOR
-        case str() if re.fullmatch(r"#[0-9a-fA-F]{6}", color):
-            return int(color[1:], 16)
-        case [int(red), int(green), int(blue)] if all(0 <= part < 256 for part in (red, green, blue)):
-            return red << 16 | green << 8 | blue
-    raise InputError(f'color must be such as "#ff8000" or [255, 128, 0], not {color!r}')
+    return NO_COLOR if color is None else int.from_bytes(read_colour(color))
