@@ -62,7 +62,7 @@ def centre_of(table: Grid, cell: int) -> tuple[float, float]:
 
 
 def on_arena(table: MovementColumns, x: float, y: float) -> tuple[float, float]:
-    return min(max(x, -table.half), table.half), min(max(y, -table.half), table.half)
+    return min(max(x, -table.half_width), table.half_width), min(max(y, -table.half_height), table.half_height)
 
 
 def _walls_in(table: Grid, row: int, first: int, last: int) -> int:

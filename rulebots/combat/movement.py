@@ -19,9 +19,17 @@ RADIUS = 0.35
 _FAR = 1e150  # squaring anything further would overflow
 
 
-class MovementColumns(HealthColumns, EffectColumns):
+class RectangleColumns(HealthColumns, asleep="rectangle"):
+    rectangle = value(int)
+    arena_width = value(float, saved=True)
+    arena_height = value(float, saved=True)
+
+
+class MovementColumns(RectangleColumns, EffectColumns):
     half = value(float, saved=True)
-    """Half the arena's side."""
+    """Half the arena's longer side. The grid of its ground is a square of that."""
+    half_width = value(float)
+    half_height = value(float)
     open_edges = value(int)
     """Whether there is more ground beyond the arena."""
     next_x = draft("x", float)
@@ -29,6 +37,16 @@ class MovementColumns(HealthColumns, EffectColumns):
     # Kept as a vector of any length, since an angle would cost an arctangent on every step.
     face_x = column(float, 1)
     face_y = column(float)
+
+    def lay_arena(self, width: float, height: float) -> None:
+        self.half, self.half_width, self.half_height = max(width, height) / 2, width / 2, height / 2
+        if width != height:
+            self.wake("rectangle")
+            self.arena_width, self.arena_height = width, height
+
+    def restored(self) -> None:
+        super().restored()
+        self.lay_arena(*(self.arena_width, self.arena_height) if self.rectangle else (2 * self.half,) * 2)
 
 
 def _finite_point(x: float, y: float) -> tuple[float, float]:
@@ -51,9 +69,9 @@ def point(target: "Target") -> tuple[float, float]:
 
 def head_for(table: MovementColumns, slot: int, x: float, y: float) -> None:
     """Say where someone will be when the tick ends. The arena's edge stops them."""
-    half = table.half
-    table.next_x[slot] = half if x > half else -half if x < -half else x
-    table.next_y[slot] = half if y > half else -half if y < -half else y
+    right, top = table.half_width, table.half_height
+    table.next_x[slot] = right if x > right else -right if x < -right else x
+    table.next_y[slot] = top if y > top else -top if y < -top else y
 
 
 class Moving(Living):

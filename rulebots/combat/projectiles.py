@@ -106,7 +106,7 @@ def _launch(table: ProjectileColumns) -> None:
         shots, at = table.shots, WIDTH * table.shot_count
         shots[at + SORT], shots[at + X], shots[at + Y], shots[at + FLOWN] = table.firing[me], x, y, 0.0
         shots[at + AIM_X], shots[at + AIM_Y], shots[at + STEP] = aim_x, aim_y, max(table.shot_speed[me], 1.0) * DT
-        shots[at + RANGE] = min(flight, _to_edge(table.half, x, aim_x), _to_edge(table.half, y, aim_y))
+        shots[at + RANGE] = min(flight, _to_edge(table.half_width, x, aim_x), _to_edge(table.half_height, y, aim_y))
         shots[at + DAMAGE], shots[at + SPREAD] = blow_of(table, me), table.blast_radius[me]
         shots[at + OWNER], shots[at + TEAM] = table.id[me], table.team[me]
         table.shot_count += 1

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rulebots.combat.grid import on_arena
 from rulebots.combat.movement import MovementColumns, Moving, Target, point
 from rulebots.combat.senses import kind_number
 from rulebots.engine.columns import Array
@@ -88,10 +89,10 @@ def summoned(table: SpawnColumns, orders: slice) -> Iterator[tuple[int, int, Any
     called, at, state = [], list[float](), None
     for what, slot, key, amount in zip(*(column[ours].tolist() for column in columns), strict=True):
         if what == SPAWN:
-            called.append((slot, key, Summons(at[-2:] * 2 if at[1:] else [], state)))
+            called.append((slot, key, Summons(list(on_arena(table, *at[-2:])) * 2 if at[1:] else [], state)))
             at, state = [], None
         elif what == _AT:
-            at.append(min(max(amount, -table.half), table.half))
+            at.append(amount)
         elif what == _WITH_STATE:
             state = table.text(key), list[int]()
         elif state:

@@ -41,7 +41,7 @@ class Walking(Fighting):
         """Whether there is a way to walk there, however long."""
         table = self._table
         x, y = point(target)
-        if not table.open_edges and (abs(x) > table.half or abs(y) > table.half):
+        if not table.open_edges and (abs(x) > table.half_width or abs(y) > table.half_height):
             return False
         x, y = on_arena(table, x, y)
         return not table.terrain or _is_joined(table, self.x, self.y, x, y)

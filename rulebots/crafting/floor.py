@@ -12,7 +12,7 @@ from rulebots.engine.chance import chance
 from rulebots.engine.columns import Array
 from rulebots.engine.handle import TICKS_PER_SECOND
 from rulebots.files.problems import at
-from rulebots.world.kinds import inside
+from rulebots.world.arena import Arena
 
 _SCATTER = -20  # a purpose for `chance`
 _NEVER = 1e18
@@ -37,8 +37,8 @@ class Floor:
         table = self._table
         for index, entry in enumerate(entries):
             with at("crafting", "scatter", index):
-                whole = [-table.half, -table.half, table.half, table.half]
-                x0, y0, x1, y1 = whole if entry.area is None else inside(table.half, "area", entry.area, 4)
+                whole = Arena.of(table).corners
+                x0, y0, x1, y1 = whole if entry.area is None else Arena.of(table).inside("area", entry.area, 4)
             ids = np.arange(table.pile_count, table.pile_count + entry.count, dtype=np.uint64)
             rows, names = np.zeros((entry.count, PILE)), [entry.item] if entry.item else self._book.sources
             rows[:, ITEM] = np.resize([self._names.index(name) for name in names], entry.count)
@@ -57,7 +57,7 @@ class Floor:
         for turn, name in enumerate(names):
             away, angle = _SPREAD * math.sqrt(min(turn, 9)), turn * _GOLDEN_ANGLE
             new[turn] = self._names.index(name), x + away * math.cos(angle), y + away * math.sin(angle), 0, DROPPED
-        new[:, [X, Y]] = new[:, [X, Y]].clip(-table.half, table.half)
+        new[:, [X, Y]] = new[:, [X, Y]].clip(*np.reshape(Arena.of(table).corners, (2, 2)))
         rows[free] = new[: len(free)]
         self._append(new[len(free) :])
 

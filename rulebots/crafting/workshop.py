@@ -18,7 +18,7 @@ from rulebots.crafting.plan import Plan
 from rulebots.crafting.section import Settings
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.handle import TICKS_PER_SECOND, slot_in
-from rulebots.world.kinds import inside
+from rulebots.world.arena import Arena
 
 _SULK = 10 * TICKS_PER_SECOND  # after a trade that came to nothing
 
@@ -62,7 +62,7 @@ class Workshop:
     def place(self, item: str, position: Sequence[float]) -> None:
         """Lay a piece on the floor, as loot."""
         self._refuse_rules()
-        self.floor.drop([self.book.item(item).name], *inside(self._table.half, "position", position, 2))
+        self.floor.drop([self.book.item(item).name], *Arena.of(self._table).inside("position", position, 2))
         self._table.array("must_look")[:] = 1
 
     def resolve(self) -> None:

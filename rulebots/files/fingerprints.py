@@ -29,7 +29,7 @@ def setup_of(world: World) -> Setup:
     parts = {
         RULES: (scene.model_dump(include={"kinds", "victory"}, exclude_none=True, warnings=False), code),
         SEED: scene.seed,
-        "the size": layout.size,
+        "the size": layout.arena.written,
         "collisions": scene.collisions,
         "the map": None if ground is None else (ground.shape, zlib.crc32(ground.tobytes())),
         "the spawns": spawns,

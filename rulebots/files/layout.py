@@ -9,7 +9,8 @@ from rulebots.engine.columns import Array
 from rulebots.files.problems import Problem, at, shown
 from rulebots.files.schema import DEFAULT_SIZE, Scene, Spawn, Terrain
 from rulebots.files.shipped import files_in
-from rulebots.world.terrain import ground_from_rows
+from rulebots.world.arena import Arena
+from rulebots.world.terrain import ground_from_rows, margin
 
 
 class Layout:
@@ -22,7 +23,8 @@ class Layout:
         if scene.terrain:
             with at("terrain", "rows" if scene.terrain.map is None else "map"):
                 self._read(scene.terrain, folder)
-        self.size = scene.size or (DEFAULT_SIZE if self.ground is None else float(max(self.ground.shape)))
+        self.arena = Arena.sized(scene.size or (DEFAULT_SIZE if self.ground is None else max(self.ground.shape)))
+        self.size = max(self.arena)
         self._areas: dict[str, list[float]] = {}
         self.places: dict[str, list[float]] = {}
         for name, (box, *others) in self._boxes.items():
@@ -75,7 +77,7 @@ class Layout:
             return None
         side = max(height, width)
         return [
-            (min(max(cells, 0), length) + (side - length) // 2) * self.size / side - self.size / 2
+            (min(max(cells, 0), length) + margin(self.arena, side, length)) * self.size / side - self.size / 2
             for cells, length in zip(box, (width, height) * 2, strict=True)
         ]
 
@@ -88,6 +90,6 @@ class Layout:
         raise InputError(f"no {what} named {shown(name)}. {suggest(name, known)} {hint}.")
 
     def _inside(self, numbers: list[float]) -> list[float]:
-        if max(map(abs, numbers)) > (edge := self.size / 2):
-            raise InputError(f"is outside the arena, which runs from {-edge:g} to {edge:g}. Move it, or raise size")
+        if not self.arena.holds(numbers):
+            raise InputError(f"is outside the arena, which runs {self.arena.span}. Move it, or raise size")
         return numbers

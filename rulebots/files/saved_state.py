@@ -22,6 +22,7 @@ from rulebots.files.save_file import Damaged
 from rulebots.files.saved_commands import check_commands
 from rulebots.systems.data import SEPARATOR
 from rulebots.world.kinds import BUILT_IN_STATS
+from rulebots.world.arena import Arena
 from rulebots.world.world import World
 
 Range = tuple[Any, Any]
@@ -38,7 +39,7 @@ def check_state(state: Snapshot, world: World) -> None:
     own = {name: cells for name, cells in state.arrays.items() if not name.startswith(prefixes)}
     own, commands = _without_commands(own)
     _check_shapes(own, world.table)
-    _check_values(own, _ranges(state, world.size / 2))
+    _check_values(own, _ranges(state, world.arena))
     check_commands(commands, own, world.table, len(state.kinds))
     for kind, extra in world.extra_tables.items():  # its own columns are for its `restored` to check
         arrays, commands = _without_commands(part(state.arrays, kind))
@@ -93,8 +94,9 @@ def _row_ranges(arrays: dict[str, Array], kinds: int) -> dict[str, Range]:
     }
 
 
-def _ranges(state: Snapshot, half: float) -> dict[str, Range]:
+def _ranges(state: Snapshot, sides: Arena) -> dict[str, Range]:
     """By array or family. Any other must be finite, since infinity soon makes a NaN, and a NaN any index at all."""
+    half = max(sides) / 2
     arrays, arena, kinds = state.arrays, (-half, half), (0, len(state.kinds) - 1)
     lengths = np.array([*map(len, state.lists.values()), 0])
     side = arrays.get("grid_side", np.zeros(1))
@@ -109,6 +111,8 @@ def _ranges(state: Snapshot, half: float) -> dict[str, Range]:
         "team": _TEAM,
         "fielded": (0, LIVING),
         "half": (half, half),
+        "arena_width": (sides.width, sides.width),
+        "arena_height": (sides.height, sides.height),
         "grid_side": (1, MAX_MAP_SIDE),
         "cells_a_unit": (side / (2 * half), side / (2 * half)),
         "ground": (np.where(arrays.get("ground", WALL) == WALL, WALL, SLOWEST), OPEN),

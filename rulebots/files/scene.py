@@ -52,12 +52,17 @@ def build_world(
     with in_file(path):
         layout = Layout(scene, path.parent)
         systems = systems_of(scene, path, modules := modules or RuleModules())
-        options = {"seed": scene.seed if seed is None else seed, "size": layout.size, "collisions": scene.collisions}
+        options = {
+            "seed": scene.seed if seed is None else seed,
+            "size": layout.arena.written,
+            "collisions": scene.collisions,
+        }
         world = make_world(options | {"systems": systems}, compile)
         world.title, world.team_names = scene.title or path.stem, scene.team_names
         for part in world.parts:
             if layout.ground is not None:
-                part.terrain.lay(layout.ground)
+                with at("terrain"):
+                    part.terrain.lay(layout.ground)
             with at("places"):
                 part.places.update(layout.places)
         rulebook = Rulebook(path.parent, layout, modules, tuple(systems))

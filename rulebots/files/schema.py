@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, WrapValidator, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainSerializer, WrapValidator, model_validator
 
 from rulebots.core.limits import (
     MAX_FIGHTERS,
@@ -43,6 +43,12 @@ def _or_text(value: object, otherwise: Callable[[object], object]) -> object:
     return value if isinstance(value, str) else otherwise(value)
 
 
+def _or_pair(value: object, side: Callable[[object], object]) -> object:
+    if isinstance(value, list) and len(value) != 2:
+        raise ValueError(f"must be one number, or [width, height], but has {len(value)}")
+    return list(map(side, value)) if isinstance(value, list) else side(value)
+
+
 Line = Annotated[str, Field(max_length=200), AfterValidator(_one_line)]
 Name = Annotated[Line, Field(min_length=1)]
 Amount = Annotated[float, Field(ge=0)]
@@ -53,7 +59,9 @@ if TYPE_CHECKING:
     PointOrName = list[float] | str
     BoxOrName = list[float] | str
     Rows = list[str] | str
+    Size = list[float] | float
 else:
+    Size = Annotated[float, Field(gt=0, le=MAX_SIZE), WrapValidator(_or_pair), PlainSerializer(lambda size: size)]
     PointOrName, BoxOrName, Rows = (Annotated[shape, WrapValidator(_or_text)] for shape in (Point, Box, list[str]))
 
 
@@ -170,7 +178,7 @@ class Scene(Section):
     description: str = ""
     headless: bool = False
     seed: int = Field(default=0, ge=0, le=MAX_SEED)
-    size: float | None = Field(default=None, gt=0, le=MAX_SIZE)
+    size: Size | None = None
     collisions: bool = False
     victory: Name | None = None
     systems: list[Name] = Field(default=[], max_length=MAX_SYSTEMS)

@@ -25,8 +25,8 @@ def swapped(variant: Variant) -> Variant:
     other, scene = variant.copy(f"{variant.name}, sides swapped"), variant.scene()
     with in_file(variant.path):
         layout = Layout(scene, variant.path.parent)
-    half = layout.size / 2
-    areas = [[layout.area_of(spawn) or [-half, -half, half, half] for spawn in team.spawn] for team in scene.teams]
+    half = np.divide(layout.arena, 2)
+    areas = [[layout.area_of(spawn) or layout.arena.corners for spawn in team.spawn] for team in scene.teams]
     boxes = [np.array(team, float).reshape(-1, 2, 2) for team in areas]
     bounds = [(box.min(axis=(0, 1)), box.max(axis=(0, 1))) for box in boxes]
     centres = sum(low + high for low, high in bounds) / 2

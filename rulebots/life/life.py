@@ -13,7 +13,7 @@ from rulebots.life.columns import BERRIES, BUSH, SOURCE, SPRING, TAINTED, LifeCo
 from rulebots.life.generations import pass_time
 from rulebots.life.needs import INLAND, SOW_X, SOW_Y, meet_needs
 from rulebots.life.section import Settings
-from rulebots.world.kinds import inside
+from rulebots.world.arena import Arena
 
 SOWN = {"springs": SPRING, "tainted_springs": TAINTED, "bushes": BUSH}
 _ORDERS_EACH = 4  # the most that a tick of life gives for one fighter, besides one for each venomous blow
@@ -71,10 +71,10 @@ class Life:
             for index in range(given if isinstance(given, int) else len(given)):
                 if isinstance(given, int):
                     draws = (chance(table.seed, len(rows), 0, axis) for axis in (SOW_X, SOW_Y))
-                    place = [(2 * draw - 1) * INLAND * table.half for draw in draws]
+                    place = [(draw - 0.5) * INLAND * side for draw, side in zip(draws, Arena.of(table), strict=True)]
                 else:
                     with at("life", key, index):
-                        place = inside(table.half, "the point", given[index], 2)
+                        place = Arena.of(table).inside("the point", given[index], 2)
                 rows.append([sort, *place, BERRIES, 0])
         table.source_count = len(rows)
         table.load("sources", np.array(rows, float).ravel())

@@ -116,8 +116,8 @@ def _tend_sources(table: LifeColumns) -> None:
         at = SOURCE * source
         sources[at + STOCK], sources[at + CLAIMED] = min(sources[at + STOCK] + table.regrow_rate, BERRIES), 0.0
         if table.terrain and table.ground[cell_at(table, sources[at + X], sources[at + Y])] == WALL:
-            sources[at + X] = (2 * chance(table.seed, source, table.tick + 1, SOW_X) - 1) * INLAND * table.half
-            sources[at + Y] = (2 * chance(table.seed, source, table.tick + 1, SOW_Y) - 1) * INLAND * table.half
+            sources[at + X] = (2 * chance(table.seed, source, table.tick + 1, SOW_X) - 1) * INLAND * table.half_width
+            sources[at + Y] = (2 * chance(table.seed, source, table.tick + 1, SOW_Y) - 1) * INLAND * table.half_height
 
 
 def meet_needs(table: LifeColumns) -> None:

@@ -21,7 +21,8 @@ from rulebots.regions.region import make_region
 from rulebots.regions.section import check_size, checked, read
 from rulebots.rules.kinds import STOCK_KINDS
 from rulebots.systems import System
-from rulebots.world.kinds import finite, whole
+from rulebots.world.arena import Arena, Size
+from rulebots.world.kinds import whole
 
 
 class RegionSystem(System):
@@ -45,11 +46,11 @@ class RegionSystem(System):
 
 
 def _assemble(
-    seed: int, size: float, collisions: bool, compile: bool, systems: Mapping[type[System], Mapping[str, Any]]
+    seed: int, size: Size, collisions: bool, compile: bool, systems: Mapping[type[System], Mapping[str, Any]]
 ) -> OpenWorld:
     with at("regions"):
         settings = checked(systems[RegionSystem])
-    check_size(settings, finite("size", size))
+    check_size(settings, Arena.sized(size).side("an open world"))
     grid = lay_out(settings, whole("seed", seed, 0, MAX_SEED))
     others = {cls: given for cls, given in systems.items() if cls is not RegionSystem}
     regions = []

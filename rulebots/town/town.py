@@ -29,7 +29,7 @@ class Town:
     """This is `world.systems["town"]`. A position names the tile that it lies in: a building's bottom left one."""
 
     def __init__(self, world: World, settings: Settings, levels: list[Level]) -> None:
-        if world.size % 1 or world.size > MAX_SIDE:
+        if world.arena.side("a town") % 1 or world.size > MAX_SIDE:
             raise InputError(f"needs a size that is a whole number up to {MAX_SIDE}, not {world.size:g}")
         self._world, self.table = world, cast(advice.Surveyed, world.extra_tables[HOUSE_KIND].table)
         fighters = cast(RaidColumns, world.table)

@@ -48,7 +48,7 @@ class TurnSystem(System):
 
 
 def _start(settings: Settings, world: World) -> Turns:
-    if world.size % 1 or world.size > MAX_MAP_SIDE:
+    if world.arena.side("a board") % 1 or world.size > MAX_MAP_SIDE:
         raise InputError(f"with turns, size counts cells: a whole number up to {MAX_MAP_SIDE:,}, not {world.size:g}")
     if settings.board and len(settings.board) != world.size:
         raise InputError(

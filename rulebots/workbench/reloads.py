@@ -46,8 +46,7 @@ class Reloads:
 
     def changes(self, fresh: World) -> Iterator[Change]:
         """A place or an effect that is no longer named stays, for a rule that may still use it."""
-        edge = self._world.size / 2
-        places = {name: point for name, point in fresh.places.items() if max(map(abs, point)) <= edge}
+        places = {name: point for name, point in fresh.places.items() if self._world.arena.holds(point)}
         if moved := {name: point for name, point in places.items() if self._places.get(name) != point}:
             yield NamePlaces(moved)
         self._places = places

@@ -18,8 +18,9 @@ from rulebots.engine.state.access import set_state
 from rulebots.rules import default_rules
 from rulebots.rules.kinds import STOCK_KINDS
 from rulebots.world import effects
+from rulebots.world.arena import Arena
 from rulebots.world.fit import check_fit
-from rulebots.world.kinds import BASES, DEFAULT_KIND, Kind, checked_stats, finite, inside, whole
+from rulebots.world.kinds import BASES, DEFAULT_KIND, Kind, checked_stats, finite, whole
 from rulebots.world.terrain import Terrain
 
 RuleList = Iterable[IRule[Character]]
@@ -118,7 +119,7 @@ class CharacterFactory:
         **stats: float,
     ) -> Character:
         """Add a fighter, at a seeded random place unless told where. One made during a tick arrives at its end."""
-        area = None if position is None else inside(self._table.half, "position", position, 2) * 2
+        area = None if position is None else Arena.of(self._table).inside("position", position, 2) * 2
         character: Character = self._table.lend(self._add(team, 1, area, rules, kind, stats))
         return character
 
@@ -135,7 +136,7 @@ class CharacterFactory:
         self._add(
             team,
             whole("count", count, 0),
-            None if area is None else inside(self._table.half, "area", area, 4),
+            None if area is None else Arena.of(self._table).inside("area", area, 4),
             rules,
             kind,
             stats,
@@ -159,7 +160,7 @@ class CharacterFactory:
         )
         if first <= table.tick or gap < (whole("times", times, 1, 10**9) > 1):
             raise InputError("a wave needs `at` to lie ahead, and `every` to be more than 0 if it comes several times")
-        corners = self._corners(None if area is None else inside(self._table.half, "area", area, 4))
+        corners = self._corners(None if area is None else Arena.of(self._table).inside("area", area, 4))
         self._terrain.check_open(corners)
         row: list[float] = [first, max(gap, 1), times, whole("team", team, NEUTRAL, MAX_TEAMS - 1)]
         whole("count", count, 0, MAX_FIGHTERS)
@@ -179,7 +180,7 @@ class CharacterFactory:
                 set_state(self._table, slot, *summons.state)
 
     def _corners(self, area: list[float] | None) -> list[float]:
-        return area or [-self._table.half, -self._table.half, self._table.half, self._table.half]
+        return area or Arena.of(self._table).corners
 
     def _admit(self, name: str, kind: Kind) -> int:
         """Make a kind's name and stats known to rules."""

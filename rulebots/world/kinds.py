@@ -4,7 +4,6 @@ import math
 import numbers
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from rulebots.combat.character import CombatColumns
 from rulebots.core.errors import InputError, closest
@@ -36,16 +35,6 @@ def finite(name: str, value: object) -> float:
     if not isinstance(value, numbers.Real) or not abs(value) < 1e300:  # type: ignore[operator]
         raise InputError(f"{name} must be a finite number, not {value!r}")
     return float(value) + 0.0
-
-
-def inside(half: float, name: str, given: Any, length: int) -> list[float]:
-    """Coordinates that must lie on the arena."""
-    if not hasattr(given, "__len__") or len(given) != length:
-        raise InputError(f"{name} must be {length} numbers, not {given!r}")
-    coordinates = [finite(name, number) for number in given]
-    if max(map(abs, coordinates)) > half:
-        raise InputError(f"{name} {tuple(coordinates)} is off the arena, which runs from {-half:g} to {half:g}")
-    return coordinates
 
 
 def checked_stats(stats: Mapping[str, object]) -> dict[str, float]:

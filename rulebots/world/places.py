@@ -9,7 +9,7 @@ from rulebots.combat.alliances import TeamColumns
 from rulebots.core.errors import InputError
 from rulebots.core.limits import MAX_MEMORIES
 from rulebots.core.vec import Vec
-from rulebots.world.kinds import inside
+from rulebots.world.arena import Arena
 
 
 class Places(MutableMapping[str, Any]):
@@ -22,7 +22,7 @@ class Places(MutableMapping[str, Any]):
         return Vec(*self._table.array(f"places.{name}").tolist())
 
     def __setitem__(self, name: str, point: Any) -> None:
-        cells = inside(self._table.half, f'place "{name}"', point, 2)
+        cells = Arena.of(self._table).inside(f'place "{name}"', point, 2)
         if name not in self._table.places and len(self) >= MAX_MEMORIES:
             raise InputError(f"a world has at most {MAX_MEMORIES:,} places")
         self._table.load(f"places.{name}", np.array(cells))

@@ -14,9 +14,11 @@ from rulebots.core.errors import InputError
 from rulebots.core.limits import MAX_MAP_SIDE
 from rulebots.engine.columns import Array
 from rulebots.engine.fields import NOBODY
+from rulebots.world.arena import Arena
 from rulebots.world.kinds import finite
 
 TILES = {".": OPEN, " ": OPEN, "~": SLOW, "#": WALL}
+_HAIR = 1e-9
 
 
 def ground_from_rows(rows: Sequence[str]) -> Array:
@@ -44,6 +46,28 @@ def _check_ground(ground: Array) -> None:
         raise InputError(f"ground is {WALL:g} for a wall, or a speed factor from {SLOWEST:g} to {OPEN:g}")
 
 
+def margin(arena: Arena, side: int, length: int) -> float:
+    """How many tiles lie before a map's first row or column, in the square that `lay` puts it in."""
+    return (side - length) // 2 if arena.is_square else (side - length) / 2
+
+
+def _squared(cells: Array, arena: Arena) -> Array:
+    """The square grid that holds a map, with wall wherever there is no map or no arena."""
+    (rows, columns), side = cells.shape, max(cells.shape)
+    tile = max(arena) / side
+    if rows != columns and not arena.is_square and max(abs(np.divide(arena, tile) - (columns, rows))) >= 1:
+        shapes = f"the map is {columns} by {rows} tiles, but the arena is {arena.width:g} by {arena.height:g}"
+        raise InputError(f"{shapes}. Give them the same shape")
+    if margin(arena, side, min(rows, columns)) % 1:  # it takes half tiles to centre it
+        if 2 * side > MAX_MAP_SIDE:
+            raise InputError(f"a map over {MAX_MAP_SIDE // 2} tiles long needs sides both even or both odd")
+        return _squared(cells.repeat(2, 0).repeat(2, 1), arena)
+    cells = np.pad(cells, [((side - length) // 2, (side - length + 1) // 2) for length in cells.shape])
+    near_edge = (abs(np.arange(side) + 0.5 - side / 2) - 0.5 + _HAIR) * tile
+    cells[near_edge >= arena.height / 2] = cells[:, near_edge >= arena.width / 2] = WALL
+    return cells
+
+
 class Terrain:
     def __init__(self, table: TerrainColumns, solid_bodies: bool) -> None:
         self._table, self._clearance = table, CLEARANCE if solid_bodies else 0.0
@@ -65,7 +89,7 @@ class Terrain:
     def lay(self, ground: Sequence[str] | ArrayLike) -> None:
         """Cover the arena with rows of text, or an array like `ground`. One that is not square gets walls around it.
 
-        The walls of an odd row or column go to the top or the right.
+        In a square arena, the walls of an odd row or column go to the top or the right.
         """
         is_text = isinstance(ground, Sequence) and all(isinstance(row, str) for row in ground)
         cells = ground_from_rows(ground) if is_text else np.array(ground, float)  # type: ignore[arg-type]
@@ -73,8 +97,8 @@ class Terrain:
             raise InputError("the ground must be rows of numbers or of text")
         _check_size(*cells.shape)
         _check_ground(cells)
-        side = max(cells.shape)
-        cells = np.pad(cells, [((side - length) // 2, (side - length + 1) // 2) for length in cells.shape])
+        cells = _squared(cells, self._arena)
+        side = len(cells)
         if len(buried := np.flatnonzero(cells.ravel()[self._occupied(side)] == WALL)):
             raise InputError(f"this map would put {len(buried)} fighters inside walls; lay it before creating them")
         for guard in self.guards:
@@ -83,16 +107,19 @@ class Terrain:
         table.wake("terrain")
         table.grid_side, table.cells_a_unit, table.clearance = side, side / (2 * table.half), self._clearance
         table.load("ground", cells.ravel())
+        for axis, within in zip("xy", self._points(), strict=True) if not self._arena.is_square else ():
+            on_edge = np.flatnonzero(table.array(axis) != within)
+            table.write(on_edge, {axis: within[on_edge]})
         self._changed()
 
     def paint(self, x: float, y: float, ground: float) -> bool:
         """Change the cell at a point. Returns whether it changed: no wall goes off the arena, or onto anyone."""
         table = self._table
         _check_ground(np.array(finite("ground", ground)))
-        if max(abs(finite("x", x)), abs(finite("y", y))) > table.half or (not table.terrain and ground == OPEN):
+        if not self._arena.holds((finite("x", x), finite("y", y))) or (not table.terrain and ground == OPEN):
             return False
         if not table.terrain:
-            self.lay(np.ones((min(math.ceil(2 * table.half), MAX_MAP_SIDE),) * 2))
+            self.lay(self._bare())
         cell = cell_at(table, x, y)
         if table.ground[cell] == ground or (ground == WALL and cell in self._occupied(table.grid_side)):
             return False
@@ -101,6 +128,21 @@ class Terrain:
         table.ground[cell] = ground
         self._changed()
         return True
+
+    def fill(self, area: Sequence[float], ground: float) -> int:
+        """Change every cell of an area (x0, y0, x1, y1) at once, as `paint` would. Returns how many changed."""
+        table, area = self._table, self._arena.inside("area", area, 4)
+        _check_ground(np.array(finite("ground", ground)))
+        if not table.terrain:
+            self.lay(self._bare())
+        before = np.array(self.ground)
+        cells, occupied = before.copy(), self._occupied(table.grid_side)
+        cells[self._spans(area)] = ground
+        if ground == WALL:
+            cells.flat[occupied] = before.flat[occupied]
+        if changed := int((_squared(cells, self._arena) != before).sum()):
+            self.lay(cells)
+        return changed
 
     def has_room(self, area: Sequence[float]) -> bool:
         return not self._table.terrain or len(self._open_cells(area)[0]) > 0
@@ -140,20 +182,40 @@ class Terrain:
             return False
         return True
 
+    @property
+    def _arena(self) -> Arena:
+        return Arena.of(self._table)
+
+    def _bare(self) -> Array:
+        """Open ground, in cells of about a unit."""
+        side = math.ceil(max(self._arena))
+        halved = math.ceil(min(self._arena)) % 2 != side % 2  # so that their edges are the arena's
+        return np.ones((min(side * (1 + halved), MAX_MAP_SIDE),) * 2)
+
+    def _spans(self, area: Sequence[float]) -> tuple[slice, slice]:
+        """An area's rows and columns. A far edge that only touches a cell leaves it out."""
+        rows, columns = (
+            slice(line_of(self._table, low), line_of(self._table, max(high - _HAIR, low)) + 1)
+            for low, high in (sorted(area[1::2]), sorted(area[::2]))
+        )
+        return rows, columns
+
     def _open_cells(self, area: Sequence[float]) -> tuple[Array, Array]:
-        table, ground = self._table, self.ground
+        ground, spans = self.ground, self._spans(area)
         assert ground is not None
-        spans = []
-        for low, high in (sorted(area[1::2]), sorted(area[::2])):  # a far edge that only touches a cell leaves it out
-            spans.append(slice(line_of(table, low), line_of(table, max(high - 1e-9, low)) + 1))
-        rows, columns = np.nonzero(ground[spans[0], spans[1]])
+        rows, columns = np.nonzero(ground[spans])
         return rows + spans[0].start, columns + spans[1].start
+
+    def _points(self) -> list[Array]:
+        """Where everyone is. One on the very edge counts as within it, since a rectangle has wall beyond."""
+        edges = np.divide(self._arena, 2) - _HAIR
+        return [self._table.array(axis).clip(-edge, edge) for axis, edge in zip("xy", edges, strict=True)]
 
     def _occupied(self, side: int) -> Array:
         table = self._table
         present, scale = table.array("present") != 0, side / (2 * table.half)
         columns, rows = (
-            np.minimum((table.array(axis)[present] + table.half) * scale, side - 1).astype(int) for axis in "xy"
+            np.minimum((along[present] + table.half) * scale, side - 1).astype(int) for along in self._points()
         )
         cells: Array = rows * side + columns
         return cells

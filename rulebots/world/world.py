@@ -10,7 +10,7 @@ from rulebots.combat.character import COMBAT, Character, CombatColumns
 from rulebots.combat.collisions import COLLISIONS
 from rulebots.core.actor import Actor
 from rulebots.core.errors import InputError, RuleError, suggest
-from rulebots.core.limits import MAX_SEED, MAX_SIZE
+from rulebots.core.limits import MAX_SEED
 from rulebots.core.repository import Repository
 from rulebots.core.signals import Postponed
 from rulebots.engine import snapshot
@@ -23,9 +23,10 @@ from rulebots.engine.runner import Runner
 from rulebots.engine.snapshot import Rules, Snapshot
 from rulebots.engine.views import RowActor, RowRepository
 from rulebots.frame import Frame, Looks, Painter, Viewer
+from rulebots.world.arena import Arena, Size
 from rulebots.world.arrangements import Arrangements
 from rulebots.world.factory import CharacterFactory
-from rulebots.world.kinds import finite, whole
+from rulebots.world.kinds import whole
 from rulebots.world.outcome import Outcome
 from rulebots.world.places import Places
 from rulebots.world.snapshots import WorldSnapshot
@@ -36,9 +37,10 @@ from rulebots.world.tick import ENGINE, Ticker
 
 
 class World(Outcome):
-    """A square arena of side `size`, centred on the origin. `compile=False` runs every rule as Python.
+    """An arena centred on the origin, whose `size` is a side or `(width, height)`.
 
-    With `start=False`, its systems wait for `plugins.start()`, so that the battle can be laid out first.
+    `compile=False` runs every rule as Python. With `start=False`, its systems wait for `plugins.start()`, so that
+    the battle can be laid out first.
     """
 
     title = "rulebots"
@@ -65,7 +67,7 @@ class World(Outcome):
     def __init__(
         self,
         seed: int = 0,
-        size: float = 30,
+        size: Size = 30,
         collisions: bool = False,
         compile: bool = True,
         systems: Wanted | None = None,
@@ -84,12 +86,12 @@ class World(Outcome):
         if start:
             self.plugins.start()
 
-    def _make_table(self, mechanics: list[Mechanics], seed: int, size: float) -> None:
-        if not 0 < finite("size", size) <= MAX_SIZE:
-            raise InputError(f"size must be more than 0 and at most {MAX_SIZE:,}, not {size}")
+    def _make_table(self, mechanics: list[Mechanics], seed: int, size: Size) -> None:
+        arena = Arena.sized(size)
         columns, members = compose(*(m.columns for m in mechanics)), compose(*(m.members for m in mechanics))
         self.table: CombatColumns = columns(members)
-        self.table.seed, self.table.half = whole("seed", seed, 0, MAX_SEED), size / 2
+        self.table.seed = whole("seed", seed, 0, MAX_SEED)
+        self.table.lay_arena(*arena)
 
     def _make_runners(self, mechanics: list[Mechanics]) -> None:
         self.decides_at_once = not any(each.play for each in mechanics)
@@ -113,7 +115,7 @@ class World(Outcome):
         self.team_names: list[str] = []
         self.setup: dict[str, int] = {}
         """A fingerprint of each part of its scene, as this world has it."""
-        self.options: dict[str, Any] = {"seed": self.seed, "size": self.size, "collisions": collisions}
+        self.options: dict[str, Any] = {"seed": self.seed, "size": self.arena.written, "collisions": collisions}
         """The arguments that make an empty world like this one, as JSON can hold them. A save stores these."""
 
     def _make_ticker(self, mechanics: list[Mechanics]) -> None:
@@ -136,7 +138,20 @@ class World(Outcome):
 
     @property
     def size(self) -> float:
+        """The arena's longer side."""
         return 2 * self.table.half
+
+    @property
+    def arena(self) -> Arena:
+        return Arena.of(self.table)
+
+    @property
+    def width(self) -> float:
+        return self.arena.width
+
+    @property
+    def height(self) -> float:
+        return self.arena.height
 
     @property
     def threads(self) -> int | None:
