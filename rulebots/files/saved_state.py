@@ -21,8 +21,8 @@ from rulebots.engine.waiting import PREFIX
 from rulebots.files.save_file import Damaged
 from rulebots.files.saved_commands import check_commands
 from rulebots.systems.data import SEPARATOR
-from rulebots.world.kinds import BUILT_IN_STATS
 from rulebots.world.arena import Arena
+from rulebots.world.kinds import BUILT_IN_STATS
 from rulebots.world.world import World
 
 Range = tuple[Any, Any]

@@ -23,6 +23,7 @@ from rulebots.engine.runner import Runner
 from rulebots.engine.snapshot import Rules, Snapshot
 from rulebots.engine.views import RowActor, RowRepository
 from rulebots.frame import Frame, Looks, Painter, Viewer
+from rulebots.frame.art import Art
 from rulebots.world.arena import Arena, Size
 from rulebots.world.arrangements import Arrangements
 from rulebots.world.factory import CharacterFactory
@@ -44,6 +45,8 @@ class World(Outcome):
     """
 
     title = "rulebots"
+    art = Art()
+    """Its teams' colours, its kinds' sprites and its map's tiles."""
     scene: Path | None = None
     rule_files: tuple[Path, ...] = ()
     """The files besides the scene that were read to load it: Python, maps and tilesets."""
