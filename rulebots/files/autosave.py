@@ -36,20 +36,27 @@ def carry_on(scene: str, *, seed: int | None = None, compile: bool = True, fresh
         return world
     if not is_save(given):
         world.setup = setup_of(world)
-    path = _place_for(world.scene or given, seed)
-    stamp = _stamp(path)  # before reading, so that a save made meanwhile is not taken for this one
-    if stamp and not fresh and (not is_save(given) or path.samefile(given)):
-        try:
-            resumed = resume(path, compile=compile) if is_save(given) else _resume_for(world, path)
-        except InputError as refusal:
-            raise InputError(f"{refusal}\nThat is where this scene saved itself. --fresh starts it anew") from None
-        if resumed.has_parts == world.has_parts:
-            if not is_save(given):
-                resumed.scene, resumed.as_written = world.scene, world
-            resumed.autosave, world = world.autosave, resumed
-            world.resumed_from = stamp
+    path = place_for(world.scene or given, seed)
+    if not fresh and (not is_save(given) or (path.exists() and path.samefile(given))):
+        world = as_left(world, path, is_from_scene=not is_save(given))
     world.autosave_to = path
     return world
+
+
+def as_left(fresh: World, path: Path, *, is_from_scene: bool = True) -> World:
+    """The world that saved itself at `path`, or `fresh` if none has."""
+    if not (stamp := _stamp(path)):  # before reading, so that a save made meanwhile is not taken for this one
+        return fresh
+    try:
+        resumed = _resume_for(fresh, path) if is_from_scene else resume(path, compile=fresh.compiles)
+    except InputError as refusal:
+        raise InputError(f"{refusal}\nThat is where this scene saved itself. --fresh starts it anew") from None
+    if resumed.has_parts != fresh.has_parts:
+        return fresh
+    if is_from_scene:
+        resumed.scene, resumed.as_written = fresh.scene, fresh
+    resumed.autosave, resumed.resumed_from = fresh.autosave, stamp
+    return resumed
 
 
 def _resume_for(fresh: World, path: Path) -> World:
@@ -62,7 +69,7 @@ def _resume_for(fresh: World, path: Path) -> World:
     return resumed
 
 
-def _place_for(scene: Path, seed: int | None) -> Path:
+def place_for(scene: Path, seed: int | None) -> Path:
     """Each scene file has its own, and so has each seed that is given in place of the scene's."""
     folder = os.environ.get("RULEBOTS_SAVES") or platformdirs.user_data_dir("rulebots", appauthor=False)
     name, scene = scene.stem[:40], scene.resolve()

@@ -15,7 +15,14 @@ _ROUNDING = -37  # a purpose for `chance`
 
 def census(table: LifeColumns) -> Array:
     """The living of each team."""
-    return np.bincount(table.array("team")[table.array("health") > 0] + 1, minlength=MAX_TEAMS + 1)[1:]
+    return np.bincount(table.array("team")[_of_a_race(table)] + 1, minlength=MAX_TEAMS + 1)[1:]
+
+
+def _of_a_race(table: LifeColumns) -> Array:
+    """Those who neither age nor breed, such as players, are of none."""
+    column = table.array
+    counted: Array = (column("health") > 0) & ((column("lifespan") > 0) | (column("fertility") > 0))
+    return counted
 
 
 def hear_census(table: LifeColumns, counts: Array) -> None:
@@ -38,7 +45,7 @@ def dominant(counts: Array, dominance: float) -> list[int]:
 def strike(table: LifeColumns, team: int, toll: float) -> None:
     """Doom a share of a team, to die one by one from the most senior down."""
     column = table.array
-    rows = np.flatnonzero((column("team") == team) & (column("health") > 0))
+    rows = np.flatnonzero((column("team") == team) & _of_a_race(table))
     if column("doom")[rows].any():
         return
     # Rounded by chance, so that a race that is spread thinly over many regions loses its share too.

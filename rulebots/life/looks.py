@@ -7,7 +7,7 @@ import numpy as np
 
 from rulebots.combat.character import Character
 from rulebots.engine.columns import Array
-from rulebots.frame import Circle, Gauge, Line, Looks, Panel, team_name
+from rulebots.frame import Circle, Gauge, Layer, Line, Looks, Panel, team_name
 from rulebots.frame.fighters import DOTS_BELOW
 from rulebots.frame.palette import FAINT, NIGHT, NOTICE, VENOM, Colour, team_colour
 from rulebots.life.columns import BERRIES, BUSH, SICK_FOR, SORT, SPRING, STOCK, TAINTED, X, Y
@@ -31,14 +31,16 @@ def _around(at: Array, count: int, radius: float, turned: float = 0.0) -> Array:
 
 
 class LifeLooks(Looks):
-    def below(self) -> Sequence[Line]:
+    def below(self) -> Sequence[Line | Layer]:
         sources, table = self.system.sources, self.world.table
-        column = table.array
-        batches = [*self._springs(sources, table.tick), *self._bushes(sources[sources[:, SORT] == BUSH])]
+        column, bushes = table.array, sources[sources[:, SORT] == BUSH]
+        places, ripe = sources[:, [X, Y]].tobytes(), bushes[:, STOCK].astype(int).tobytes()
         spoils = self._places((column("health") == 0) & (column("rations") + column("sips") + column("meat") >= 1))
         sick = self._places((column("doom") > 0) & (column("doom") <= SICK_FOR))
         return [
-            *batches,
+            self.keep("sources", places, lambda: [*self._springs(sources), *self._bushes(bushes)]),
+            self.keep("berries", (places, ripe), lambda: [self._berries(bushes)]),
+            *self._ripples(sources, table.tick),
             Circle(spoils, 0.7, NOTICE, 0.22, blur=0.6),
             Circle(sick, 0.95 + 0.1 * np.sin(table.tick / 6), _PLAGUE, 0.7, blur=0.7),
         ]
@@ -80,17 +82,21 @@ class LifeLooks(Looks):
         rows = np.flatnonzero(chosen & (column("present") != 0))
         return np.column_stack([column("x")[rows], column("y")[rows]])
 
-    def _springs(self, sources: Array, tick: int) -> Iterator[Line]:
+    def _springs(self, sources: Array) -> Iterator[Line]:
         for sort, (deep, bright) in _POOLS.items():
             at = sources[sources[:, SORT] == sort][:, [X, Y]]
             lobes, stones = _around(at, 3, 0.24), _around(at, 5, 0.98, 0.4)
             yield Circle(lobes, 0.86, _BANK, 0.9, blur=0.15)
             yield Circle(lobes, 0.66, deep)
             yield Circle(at, 0.7, bright, 0.35, blur=1)
-            for ripple in (tick / 140 % 1, (tick / 140 + 0.5) % 1):
-                yield Circle(at, 0.08 + 0.62 * ripple, bright, 0.7 * (1 - ripple), rim=0.04)
             yield Circle(stones, 0.13, NIGHT, 0.5)
             yield Circle(stones + 0.02, 0.11, (150, 146, 136))
+
+    def _ripples(self, sources: Array, tick: int) -> Iterator[Line]:
+        for sort, (_, bright) in _POOLS.items():
+            if len(at := sources[sources[:, SORT] == sort][:, [X, Y]]):
+                for ripple in (tick / 140 % 1, (tick / 140 + 0.5) % 1):
+                    yield Circle(at, 0.08 + 0.62 * ripple, bright, 0.7 * (1 - ripple), rim=0.04)
 
     def _bushes(self, bushes: Array) -> Iterator[Line]:
         at = bushes[:, [X, Y]]
@@ -98,5 +104,7 @@ class LifeLooks(Looks):
         for lift, radius, colour in _LEAVES:
             lobes = _around(at, 3, 0.26) + lift * np.array([0.5, 1])
             yield Circle(lobes, radius, colour)
-        ripe = _around(at, BERRIES, 0.36, 0.5)[(np.arange(1, BERRIES + 1) <= bushes[:, [STOCK]]).ravel()]
-        yield Circle(ripe, 0.085, _BERRY)
+
+    def _berries(self, bushes: Array) -> Line:
+        is_ripe = (np.arange(1, BERRIES + 1) <= bushes[:, [STOCK]]).ravel()
+        return Circle(_around(bushes[:, [X, Y]], BERRIES, 0.36, 0.5)[is_ripe], 0.085, _BERRY)

@@ -16,6 +16,8 @@ NO_RETURN = 3 * TICKS_PER_SECOND
 """For so many ticks, the edge that someone came in by is a wall to them."""
 CAME_BY, CAME_AT = "came by edge", "came_at"
 """Names in `rule_state`: the edge, counted from 1, and the age at which it was crossed."""
+LED = "led over edges"
+"""A name in `rule_state`. Exchanges pass over those who have it set, since a program moves them."""
 _INSET = 0.05
 _TRAIL = 2.0  # how far beyond the edge a pursuer takes its quarry to be
 _WAYS = np.array(STEPS, float)
@@ -27,6 +29,8 @@ def exchange(regions: Sequence[World], grid: Grid, senders: Iterable[int]) -> No
     for sender in senders:
         table = regions[sender].table
         slots = np.flatnonzero(np.maximum(np.abs(table.array("x")), np.abs(table.array("y"))) >= table.half)
+        if LED in table.rule_state:
+            slots = slots[table.array(f"rule_state.{LED}")[slots] == 0]
         for receiver, group in _depart(regions, grid, sender, slots, NO_RETURN):
             bound_for[receiver].append(group)
     for receiver, groups in bound_for.items():
@@ -65,7 +69,7 @@ def _depart(
     if not going.any():
         return
     slots, edges = slots[going], edges[going]
-    _leave_trails(world, slots, edges)
+    leave_trails(world, slots, edges)
     group = pack(world, slots)
     group["x"][:], group["y"][:] = x[going], y[going]
     group[f"rule_state.{CAME_BY}"][:] = (edges + 2) % 4 + 1
@@ -84,7 +88,7 @@ def _is_open(world: World, x: Array, y: Array) -> Array | bool:
     return is_open
 
 
-def _leave_trails(world: World, slots: Array, edges: Array) -> None:
+def leave_trails(world: World, slots: Array, edges: Array) -> None:
     """Pursuers last saw them beyond the edge, so `Search` takes up the chase."""
     table = world.table
     if table.senses:

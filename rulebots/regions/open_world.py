@@ -1,7 +1,7 @@
 """The regions as one world: their pace, their exchanges and their state."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -40,6 +40,7 @@ class OpenWorld(Composite):
         self.viewpoint = (0.0, 0.0, 0.0)
         """A window's centre, from that of region 0, and its zoom or else 0. It is saved, and decides nothing."""
         self._tick, self._watched, self._watches_all, self._followed = 0, 0, True, NOBODY
+        self._attended: frozenset[int] | None = None
         self.own_looks: dict[str, type[Looks]] = {}
         self._played = 0  # regions that have had this tick, if a rule's error cut it short
 
@@ -69,6 +70,18 @@ class OpenWorld(Composite):
         if part is not None:
             self._watched = whole("the region to watch", part, 0, len(self.parts) - 1)
         self.focus, self._watches_all, self._followed = self._watched, part is None, NOBODY
+        self._attended = None
+
+    def attend(self, parts: Collection[int]) -> None:
+        """For many viewers, or none: give just these regions the full pace, wherever the focus is."""
+        attended = frozenset(whole("a region to attend to", part, 0, len(self.parts) - 1) for part in parts)
+        self._attended, self._watches_all, self._followed = attended, False, NOBODY
+
+    @property
+    def at_full_pace(self) -> Collection[int]:
+        if self._watches_all:
+            return range(len(self.parts))
+        return {self._watched} if self._attended is None else self._attended
 
     def follow(self, id: int) -> None:
         """Watch whichever region this fighter is in. It need not wait for an exchange to cross."""
@@ -123,6 +136,8 @@ class OpenWorld(Composite):
         own = self._tick, self._played, self._watched, self._watches_all, self._followed
         arrays = {name: np.array([number], np.int64) for name, number in zip(_OWN, own, strict=True)}
         arrays["viewpoint"] = np.array(self.viewpoint, float)
+        if self._attended is not None:
+            arrays["attended"] = np.array(sorted(self._attended), np.int64)
         parts = tuple(region.snapshot() for region in self.parts)
         return WorldSnapshot(arrays, (), {}, self.options["systems"], parts=parts)
 
@@ -134,6 +149,7 @@ class OpenWorld(Composite):
         self._tick, self._played, self._watched, everywhere, self._followed = (earlier.arrays[n].item() for n in _OWN)
         self.focus, self._watches_all = self._watched, bool(everywhere)
         self.viewpoint = tuple(earlier.arrays["viewpoint"].tolist())
+        self._attended = frozenset(earlier.arrays["attended"].tolist()) if "attended" in earlier.arrays else None
         if earlier.settings and earlier.settings != self.options["systems"]:
             self._take_settings(dict(earlier.settings))
 
@@ -165,6 +181,9 @@ class OpenWorld(Composite):
             cells = arrays.get(name, np.zeros(0))
             if len(cells) != 1 or cells.dtype != np.int64 or not low <= cells[0] <= high:
                 raise ValueError(f"the array {name} is missing, or holds an impossible value")
+        attended = arrays.get("attended", np.zeros(0, np.int64))
+        if attended.ndim != 1 or attended.dtype != np.int64 or not ((attended >= 0) & (attended <= last)).all():
+            raise ValueError("the array attended holds an impossible value")
         viewpoint = arrays.get("viewpoint", np.zeros(0))
         if viewpoint.shape != (3,) or viewpoint.dtype != np.float64 or not (np.abs(viewpoint) < 1e6).all():
             raise ValueError("the array viewpoint is missing, or holds an impossible value")
@@ -179,9 +198,7 @@ class OpenWorld(Composite):
         self.biomes = {name: settings.biome(name) for name in self.biomes}
 
     def _due(self) -> Sequence[int]:
-        if self._watches_all:
-            return range(len(self.parts))
-        return sorted({self._watched, *range(self._tick % SLOWER, len(self.parts), SLOWER)})
+        return sorted({*self.at_full_pace, *range(self._tick % SLOWER, len(self.parts), SLOWER)})
 
     def _end_ticks(self, count: int) -> None:
         self._tick, self.focus = self._tick + count, self._watched
@@ -192,7 +209,8 @@ class OpenWorld(Composite):
             senders: Sequence[int] = range(regions) if tick % round_ == 0 else ()
         else:  # the unwatched take turns, evenly spaced over a round
             senders = range(tick % round_ * regions // round_, (tick % round_ + 1) * regions // round_)
-            senders = sorted({*senders} - {self.focus} | ({self.focus} if tick % self.stride == 0 else set()))
+            quick = {*self.at_full_pace}
+            senders = sorted({*senders} - quick | (quick if tick % self.stride == 0 else set()))
         if senders:
             exchange(self.parts, self.grid, senders)
         if tick % round_ == 0:

@@ -1,6 +1,6 @@
 """Where state is kept: runs of words in one array, each after its length. A cell holds where its run begins, or 0."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -94,11 +94,11 @@ class StateColumns(Table, asleep="states"):
         self.array("state_pool")[: len(kept)] = kept
         self.pool_used, self.pool_room = len(kept), len(self.array("state_pool"))
 
-    def take_runs(self, source: "StateColumns", starts: Sequence[Array]) -> None:
-        """Copy runs from another table, and make `starts` point at the copies. Put those into cells at once."""
-        for description in source.state_shapes:
+    def take_runs(self, pool: Array, shapes: Iterable[str], starts: Sequence[Array]) -> None:
+        """Copy runs from another table's pool, and make `starts` point at the copies. Put those into cells at once."""
+        for description in shapes:
             self.state_shapes[description]
-        runs, moved = gathered(source.array("state_pool"), starts)
+        runs, moved = gathered(pool, starts)
         self.make_pool_room(len(runs))
         self.array("state_pool")[self.pool_used : self.pool_used + len(runs)] = runs
         for cells, new in zip(starts, moved, strict=True):
