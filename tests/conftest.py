@@ -13,6 +13,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.view.fixtures import controls_for, desktop, display  # noqa: F401 - every system's looks use them
+from tests.web.fixtures import browser, chromium, new_page  # noqa: F401
 
 # No deadline, since an example may be the one that compiles.
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=30, suppress_health_check=HealthCheck)
