@@ -1,8 +1,11 @@
 """The first rule that applies is the one that runs."""
 
+import math
 from collections.abc import Callable, Iterable
 from typing import Any, Generic, TypeVar
 
+from rulebots.core.errors import InputError
+from rulebots.core.mind import Mind
 from rulebots.core.rule import IRule, checked, hook, is_passive
 
 T = TypeVar("T")
@@ -15,6 +18,7 @@ class Actor(Generic[T]):
         self.me = me
         self._rules = checked(rules)
         self._current: IRule[T] | None = None
+        self._mind = Mind(me)
 
     @property
     def rules(self) -> list[IRule[T]]:
@@ -30,8 +34,14 @@ class Actor(Generic[T]):
         """The rule chosen last, if there was one."""
         return self._current
 
-    def act(self) -> IRule[T] | None:
-        """Run the first rule that applies and return it. Passive rules above it run too."""
+    def act(self, seconds: float = Mind.dt) -> IRule[T] | None:
+        """Run the first rule that applies and return it. Passive rules above it run too.
+
+        `seconds` is the time since it last acted, for rules such as `Cooldown`.
+        """
+        if not 0 <= seconds < math.inf:
+            raise InputError(f"seconds must be a number, 0 or more, not {seconds!r}")
+        self._wake(seconds)
         for rule in self._rules:
             if not rule.can_execute(self.me):
                 continue
@@ -52,7 +62,12 @@ class Actor(Generic[T]):
         """Leave the current rule, calling its `on_exit`."""
         rule, self._current = self._current, None
         if rule is not None and (on_exit := hook(rule, "on_exit")):
+            self._wake(0)
             on_exit(self.me)
+
+    def _wake(self, seconds: float) -> None:
+        self._mind.serve(self.me)
+        self._mind.age += seconds / Mind.dt
 
     def _change_rules(self, rules: tuple[IRule[T], ...]) -> None:
         self.stop()

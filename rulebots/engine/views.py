@@ -48,6 +48,9 @@ class RowActor(Actor[H]):
             raise RuleError("act() and stop() are for use between ticks; assign to actor.rules instead")
         self.me._table.choice[self.me._slot] = NOBODY if rule is None else list(map(id, self._rules)).index(id(rule))
 
+    def _wake(self, seconds: float) -> None:
+        """The table is its mind, and the world keeps its clock."""
+
     def _change_rules(self, rules: Rules) -> None:
         if self._is_present:
             self._runner.assign(self.me._slot, rules)

@@ -4,9 +4,8 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from rulebots.combat.character import Character
 from rulebots.core.rule import name_of
-from rulebots.rules.combinators import Around, Choosing, Combinator, Part
+from rulebots.rules.combinators import Around, Choosing, Combinator, Part, mind_of
 
 
 class Best(Choosing):
@@ -24,8 +23,8 @@ class Best(Choosing):
             if (name := _unscored(option)) is not None:
                 raise TypeError(f"{name} has no score(me) method, which Best needs. Add one, or wrap it in Scored")
 
-    def can_execute(self, me: Character) -> bool:
-        now, chosen, highest = me.rule_state[self._now], 0, -math.inf
+    def can_execute(self, me: Any) -> bool:
+        now, chosen, highest = mind_of(me).rule_state[self._now], 0, -math.inf
         for index, option in enumerate(self.parts):
             if option.can_execute(me):
                 score = option.score(me)
@@ -35,7 +34,7 @@ class Best(Choosing):
                     score = score * (1 + self.inertia) if score > 0 else score / (1 + self.inertia)
                 if chosen == 0 or score > highest or (score == highest and self.inertia and self._has(now, index)):
                     chosen, highest = 2**index, float(score)
-        me.rule_state[self._next] = chosen
+        mind_of(me).rule_state[self._next] = chosen
         return chosen > 0
 
 
@@ -44,16 +43,16 @@ class Scored(Around):
 
     takes_passive_parts = False
 
-    def __init__(self, part: Part, score: float | Callable[[Character], float]) -> None:
+    def __init__(self, part: Part, score: float | Callable[[Any], float]) -> None:
         if isinstance(score, type) or not (callable(score) or isinstance(score, int | float)):
             raise TypeError(f"the score must be a number or a function of the fighter, not {score!r}")
         self.worth: Any = score
         super().__init__(part)
 
-    def can_execute(self, me: Character) -> bool:
+    def can_execute(self, me: Any) -> bool:
         return bool(self.parts[0].can_execute(me))
 
-    def score(self, me: Character) -> float:
+    def score(self, me: Any) -> float:
         score: float = self.worth if isinstance(self.worth, (int, float)) else self.worth(me)
         return score
 

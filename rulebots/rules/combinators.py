@@ -11,25 +11,33 @@ from numbers import Real
 from types import CellType
 from typing import Any
 
-from rulebots.combat.character import Character
 from rulebots.core.limits import MAX_NESTING, MAX_PARTS
+from rulebots.core.mind import Mind
 from rulebots.core.rule import IRule, Rule, checked, is_passive, name_of
 from rulebots.core.written import as_written
+from rulebots.engine.handle import Handle
 
-Part = IRule[Character]
+Part = IRule[Any]
 
 
-def _enter(part: Any, me: Character) -> None:
+def mind_of(me: Any) -> Any:
+    """Where its clock and its state are: in a fighter itself, or in the `Actor` of any other object."""
+    if isinstance(me, Handle):
+        return me
+    return Mind.of(me)
+
+
+def _enter(part: Any, me: Any) -> None:
     if hasattr(part, "on_enter"):
         part.on_enter(me)
 
 
-def _exit(part: Any, me: Character) -> None:
+def _exit(part: Any, me: Any) -> None:
     if hasattr(part, "on_exit"):
         part.on_exit(me)
 
 
-def _is_busy(part: Any, me: Character) -> bool:
+def _is_busy(part: Any, me: Any) -> bool:
     if isinstance(part, Combinator):
         return part.is_busy(me)
     return False
@@ -57,8 +65,8 @@ def checked_seconds(seconds: float) -> float:
     return float(seconds)
 
 
-def ticks_in(me: Character, seconds: float) -> float:
-    return seconds / me.dt - 1e-9
+def ticks_in(me: Any, seconds: float) -> float:
+    return float(seconds / mind_of(me).dt - 1e-9)
 
 
 def checked_condition(condition: Any) -> Any:
@@ -67,13 +75,13 @@ def checked_condition(condition: Any) -> Any:
     return condition
 
 
-def holds(condition: Any, me: Character) -> bool:
+def holds(condition: Any, me: Any) -> bool:
     if hasattr(condition, "can_execute"):
         return bool(condition.can_execute(me))
     return bool(condition(me))
 
 
-class Combinator(Rule[Character]):
+class Combinator(Rule[Any]):
     """A subclass sets its own settings first, since they go into the names of its state."""
 
     takes_passive_parts = False
@@ -109,7 +117,7 @@ class Combinator(Rule[Character]):
         """Its conditions and its parts, in the order in which it asks them."""
         return self.parts
 
-    def score(self, me: Character) -> float:
+    def score(self, me: Any) -> float:
         """For a Best around it: the highest among the parts that it has just chosen."""
         highest = -math.inf
         for index, part in enumerate(self.parts):
@@ -117,10 +125,18 @@ class Combinator(Rule[Character]):
                 highest = max(part.score(me), highest)
         return highest
 
-    def _is_next(self, me: Character, index: int) -> bool:
+    def _is_next(self, me: Any, index: int) -> bool:
         return True
 
-    def is_busy(self, me: Character) -> bool:
+    def _set_timer(self, me: Any, seconds: float) -> None:
+        mind = mind_of(me)
+        mind.rule_state[self._timer] = mind.age + ticks_in(me, seconds)
+
+    def _has_time(self, me: Any) -> bool:
+        mind = mind_of(me)
+        return bool(mind.age < mind.rule_state[self._timer])
+
+    def is_busy(self, me: Any) -> bool:
         """Whether it is in the middle of something, which a Cooldown around it lets it finish."""
         busy = False
         for part in self.parts:
@@ -131,20 +147,20 @@ class Combinator(Rule[Character]):
 class Around(Combinator):
     takes_passive_parts = True
 
-    def execute(self, me: Character) -> None:
+    def execute(self, me: Any) -> None:
         self.parts[0].execute(me)
 
-    def on_enter(self, me: Character) -> None:
+    def on_enter(self, me: Any) -> None:
         _enter(self.parts[0], me)
 
-    def on_exit(self, me: Character) -> None:
+    def on_exit(self, me: Any) -> None:
         _exit(self.parts[0], me)
 
 
 class When(Around):
     """`then`, but only while `condition` holds: a function of the fighter, or a rule that would apply."""
 
-    def __init__(self, condition: Callable[[Character], object] | Part, then: Part) -> None:
+    def __init__(self, condition: Callable[[Any], object] | Part, then: Part) -> None:
         self.condition = checked_condition(condition)
         super().__init__(then)
 
@@ -152,7 +168,7 @@ class When(Around):
     def asks(self) -> tuple[Any, ...]:
         return (self.condition, *self.parts)
 
-    def can_execute(self, me: Character) -> bool:
+    def can_execute(self, me: Any) -> bool:
         return holds(self.condition, me) and self.parts[0].can_execute(me)
 
 
@@ -163,12 +179,12 @@ class Cooldown(Around):
         self.seconds = checked_seconds(seconds)
         super().__init__(part)
 
-    def can_execute(self, me: Character) -> bool:
-        return (me.age >= me.rule_state[self._timer] or self.is_busy(me)) and self.parts[0].can_execute(me)
+    def can_execute(self, me: Any) -> bool:
+        return (not self._has_time(me) or self.is_busy(me)) and self.parts[0].can_execute(me)
 
-    def execute(self, me: Character) -> None:
+    def execute(self, me: Any) -> None:
         self.parts[0].execute(me)
-        me.rule_state[self._timer] = me.age + ticks_in(me, self.seconds)
+        self._set_timer(me, self.seconds)
 
 
 class Commit(Around):
@@ -180,18 +196,18 @@ class Commit(Around):
         self.seconds = checked_seconds(seconds)
         super().__init__(part)
 
-    def can_execute(self, me: Character) -> bool:
-        return (me.is_alive and me.age < me.rule_state[self._timer]) or bool(self.parts[0].can_execute(me))
+    def can_execute(self, me: Any) -> bool:
+        return (mind_of(me).is_alive and self._has_time(me)) or bool(self.parts[0].can_execute(me))
 
-    def is_busy(self, me: Character) -> bool:
-        return me.age < me.rule_state[self._timer] or _is_busy(self.parts[0], me)
+    def is_busy(self, me: Any) -> bool:
+        return self._has_time(me) or _is_busy(self.parts[0], me)
 
-    def on_enter(self, me: Character) -> None:
-        me.rule_state[self._timer] = me.age + ticks_in(me, self.seconds)
+    def on_enter(self, me: Any) -> None:
+        self._set_timer(me, self.seconds)
         _enter(self.parts[0], me)
 
-    def on_exit(self, me: Character) -> None:
-        me.rule_state[self._timer] = 0
+    def on_exit(self, me: Any) -> None:
+        mind_of(me).rule_state[self._timer] = 0
         _exit(self.parts[0], me)
 
 
@@ -201,11 +217,11 @@ class Choosing(Combinator):
     def _has(self, bits: float, index: int) -> bool:
         return bool(int(bits) // 2**index % 2)
 
-    def _is_next(self, me: Character, index: int) -> bool:
-        return self._has(me.rule_state[self._next], index)
+    def _is_next(self, me: Any, index: int) -> bool:
+        return self._has(mind_of(me).rule_state[self._next], index)
 
-    def execute(self, me: Character) -> None:
-        now, chosen = me.rule_state[self._now], me.rule_state[self._next]
+    def execute(self, me: Any) -> None:
+        now, chosen = mind_of(me).rule_state[self._now], mind_of(me).rule_state[self._next]
         self._keep_only(me, chosen)
         for index, part in enumerate(self.parts):
             if self._has(chosen, index):
@@ -213,23 +229,23 @@ class Choosing(Combinator):
                     _enter(part, me)
                 part.execute(me)
 
-    def on_exit(self, me: Character) -> None:
+    def on_exit(self, me: Any) -> None:
         self._keep_only(me, 0.0)
 
-    def _keep_only(self, me: Character, chosen: float) -> None:
+    def _keep_only(self, me: Any, chosen: float) -> None:
         for index, part in enumerate(self.parts):
-            if self._has(me.rule_state[self._now], index) and not self._has(chosen, index):
+            if self._has(mind_of(me).rule_state[self._now], index) and not self._has(chosen, index):
                 _exit(part, me)
-        me.rule_state[self._now] = chosen
+        mind_of(me).rule_state[self._now] = chosen
 
 
 class FirstOf(Choosing):
     """The first of its parts that applies: a list inside the list."""
 
-    def can_execute(self, me: Character) -> bool:
+    def can_execute(self, me: Any) -> bool:
         for index, part in enumerate(self.parts):
             if part.can_execute(me):
-                me.rule_state[self._next] = 2**index
+                mind_of(me).rule_state[self._next] = 2**index
                 return True
         return False
 
@@ -239,12 +255,12 @@ class Parallel(Choosing):
 
     takes_passive_parts = True
 
-    def can_execute(self, me: Character) -> bool:
+    def can_execute(self, me: Any) -> bool:
         chosen = 0
         for index, part in enumerate(self.parts):
             if part.can_execute(me):
                 chosen += 2**index
-        me.rule_state[self._next] = chosen
+        mind_of(me).rule_state[self._next] = chosen
         return chosen > 0
 
 
@@ -259,19 +275,18 @@ class Steps(Choosing):
         self.seconds = checked_seconds(seconds)
         super().__init__(*parts)
 
-    def can_execute(self, me: Character) -> bool:
-        now = me.rule_state[self._now]
-        has_time = me.age < me.rule_state[self._timer]
+    def can_execute(self, me: Any) -> bool:
+        now, has_time = mind_of(me).rule_state[self._now], self._has_time(me)
         for index, part in enumerate(self.parts):
             if (index == 0 if now == 0 else 2**index > now or (2**index == now and has_time)) and part.can_execute(me):
-                me.rule_state[self._next] = 2**index
+                mind_of(me).rule_state[self._next] = 2**index
                 return True
         return False
 
-    def execute(self, me: Character) -> None:
-        if me.rule_state[self._next] != me.rule_state[self._now]:
-            me.rule_state[self._timer] = me.age + ticks_in(me, self.seconds)
+    def execute(self, me: Any) -> None:
+        if mind_of(me).rule_state[self._next] != mind_of(me).rule_state[self._now]:
+            self._set_timer(me, self.seconds)
         super().execute(me)
 
-    def is_busy(self, me: Character) -> bool:
-        return me.rule_state[self._now] != 0
+    def is_busy(self, me: Any) -> bool:
+        return mind_of(me).rule_state[self._now] != 0

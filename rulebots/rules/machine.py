@@ -4,11 +4,10 @@ from collections.abc import Mapping, Sequence
 from enum import Enum
 from typing import Any
 
-from rulebots.combat.character import Character
 from rulebots.core.errors import suggest
 from rulebots.core.limits import MAX_PARTS
 from rulebots.core.rule import Rule, is_passive, name_of
-from rulebots.rules.combinators import Choosing, Part, checked_condition, checked_seconds, holds, ticks_in
+from rulebots.rules.combinators import Choosing, Part, checked_condition, checked_seconds, holds, mind_of, ticks_in
 from rulebots.rules.transitions import ANY, StateName, Transition, Transitions, read_transitions
 
 MAX_TRANSITIONS = 128
@@ -46,13 +45,13 @@ class Machine(Choosing):
     def asks(self) -> tuple[Any, ...]:
         return (*self.transitions, *self.parts)
 
-    def state_of(self, me: Character) -> StateName:
+    def state_of(self, me: Any) -> StateName:
         """The name of the state that a fighter is in."""
         name: StateName = self.names[self._index(me)]
         return name
 
-    def can_execute(self, me: Character) -> bool:
-        if not me.rule_state[self._state]:
+    def can_execute(self, me: Any) -> bool:
+        if not mind_of(me).rule_state[self._state]:
             self._go(me, self._start)
         now = self._index(me)
         for arrow in self.transitions:
@@ -62,20 +61,20 @@ class Machine(Choosing):
                 break
         for index, state in enumerate(self.parts):
             if index == now and state.can_execute(me):
-                me.rule_state[self._next] = 2**index
+                mind_of(me).rule_state[self._next] = 2**index
                 return True
         return False
 
-    def _index(self, me: Character) -> int:
-        number = int(me.rule_state[self._state])
+    def _index(self, me: Any) -> int:
+        number = int(mind_of(me).rule_state[self._state])
         return number - 1 if number else self._start
 
-    def _ticks_there(self, me: Character) -> float:
-        return me.age - me.rule_state[self._since]
+    def _ticks_there(self, me: Any) -> float:
+        return mind_of(me).age - mind_of(me).rule_state[self._since]
 
-    def _go(self, me: Character, index: int) -> None:
-        me.rule_state[self._state] = index + 1
-        me.rule_state[self._since] = me.age
+    def _go(self, me: Any, index: int) -> None:
+        mind_of(me).rule_state[self._state] = index + 1
+        mind_of(me).rule_state[self._since] = mind_of(me).age
 
 
 class State(Choosing):
@@ -93,17 +92,17 @@ class State(Choosing):
         self.name, self.passive = name, False
         self._passive = sum(2**index for index, part in enumerate(self.parts) if is_passive(part))
 
-    def can_execute(self, me: Character) -> bool:
+    def can_execute(self, me: Any) -> bool:
         for index, part in enumerate(self.parts):
             if part.can_execute(me):
                 if not self._has(self._passive, index):
-                    me.rule_state[self._next] = 2**index
+                    mind_of(me).rule_state[self._next] = 2**index
                     return True
-                me.run_passive(part)
+                mind_of(me).run_passive(part)
         return False
 
 
-class Arrow(Rule[Character]):
+class Arrow(Rule[Any]):
     """A transition that has been checked. It applies when its condition holds."""
 
     def __init__(self, transition: Transition, names: tuple[StateName, ...]) -> None:
@@ -134,10 +133,10 @@ class Arrow(Rule[Character]):
     def leaves(self, index: int) -> bool:
         return bool(self._sources >> index & 1)
 
-    def can_execute(self, me: Character) -> bool:
+    def can_execute(self, me: Any) -> bool:
         return self.condition is None or holds(self.condition, me)
 
-    def execute(self, me: Character) -> None:
+    def execute(self, me: Any) -> None:
         """Its machine takes it."""
 
 

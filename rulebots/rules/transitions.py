@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import Enum
 from typing import Any, NamedTuple
 
-from rulebots.combat.character import Character
 from rulebots.core.errors import suggest
 from rulebots.rules.combinators import Part
 
@@ -17,7 +16,7 @@ _KEYS = {"from": "source", "when": "when", "condition": "when", "to": "to", "aft
 class Transition(NamedTuple):
     source: StateName | Sequence[StateName] | None
     """One state, several, or "*" for any other."""
-    when: Callable[[Character], object] | Part | None
+    when: Callable[[Any], object] | Part | None
     to: StateName
     after: float = 0
     """The seconds that the fighter must have spent in the state."""
