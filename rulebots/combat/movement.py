@@ -9,7 +9,7 @@ from rulebots.compiler.twins import fail
 from rulebots.core.vec import Vec
 from rulebots.engine.chance import FLEE, chance
 from rulebots.engine.fields import column, draft, value
-from rulebots.engine.handle import DT
+from rulebots.engine.handle import DT, TICKS_PER_SECOND
 from rulebots.engine.kernel import share_of, shared_kernel
 from rulebots.engine.mechanics import Mechanics
 from rulebots.engine.reasons import is_explaining, last_counts, no_effect
@@ -37,6 +37,8 @@ class MovementColumns(RectangleColumns, EffectColumns):
     # Kept as a vector of any length, since an angle would cost an arctangent on every step.
     face_x = column(float, 1)
     face_y = column(float)
+    velocity_x = column(float, hashed=False)
+    velocity_y = column(float, hashed=False)
 
     def lay_arena(self, width: float, height: float) -> None:
         self.half, self.half_width, self.half_height = max(width, height) / 2, width / 2, height / 2
@@ -103,6 +105,11 @@ class Moving(Living):
         if self._may_assign("use me.move_towards(target)"):
             head_for(self._table, self._slot, *point(target))
             self._table.write(self._slot, {"x": self._table.next_x[self._slot], "y": self._table.next_y[self._slot]})
+
+    @property
+    def velocity(self) -> Vec:
+        """How it really moved in the last tick, in units a second: after walls, slow ground and shoves."""
+        return Vec(self._table.velocity_x[self._slot], self._table.velocity_y[self._slot])
 
     @property
     def facing(self) -> float:
@@ -189,4 +196,11 @@ def face_forwards(table: MovementColumns) -> None:
         table.face_x[slot], table.face_y[slot] = (dx if moved else face_x), (dy if moved else face_y)
 
 
-MOVEMENT = Mechanics(MovementColumns, Moving, {"move": face_forwards})
+@shared_kernel
+def note_velocities(table: MovementColumns) -> None:
+    for slot in share_of(table):
+        table.velocity_x[slot] = (table.next_x[slot] - table.x[slot]) * TICKS_PER_SECOND
+        table.velocity_y[slot] = (table.next_y[slot] - table.y[slot]) * TICKS_PER_SECOND
+
+
+MOVEMENT = Mechanics(MovementColumns, Moving, {"move": face_forwards, "fly": note_velocities})

@@ -5,11 +5,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from rulebots.engine.columns import Array
 from rulebots.engine.fields import NOBODY
 from rulebots.files.shipped import shipped_folder, shipped_scenes
 
-VERSION = 2
+VERSION = 3
 
 Document = dict[str, Any]
 Step = Callable[[Document, dict[str, Array]], None]
@@ -22,6 +24,9 @@ _TIMERS = {
     "rulebots.scenes.necromancer": "memory.rested_at",
 }
 """By the module whose rules keep them. In a save without those rules, the name is the user's own."""
+
+_NEW_IN_3: dict[str, dict[str, float]] = {"face_x": {"velocity_x": 0.0, "velocity_y": 0.0}}
+"""By an older array of the same length that is saved whenever they are: new ones, and the int or float in each cell."""
 
 
 def _count_ages(document: Document, arrays: dict[str, Array]) -> None:
@@ -56,7 +61,16 @@ def _plan_by_stopovers(document: Document, arrays: dict[str, Array]) -> None:
         arrays |= {f"{table}stopover": nobody, f"{table}stopover_for": nobody}
 
 
-_STEPS: dict[int, list[Step]] = {1: [_count_ages, _gather_effects, _follow_shipped_scene, _plan_by_stopovers]}
+def _add_columns(document: Document, arrays: dict[str, Array]) -> None:
+    for name in list(arrays):
+        table, column = re.findall(r"^(\d+:|)(.*)", name)[0]
+        arrays |= {table + new: np.full(len(arrays[name]), cell) for new, cell in _NEW_IN_3.get(column, {}).items()}
+
+
+_STEPS: dict[int, list[Step]] = {
+    1: [_count_ages, _gather_effects, _follow_shipped_scene, _plan_by_stopovers],
+    2: [_add_columns],
+}
 """By version, what takes a save to the next. A part that a version only added needs no step, but a default."""
 
 

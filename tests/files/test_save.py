@@ -156,7 +156,7 @@ def test_a_file_that_is_not_a_save_is_not_overwritten(world):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda d, a: d.update(version=3), "version 3, and this rulebots reads up to 2"),
+        (lambda d, a: d.update(version=4), "version 4, and this rulebots reads up to 3"),
         (lambda d, a: d.update(lists=[[99]]), "a rule that is not there"),
         (lambda d, a: d.pop("title"), 'needs the key "title"'),
         (lambda d, a: d["options"].update(magic=1), "magic"),
