@@ -12,8 +12,8 @@ from rulebots.combat.grid import OPEN, SLOW, SLOWEST, WALL
 from rulebots.core.errors import InputError, closest
 from rulebots.engine.columns import Array
 from rulebots.files.problems import in_file, shown
-from rulebots.files.tiled_data import Chunk
-from rulebots.files.tiled_file import FLIPS, Labels, Layer, Object, Tile, TiledFile, check_size, check_tiles
+from rulebots.files.tiled_data import joined, places_of
+from rulebots.files.tiled_file import Labels, Layer, Object, Tile, TiledFile, check_size, check_tiles
 from rulebots.files.tiled_shapes import Rasteriser, Shape
 
 _OUR_WORDS = {"wall": WALL, "walls": WALL, "slow": SLOW, "open": OPEN}
@@ -54,7 +54,7 @@ class _Canvas:
 
     def __init__(self, file: TiledFile) -> None:
         self._file, self._rasteriser = file, Rasteriser()
-        self._left, self._top, self.width, self.height = _extent(file)
+        self._left, self._top, self.width, self.height = extent_of(file)
         check_tiles(self.width * self.height * sum(bool(layer.chunks) for layer in file.layers))
         self.ground = np.full((self.height, self.width), math.nan)
 
@@ -64,28 +64,15 @@ class _Canvas:
     def paint(self, layer: Layer) -> None:
         meaning = _first(*(_meaning(labels, is_layer=True) for labels in layer.labels))
         if layer.chunks:
-            self._paint_tiles(self._joined(layer.chunks), meaning)
+            self._paint_tiles(joined(layer.chunks, self._left, self._top, self.width, self.height), meaning)
         for thing in layer.objects:
             with in_file(f"the object {shown(thing.labels.name)}" if thing.labels.name else "an object"):
                 marked = list(_ground_of(thing, meaning))
             for shape, speed in marked:
                 self.ground[self._rasteriser.cells(self.in_cells(shape), self.width, self.height)] = speed
 
-    def _joined(self, chunks: list[Chunk]) -> Array:
-        joined = np.zeros((self.height, self.width), np.uint32)
-        for x, y, numbers in chunks:
-            x, y = x - self._left, y - self._top
-            part = numbers[max(-y, 0) : max(self.height - y, 0), max(-x, 0) : max(self.width - x, 0)]
-            joined[max(y, 0) :, max(x, 0) :][: part.shape[0], : part.shape[1]] = part
-        return joined
-
     def _paint_tiles(self, numbers: Array, of_layer: float | None) -> None:
-        order = np.argsort(numbers, axis=None, kind="stable")
-        used, starts = np.unique(numbers.ravel()[order], return_index=True)
-        for number, places in zip(used.tolist(), np.split(order, starts[1:]), strict=True):
-            if not number & ~FLIPS:
-                continue
-            rows, columns = np.divmod(places, self.width)
+        for number, rows, columns in places_of(numbers):
             try:
                 tile = self._file.tile(number)
                 speed = _first(_meaning(tile.labels, is_tile=True), of_layer, _meaning(tile.tileset))
@@ -112,7 +99,7 @@ class _Canvas:
         self.ground[rows[on_map], columns[on_map]] = speed
 
 
-def _extent(file: TiledFile) -> tuple[int, int, int, int]:
+def extent_of(file: TiledFile) -> tuple[int, int, int, int]:
     """Left, top, width and height. An infinite map that has outgrown its stated size is cut to what is drawn."""
     stated = 0, 0, max(file.width, 1), max(file.height, 1)
     if not file.is_infinite:

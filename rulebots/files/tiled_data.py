@@ -4,6 +4,7 @@ import base64
 import gzip
 import io
 import zlib
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -17,13 +18,16 @@ from rulebots.files.problems import shown
 
 MAX_TILES = 8 * MAX_MAP_SIDE**2
 """In all layers together."""
+FLIPS = 0xF0000000
+"""The bits of a tile's number that say how it is turned."""
 
 Node = dict[str, Any]
 """An object of Tiled's JSON format. If it came from XML, its numbers are still text."""
 
+_LAYERS = dict.fromkeys(("layer", "objectgroup", "imagelayer", "group"), "layers")
 _LISTS = {
-    "map": {"tileset": "tilesets", "layer": "layers", "objectgroup": "layers", "group": "layers"},
-    "group": {"layer": "layers", "objectgroup": "layers", "group": "layers"},
+    "map": {"tileset": "tilesets"} | _LAYERS,
+    "group": _LAYERS,
     "objectgroup": {"object": "objects"},
     "tileset": {"tile": "tiles"},
 }
@@ -36,6 +40,26 @@ class Chunk(NamedTuple):
     x: int
     y: int
     numbers: Array
+
+
+def joined(chunks: list[Chunk], left: int, top: int, width: int, height: int) -> Array:
+    """The numbers in one part of a layer."""
+    whole = np.zeros((height, width), np.uint32)
+    for x, y, numbers in chunks:
+        x, y = x - left, y - top
+        part = numbers[max(-y, 0) : max(height - y, 0), max(-x, 0) : max(width - x, 0)]
+        whole[max(y, 0) :, max(x, 0) :][: part.shape[0], : part.shape[1]] = part
+    return whole
+
+
+def places_of(numbers: Array) -> Iterator[tuple[int, Array, Array]]:
+    """Each tile's number that is used, with the rows and columns that have it."""
+    order = np.argsort(numbers, axis=None, kind="stable")
+    used, starts = np.unique(numbers.ravel()[order], return_index=True)
+    for number, places in zip(used.tolist(), np.split(order, starts[1:]), strict=True):
+        if number & ~FLIPS:
+            rows, columns = np.divmod(places, numbers.shape[1])
+            yield number, rows, columns
 
 
 def as_json(element: Element) -> Node:

@@ -1,6 +1,7 @@
 """Opening a Tiled map and the files that it names, of any version, as XML or JSON.
 
-Only what bears on ground and places is read, so nothing else in a map can make it fail.
+Only what bears on ground and places is read, so nothing else in a map can make it fail. What bears on its looks is
+left in nodes, for `tiled_picture`.
 """
 
 import json
@@ -16,14 +17,12 @@ from rulebots.core.errors import InputError
 from rulebots.core.limits import MAX_MAP_SIDE
 from rulebots.files.problems import in_file, shown
 from rulebots.files.text import read_text
-from rulebots.files.tiled_data import MAX_TILES, Chunk, Node, as_json, number, unpack, whole
+from rulebots.files.tiled_data import FLIPS, MAX_TILES, Chunk, Node, as_json, number, unpack, whole
 from rulebots.files.tiled_shapes import Shape
 
 MAX_FILES = 256
 MAX_CORNERS = 2_000_000
 """Of all objects. A template's count again for each use."""
-FLIPS = 0xF0000000
-"""The bits of a tile's number that say how it is turned."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +34,15 @@ class Labels:
     properties: dict[str, Any] = field(default_factory=dict)
 
 
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A tileset as written, with the folder that its images are named from, and its tiles' entries by id."""
+
+    node: Node
+    folder: Path
+    entries: dict[int, Node]
+
+
 @dataclass(frozen=True)
 class Tile:
     labels: Labels
@@ -43,6 +51,8 @@ class Tile:
     offset: complex
     anchor: complex
     """Where an object of this tile has its origin, from 0 at the top left to 1 + 1j."""
+    source: Source
+    id: int = 0
     collisions: tuple["Object", ...] = ()
 
     def collisions_as(self, flips: int) -> Iterator[tuple[Labels, Shape]]:
@@ -61,6 +71,7 @@ class Object:
     """In pixels, down from the top."""
     tile: Tile | None
     flips: int
+    node: Node
 
 
 @dataclass(frozen=True)
@@ -69,6 +80,12 @@ class Layer:
     """Its own, and then those of each group that it is in."""
     chunks: list[Chunk]
     objects: list[Object]
+    nodes: tuple[Node, ...]
+    """As `labels`."""
+    offset: complex
+    """In pixels."""
+    nudge: complex
+    """In cells: what is left of the offset, after the whole cells by which its chunks have been moved."""
 
 
 @dataclass(frozen=True)
@@ -83,8 +100,8 @@ class TiledFile:
         self._documents: dict[Path, Node] = {}
         self._tileset_files: dict[Path, _Tileset] = {}
         self._unpacked = self._corners = 0
-        with _reading(path):
-            root = self._open(path)
+        with reading(path):
+            self.root = root = self._open(path)
             _check_orientation(root)
             self.is_infinite = root.get("infinite") in (True, "1", "true")
             self.width, self.height = (whole(root, key, least=int(not self.is_infinite)) for key in ("width", "height"))
@@ -122,7 +139,7 @@ class TiledFile:
     def _tileset(self, node: Node, folder: Path) -> _Tileset:
         if not node.get("source"):
             return self._described(node, folder)
-        with _reading(path := folder / node["source"]):
+        with reading(path := folder / node["source"]):
             if (key := path.resolve()) not in self._tileset_files:
                 self._tileset_files[key] = self._described(self._open(path), path.parent)
             return self._tileset_files[key]
@@ -134,7 +151,8 @@ class TiledFile:
             0 if "top" in alignment else 1 if "bottom" in alignment else 0.5,
         )
         size = _size(node, "tile", self.cell)
-        plain = Tile(Labels(), _labels(node, "class"), size, _pair(node.get("tileoffset", {}), "x", "y"), anchor)
+        offset, source = _pair(node.get("tileoffset", {}), "x", "y"), Source(node, folder, {})
+        plain = Tile(Labels(), _labels(node, "class"), size, offset, anchor, source)
         entries = node.get("tiles", [])
         if isinstance(entries, dict) or "tileproperties" in node:  # JSON before Tiled 1.2
             rest, properties = dict(entries), node.get("tileproperties", {})
@@ -146,27 +164,32 @@ class TiledFile:
             if node.get("tilerendersize") == "grid":
                 parts = [replace(part, shape=part.shape.per(own_size).times(self.cell)) for part in parts]
                 own_size = self.cell
-            described[whole(entry, "id", least=0)] = replace(
+            source.entries[id := whole(entry, "id", least=0)] = entry
+            described[id] = replace(
                 plain,
+                id=id,
                 labels=_labels(entry, "type", "class"),
                 size=own_size,
                 collisions=tuple(part for part in parts if part.shape.kind != "mark"),
             )
         return _Tileset(described, plain, number(node, "tilecount") or math.inf)
 
-    def _layers(self, group: Node, folder: Path, outer: tuple[Labels, ...], origin: complex) -> Iterator[Layer]:
+    def _layers(self, group: Node, folder: Path, outer: tuple[Node, ...], origin: complex) -> Iterator[Layer]:
         """From the lowest up, with their offsets applied."""
         for node in group.get("layers", []):
-            labels = (_labels(node, "class"), *outer)
-            with _reading(f"layer {shown(labels[0].name)}"):
+            nodes = (node, *outer)
+            labels = tuple(_labels(each, "class") for each in nodes)
+            with reading(f"layer {shown(labels[0].name)}"):
                 x, y = number(node, "x") * self.cell.real, number(node, "y") * self.cell.imag  # before Tiled 0.14
                 offset = origin + _pair(node, "offsetx", "offsety") + complex(x, y)
                 objects = [self._object(entry, folder, offset, self._tilesets) for entry in node.get("objects", [])]
-                layer = Layer(labels, list(self._chunks(node, offset)), objects)
+                cells = complex(offset.real / self.cell.real, offset.imag / self.cell.imag)
+                shift = complex(_nearest(cells.real), _nearest(cells.imag))
+                layer = Layer(labels, list(self._chunks(node, shift)), objects, nodes, offset, cells - shift)
             yield layer
-            yield from self._layers(node, folder, labels, offset)
+            yield from self._layers(node, folder, nodes, offset)
 
-    def _chunks(self, layer: Node, offset: complex) -> Iterator[Chunk]:
+    def _chunks(self, layer: Node, shift: complex) -> Iterator[Chunk]:
         whole_layer: Node = {"width": self.width, "height": self.height} | layer | {"x": 0, "y": 0}
         for node in layer.get("chunks", [whole_layer] * ("data" in layer)):
             if self.is_infinite and not node["data"]:
@@ -174,14 +197,13 @@ class TiledFile:
             width, height = whole(node, "width"), whole(node, "height")
             self._unpacked += width * height
             check_tiles(self._unpacked)
-            x = int(number(node, "x")) + _nearest(offset.real / self.cell.real)
-            y = int(number(node, "y")) + _nearest(offset.imag / self.cell.imag)
+            x, y = int(number(node, "x")) + int(shift.real), int(number(node, "y")) + int(shift.imag)
             yield Chunk(x, y, unpack(node["data"], layer, width, height))
 
     def _object(self, node: Node, folder: Path, offset: complex, tilesets: dict[int, _Tileset]) -> Object:
         origin, properties = offset + _pair(node, "x", "y"), _properties(node)
         if node.get("template"):
-            with _reading(path := folder / node["template"]):
+            with reading(path := folder / node["template"]):
                 template = self._open(path)
                 if tilesets and "gid" not in node:
                     tilesets = self._tilesets_of(template, path.parent)
@@ -195,7 +217,7 @@ class TiledFile:
         self._corners += len(shape.points)
         if self._corners > MAX_CORNERS:
             raise InputError(f"has objects with more than {MAX_CORNERS:,} corners in all, which is the limit")
-        return Object(labels, shape, tile, gid & FLIPS)
+        return Object(labels, shape, tile, gid & FLIPS, node)
 
 
 def check_size(width: int, height: int) -> None:
@@ -209,7 +231,7 @@ def check_tiles(count: int) -> None:
 
 
 @contextmanager
-def _reading(what: Path | str) -> Iterator[None]:
+def reading(what: Path | str) -> Iterator[None]:
     with in_file(what):
         try:
             yield
@@ -235,7 +257,7 @@ def _find(number: int, tilesets: dict[int, _Tileset]) -> Tile:
     if first := max((first for first in tilesets if first <= number), default=0):
         tileset, id = tilesets[first], number - first
         if id in tileset.described or id < tileset.count:
-            return tileset.described.get(id, tileset.plain)
+            return tileset.described.get(id) or replace(tileset.plain, id=id)
     raise InputError(f"is number {number}, which is in none of the map's tilesets")
 
 

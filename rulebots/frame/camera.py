@@ -3,33 +3,41 @@
 import math
 from typing import Self
 
-WITH_WALL = 1.13  # the arena with its wall and towers, against the floor alone
+WITH_WALL = 1.13  # a square arena with its wall and towers, against the floor alone
 _CLOSEST, _DETAILED = 240.0, 40.0  # pixels per unit
+
+Size = float | tuple[float, float]
+
+
+def wall_of(width: float, height: float) -> float:
+    """How far the wall and its towers reach beyond the floor."""
+    return (WITH_WALL - 1) * math.sqrt(width * height) / 2
 
 
 class Camera:
     """Pixels count from the bottom left of the window. Zoom 1 fits the whole arena, at any window size.
 
-    Its floor then keeps clear of the `margins`: so many pixels on either side, and so many above and below.
+    `arena` is its side, or its width and height. Fitted, its floor keeps clear of the `margins`: so many pixels on
+    either side, and so many above and below.
     """
 
-    def __init__(self, arena: float, width: int, height: int, margins: tuple[int, int] = (0, 0)) -> None:
-        self.arena, self._margins = arena, margins
-        self.leash = arena / 2  # how far from the arena's centre it may be panned
+    def __init__(self, arena: Size, width: int, height: int, margins: tuple[int, int] = (0, 0)) -> None:
+        self.sides, self._margins = arena if isinstance(arena, tuple) else (arena, arena), margins
+        self.leash = self.sides[0] / 2, self.sides[1] / 2  # how far from the arena's centre it may be panned
         self.resize(width, height)
         self.fit()
 
     @classmethod
-    def close_on(cls, arena: float) -> Self:
+    def close_on(cls, arena: tuple[float, float]) -> Self:
         """One that sees just the floor, however many pixels it takes to show every detail."""
-        camera = cls(arena, side := math.ceil(arena * _DETAILED), side)
-        camera.zoom = WITH_WALL * (1 + 1e-9)
+        camera = cls(arena, math.ceil(arena[0] * _DETAILED), math.ceil(arena[1] * _DETAILED))
+        camera.zoom = max(camera.width / arena[0], camera.height / arena[1]) / camera.scale * (1 + 1e-9)
         return camera
 
     @property
     def scale(self) -> float:
         """Pixels per unit."""
-        return self.zoom * self._floor / self.arena
+        return self.zoom * self._fitted
 
     @property
     def extent(self) -> tuple[float, float, float, float]:
@@ -38,9 +46,10 @@ class Camera:
 
     def resize(self, width: int, height: int) -> None:
         self.width, self.height = max(width, 1), max(height, 1)
-        whole = min(self.width, self.height) / WITH_WALL
-        clear = min(self.width - 2 * self._margins[0], self.height - 2 * self._margins[1])
-        self._floor = min(max(clear, whole / 3), whole)  # a window manager may ignore the smallest size
+        (across, up), wall = self.sides, wall_of(*self.sides)
+        whole = min(self.width / (across + 2 * wall), self.height / (up + 2 * wall))
+        clear = min((self.width - 2 * self._margins[0]) / across, (self.height - 2 * self._margins[1]) / up)
+        self._fitted = min(max(clear, whole / 3), whole)  # a window manager may ignore the smallest size
 
     def fit(self) -> None:
         self.x, self.y, self.zoom = 0.0, 0.0, 1.0
@@ -53,9 +62,9 @@ class Camera:
 
     def pan(self, right: float, up: float) -> None:
         """Move by pixels, but never so far that the arena is lost."""
-        edge = self.leash
-        self.x = min(max(self.x + right / self.scale, -edge), edge)
-        self.y = min(max(self.y + up / self.scale, -edge), edge)
+        edge_x, edge_y = self.leash
+        self.x = min(max(self.x + right / self.scale, -edge_x), edge_x)
+        self.y = min(max(self.y + up / self.scale, -edge_y), edge_y)
 
     def zoom_by(self, factor: float, around: tuple[float, float] | None = None) -> None:
         """Zoom, keeping what is under the pixel `around` where it is."""

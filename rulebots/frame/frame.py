@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from rulebots.core.vec import Vec
+from rulebots.frame.drawn import NOTHING_DRAWN, Drawn
 from rulebots.frame.fighters import FighterCopy, Fighters
+from rulebots.frame.palette import Colour
 from rulebots.frame.shapes import Picture, Shape
+from rulebots.frame.sheet import Sheet
 
 Depth = Literal["ground", "below", "above"]
 """Where a layer lies. The fighters stand between the last two."""
@@ -25,7 +28,8 @@ class Frame:
     """A value: nothing that the world does later changes it."""
 
     tick: int
-    size: float
+    width: float
+    height: float
     source: Fighters | FighterCopy
     fallen: Fighters
     """Bodies that the world has removed, while they fade."""
@@ -34,11 +38,20 @@ class Frame:
     kinds: tuple[str, ...]
     shapes: tuple[int, ...]
     """For each kind, a place in `SHAPES`."""
+    sheets: tuple[Sheet | None, ...]
+    """For each kind, its own sprite, which is drawn in place of its shape unless it is far off."""
+    team_colours: tuple[Colour, ...]
     rules: tuple[str, ...]
     pictures: Mapping[str, Picture]
     """By the names that sprites and tiles give."""
+    drawn: Drawn = NOTHING_DRAWN
+    """What rules drew, for whomever the viewer asked. The layer "drawn" has the same as shapes."""
     neighbours: tuple[tuple[Vec, "Frame"], ...] = ()
     """Other arenas in view, each with the place of its centre. A region has its own `tick`."""
+
+    @property
+    def size(self) -> float:
+        return max(self.width, self.height)
 
     @property
     def fighters(self) -> Fighters:

@@ -81,7 +81,20 @@ class Painter:
                 layers += some
         kinds, rules = tuple(table.kind_names), tuple(numbers.names)
         shapes = tuple([SHAPES.index(world.factory.shape_of(kind)) for kind in kinds])
-        return Frame(table.tick, world.size, fighters, fallen, tuple(layers), kinds, shapes, rules, self._pictures)
+        return Frame(
+            tick=table.tick,
+            width=world.width,
+            height=world.height,
+            source=fighters,
+            fallen=fallen,
+            layers=tuple(layers),
+            kinds=kinds,
+            shapes=shapes,
+            sheets=tuple(map(world.art.sheet, kinds)),
+            team_colours=tuple(world.art.team_colours),
+            rules=rules,
+            pictures=self._pictures,
+        )
 
     def _posed(self) -> Fighters:
         fighters = self.viewer.fighters()

@@ -100,14 +100,24 @@ class Text:
 
 
 class Sprite:
-    """One of the frame's `pictures`, `width` units across, centred on one place or many, and turned anticlockwise."""
+    """One of the frame's `pictures`, `width` units across, centred on one place or many, and turned anticlockwise.
+
+    A `crisp` one shows its pixels as squares when it is enlarged.
+    """
 
     COLUMNS = ("x", "y", "width", "angle", "opacity")
 
     def __init__(
-        self, name: str, at: ArrayLike, width: ArrayLike = 1.0, angle: ArrayLike = 0.0, opacity: ArrayLike = 1.0
+        self,
+        name: str,
+        at: ArrayLike,
+        width: ArrayLike = 1.0,
+        angle: ArrayLike = 0.0,
+        opacity: ArrayLike = 1.0,
+        *,
+        crisp: bool = False,
     ) -> None:
-        self.name, points = name, _points(at)
+        self.name, self.crisp, points = name, crisp, _points(at)
         self.rows = rows = np.empty((len(points), len(self.COLUMNS)), np.float32)
         rows[:, :2], rows[:, 2], rows[:, 3], rows[:, 4] = points, width, angle, opacity
 
@@ -152,8 +162,14 @@ class Ground:
     """The arena's floor, with its walls and slow ground. `cells` is as `world.terrain.ground`."""
 
     floor: Floor
-    size: float
+    width: float
+    height: float
     cells: Array | None
+    """A square of side `size`, with wall beyond the arena."""
+
+    @property
+    def size(self) -> float:
+        return max(self.width, self.height)
 
 
 Shape = Line | Polygon | Text | Sprite | Tiles | Ground

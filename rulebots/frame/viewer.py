@@ -9,6 +9,7 @@ import numpy as np
 from rulebots.combat.character import Character
 from rulebots.core.vec import Vec
 from rulebots.frame.camera import Camera
+from rulebots.frame.drawn import Whose
 from rulebots.frame.fighters import FighterCopy, Fighters
 from rulebots.frame.rows import Side
 from rulebots.frame.rule_numbers import RuleNumbers
@@ -21,13 +22,15 @@ class Viewer:
 
     def __init__(self, world: Any, camera: Camera | None = None) -> None:
         self.world = world
-        self.camera = camera or Camera.close_on(world.size)
+        self.camera = camera or Camera.close_on((world.width, world.height))
         self.rule_numbers = RuleNumbers(world)
         self.pointer: tuple[float, float] | None = None
         """The mouse's pixel."""
         self.shift = False
         self.team = 0
         """Whose fighter a click places."""
+        self.drawings: Whose = "selected"
+        """Whose rules' drawings are shown."""
         self._selected_id: int | None = None
 
     @property

@@ -7,7 +7,7 @@ import arcade
 from PIL import Image
 
 from rulebots.frame.camera import Camera
-from rulebots.frame.palette import ACTION_COLOURS, INK, TEAM_COLOURS, rule_colour
+from rulebots.frame.palette import ACTION_COLOURS, INK, rule_colour
 from rulebots.view.controls import Controls
 from rulebots.view.drawing.gif import GifWriter
 from rulebots.view.panels.messages import verdict
@@ -35,12 +35,14 @@ class Recorder:
     """Call `observe` after every tick, then `finish`. It gives a GIF if `moving`, or else a PNG of the end."""
 
     def __init__(self, world: World, moving: bool) -> None:
-        size = _COLUMN + _SIDE, _SIDE
+        size, sides = (_COLUMN + _SIDE, _SIDE), (world.width, world.height)
         self._window = window = arcade.Window(*size, visible=False, antialiasing=False)
         # A hidden window's own pixels are undefined.
         self._canvas = window.ctx.framebuffer(color_attachments=[window.ctx.texture(size)])
         self._stage = Stage(window.ctx, [_column, partial(verdict, shift=_COLUMN // 2, hint="")])
-        self._controls = Controls(Battle(world, live=False), camera := Camera(world.size, *size), team=-1)
+        self._controls = Controls(
+            Battle(world, live=False), camera := Camera(sides, *size, (_COLUMN // 2 + GAP, 0)), team=-1
+        )
         self._controls.charts_open = True  # a system may close them for cards of its own, which are not recorded
         camera.x = -_COLUMN / 2 / camera.scale
         self._moving, self._ticks = moving, 0
@@ -52,7 +54,7 @@ class Recorder:
         self._file = file
         if self._moving:
             battle, first = self._controls.battle, self._picture(refresh=True)
-            teams = TEAM_COLOURS[: max(len(battle.world.survivors()), len(battle.world.team_names))]
+            teams = battle.world.art.team_colours[: max(len(battle.world.survivors()), len(battle.world.team_names))]
             rules = map(rule_colour, range(len(battle.bench.history.names)))
             self._gif = GifWriter(file, first, dict.fromkeys([*teams, INK, *ACTION_COLOURS, *rules]))
             self._gif.add(first, self._frame_ms)

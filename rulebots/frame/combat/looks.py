@@ -29,7 +29,7 @@ class CombatLooks(Looks):
 
         def draw() -> list[Ground]:
             cells = world.terrain.ground
-            return [Ground(floor, world.size, None if cells is None else cells.copy())]
+            return [Ground(floor, world.width, world.height, None if cells is None else cells.copy())]
 
         key = floor, "terrain" in world.table.awake and world.table.terrain_version
         return self.keep("arena", key, draw)
@@ -51,7 +51,7 @@ class CombatLooks(Looks):
             if self._fallen_in is table and table.ticks_a_second > 1:  # rounds are no measure of time
                 yield from crosses(table, *self._healed[table].look(table))
         if "projectiles" in table.awake:
-            yield from shots(table)
+            yield from shots(table, self.world.art.team_colours)
         if (me := self.viewer.selected) is not None:
             yield from ring(me, self.viewer.pixel)
 

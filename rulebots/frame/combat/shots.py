@@ -1,7 +1,7 @@
 """Arrows, grenades in their arcs, and blasts."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -19,22 +19,20 @@ from rulebots.combat.projectiles import (
     ProjectileColumns,
     X,
 )
-from rulebots.frame.palette import EMBER, FLAME, INK, NEUTRAL, NIGHT, TEAM_COLOURS
+from rulebots.frame.palette import EMBER, FLAME, INK, NEUTRAL, NIGHT, Colour
 from rulebots.frame.shapes import Array, Circle, Line
 
-_COLOURS = np.array([NEUTRAL, *TEAM_COLOURS])
 _SPARKS = 7
 
 
-def shots(table: ProjectileColumns) -> Iterator[Line]:
+def shots(table: ProjectileColumns, team_colours: Sequence[Colour]) -> Iterator[Line]:
     flying = table.array("shots")[: WIDTH * table.shot_count].reshape(-1, WIDTH)
     arrows, blasts = flying[:, SORT] == ARROW, flying[:, SORT] == BLAST
     for chosen, draw in ((blasts, _blasts), (arrows, _arrows), (~arrows & ~blasts, _grenades)):
         if chosen.any():
             rows = flying[chosen]
-            yield from draw(
-                rows, rows[:, X : X + 2], rows[:, AIM_X : AIM_X + 2], _COLOURS[rows[:, TEAM].astype(int) + 1]
-            )
+            colours = np.array([NEUTRAL, *team_colours])[rows[:, TEAM].astype(int) + 1]
+            yield from draw(rows, rows[:, X : X + 2], rows[:, AIM_X : AIM_X + 2], colours)
 
 
 def _arrows(shots: Array, at: Array, aim: Array, colour: Array) -> Iterator[Line]:

@@ -7,11 +7,10 @@ import numpy as np
 from rulebots.core.vec import Vec
 from rulebots.engine.columns import Array
 from rulebots.frame import Panel, Value, Viewer
-from rulebots.frame.palette import ACCENT, INK, NEUTRAL, NIGHT, TEAM_COLOURS, Colour
+from rulebots.frame.palette import ACCENT, INK, NEUTRAL, NIGHT, Colour
 from rulebots.frame.rows import Area, Map
 from rulebots.regions.looks.wrapping_camera import WrappingCamera
 
-_COLOURS = np.array([NEUTRAL, *TEAM_COLOURS], np.uint8)
 _MOST_LISTED = 9
 _DIM = 0.8  # of the ground's brightness, so that fighters stand out
 
@@ -48,7 +47,7 @@ class WorldMap:
             place = (np.array([-column("y")[rows], column("x")[rows]]) / world.size + 0.5) * (cell - dot)
             y, x = place.astype(int) + np.array(divmod(number, columns))[:, None] * cell
             for down, right in np.ndindex(dot, dot):
-                image[y + down, x + right] = _COLOURS[column("team")[rows] + 1]
+                image[y + down, x + right] = np.array([NEUTRAL, *world.art.team_colours])[column("team")[rows] + 1]
         x, y, half_width, half_height = camera.extent
         if 2 * max(half_width, half_height) < world.size:  # a wider one would wrap into scattered lines
             self._frame(image, cell, Vec(x, y), Vec(half_width, half_height))

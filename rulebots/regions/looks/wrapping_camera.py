@@ -34,7 +34,7 @@ class WrappingCamera:
         """Look where the last viewer did."""
         viewer, world = self._viewer, self.world
         camera, (x, y, zoom) = viewer.camera, world.viewpoint
-        camera.leash = math.inf
+        camera.leash = math.inf, math.inf
         if zoom > 0:
             camera.zoom_by(zoom)
             camera.x, camera.y = Vec(x, y) - self.centre_of(world.focus)

@@ -7,7 +7,7 @@ from pyglet.gl import GL_PROGRAM_POINT_SIZE
 from rulebots.frame import Frame
 from rulebots.frame.camera import Camera
 from rulebots.frame.fighters import DOTS_BELOW
-from rulebots.frame.palette import NEUTRAL, RULE_COLOURS, TEAM_COLOURS
+from rulebots.frame.palette import NEUTRAL, RULE_COLOURS
 from rulebots.view.drawing.figures import visible
 from rulebots.view.drawing.programs import aimed, load_program, unit_square, upload
 
@@ -30,6 +30,7 @@ class FighterPen:
         upload(self._buffer, figures)
         scale = camera.scale
         program = self._program("dot" if scale < DOTS_BELOW else "fighter", scale < SKETCHES_BELOW, any(frame.shapes))
+        program["colours"] = [part / 255 for colour in (NEUTRAL, *frame.team_colours, *RULE_COLOURS) for part in colour]
         with aimed(program, camera, GL_PROGRAM_POINT_SIZE):
             if scale < DOTS_BELOW:
                 self._points.render(program, vertices=len(figures))
@@ -40,8 +41,5 @@ class FighterPen:
         """Without a GPU every branch costs, so a world with no stock kinds gets a shader without their shapes."""
         if (key := (name, sketch, stock)) not in self._programs:
             paints = "kits.glsl" if name == "fighter" else None
-            program = self._programs[key] = load_program(
-                self._ctx, name, "figure.glsl", paints, SKETCH=sketch, STOCK=stock
-            )
-            program["colours"] = [part / 255 for colour in (NEUTRAL, *TEAM_COLOURS, *RULE_COLOURS) for part in colour]
+            self._programs[key] = load_program(self._ctx, name, "figure.glsl", paints, SKETCH=sketch, STOCK=stock)
         return self._programs[key]

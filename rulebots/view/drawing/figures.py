@@ -41,9 +41,9 @@ def visible(frame: Frame, camera: Camera, by_rule: bool = False) -> Figures:
     """Everyone in view, in the order of drawing: the living stand on the dead."""
     fighters, (x, y, half_width, half_height) = frame.fighters, camera.extent
     shown = fighters.opacity > 0
-    if abs(x) + frame.size / 2 > half_width:
+    if abs(x) + frame.width / 2 > half_width:
         shown &= np.abs(fighters.x - x) < half_width + _OVERHANG
-    if abs(y) + frame.size / 2 > half_height:
+    if abs(y) + frame.height / 2 > half_height:
         shown &= np.abs(fighters.y - y) < half_height + _OVERHANG
     alive = fighters.health > 0
     rows = np.concatenate([np.flatnonzero(shown & ~alive), np.flatnonzero(shown & alive)])

@@ -6,7 +6,7 @@ import numpy as np
 from arcade import ArcadeContext
 from arcade.gl import Program, Texture2D
 
-from rulebots.frame.camera import WITH_WALL, Camera
+from rulebots.frame.camera import Camera, wall_of
 from rulebots.frame.palette import NIGHT, Colour
 from rulebots.frame.shapes import Ground
 from rulebots.view.drawing.offscreen import Area
@@ -16,14 +16,15 @@ _KEPT = 64  # textures
 
 
 def area_of(ground: Ground, camera: Camera) -> Area:
-    (x, y, half_width, half_height), end = camera.extent, _end_of(ground, camera)
-    return (-end - x) / half_width, (-end - y) / half_height, (end - x) / half_width, (end - y) / half_height
+    (x, y, half_width, half_height), (right, top) = camera.extent, _end_of(ground, camera)
+    return (-right - x) / half_width, (-top - y) / half_height, (right - x) / half_width, (top - y) / half_height
 
 
-def _end_of(ground: Ground, camera: Camera) -> float:
+def _end_of(ground: Ground, camera: Camera) -> tuple[float, float]:
     """How far it reaches from its centre, with its wall or hedge."""
-    half = ground.size / 2
-    return {"flagstones": half * WITH_WALL, "grass": half + max(1, 4 / camera.scale)}.get(ground.floor.style, half)
+    borders = {"flagstones": wall_of(ground.width, ground.height), "grass": max(1, 4 / camera.scale)}
+    border = borders.get(ground.floor.style, 0)
+    return ground.width / 2 + border, ground.height / 2 + border
 
 
 def _shares(*colours: Colour) -> list[float]:
@@ -37,22 +38,23 @@ class GroundPen:
         self._program, self._cells = cache(self._load), lru_cache(_KEPT)(self._make_cells)
 
     def draw(self, ground: Ground, camera: Camera) -> None:
-        floor, half, end = ground.floor, ground.size / 2, _end_of(ground, camera)
+        floor, half, end = ground.floor, (ground.width / 2, ground.height / 2), _end_of(ground, camera)
         self._cells(ground).use(0)
         if floor.style == "flagstones":
-            self._paint("flagstones", camera, edge=end, inner=half, night=_shares(NIGHT))
+            self._paint("flagstones", camera, end, inner=half, night=_shares(NIGHT))
         elif floor.style == "grass":
-            self._paint("grass", camera, edge=end, inner=half, grid=0.22 * floor.ruled)
+            self._paint("grass", camera, end, inner=half, grid=0.22 * floor.ruled)
         else:
             colours = {"wall_colour": _shares(floor.wall_colour), "slow_colour": _shares(floor.slow_colour)}
-            self._paint(floor.style, camera, edge=half, origin=floor.origin, floors=_shares(*floor.colours), **colours)
+            colours["floors"] = _shares(*floor.colours)
+            self._paint(floor.style, camera, half, edge=ground.size / 2, origin=floor.origin, **colours)
             return
         if ground.cells is not None:
-            self._paint("walls", camera, edge=half)
+            self._paint("walls", camera, half, edge=ground.size / 2)
 
-    def _paint(self, name: str, camera: Camera, **uniforms: object) -> None:
+    def _paint(self, name: str, camera: Camera, end: tuple[float, float], **uniforms: object) -> None:
         program = self._program(name)
-        for uniform, value in uniforms.items():
+        for uniform, value in (uniforms | {"end": end}).items():
             program[uniform] = value
         with aimed(program, camera):
             self._quad.render(program)

@@ -4,19 +4,20 @@ in vec2 point;
 out vec4 result;
 
 uniform vec3 night;   // the colour beyond the wall
-uniform float inner;  // half the arena's side
+uniform vec2 inner;   // half the arena's size
 
 void main() {
-    float thickness = inner * 0.036;
-    vec2 beyond = abs(point) - inner - min(0.35, inner * 0.025);  // a fighter on the edge leans on the wall
+    float span = sqrt(inner.x * inner.y), thickness = span * 0.036;
+    vec2 beyond = abs(point) - inner - min(0.35, span * 0.025);  // a fighter on the edge leans on the wall
     float outside = max(beyond.x, beyond.y);
-    float radius = length(point) / inner;
+    float radius = length(point / inner);
     float grain = (noise(point * 2.7) - 0.5) * smoothstep(0.3, 0.08, pixel);
 
-    float moss = smoothstep(0.4, 0.9, 0.75 * noise(point / inner * 3.3 + 9.0) + 0.2 * grain + 0.25 * radius);
+    float moss = smoothstep(0.4, 0.9, 0.75 * noise(point / span * 3.3 + 9.0) + 0.2 * grain + 0.25 * radius);
     vec3 ground = mix(vec3(0.235, 0.25, 0.275), vec3(0.185, 0.245, 0.205), moss);
     ground *= stones(point, vec2(2.0, 1.25)) * (1.0 + 0.07 * grain) * (1.1 - 0.2 * radius * radius);
-    float rings = min(abs(radius - 0.3) - 0.005, abs(radius - 0.27) - 0.002) * inner;
+    float nearest = min(inner.x, inner.y), out_by = length(point) / nearest;
+    float rings = min(abs(out_by - 0.3) - 0.005, abs(out_by - 0.27) - 0.002) * nearest;
     ground += vec3(0.07, 0.06, 0.035) * cover(rings);
     ground *= 1.0 - 0.45 * smoothstep(-2.0 * thickness, 0.0, outside);
 

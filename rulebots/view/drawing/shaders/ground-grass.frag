@@ -3,7 +3,7 @@
 in vec2 point;
 out vec4 result;  // with alpha premultiplied
 
-uniform float inner;  // half the arena's side
+uniform vec2 inner;   // half the arena's size
 uniform float grid;   // how strongly the tiles are ruled
 
 void main() {

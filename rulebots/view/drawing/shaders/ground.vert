@@ -2,9 +2,9 @@ in vec2 in_corner;
 out vec2 point;
 
 uniform vec4 view;   // centre, half size
-uniform float edge;  // half the side of what is drawn
+uniform vec2 end;    // half the size of what is drawn
 
 void main() {
-    point = (2.0 * in_corner - 1.0) * edge;
+    point = (2.0 * in_corner - 1.0) * end;
     gl_Position = vec4((point - view.xy) / view.zw, 0.0, 1.0);
 }
