@@ -14,6 +14,7 @@ from rulebots.engine.chance import chance
 from rulebots.engine.columns import Family, compose
 from rulebots.engine.fields import NOBODY, Cells, N, family
 from rulebots.engine.orders import LEAVE, push
+from rulebots.engine.reasons import remark
 from rulebots.engine.state.access import state_of
 from rulebots.engine.state.pool import StateColumns
 from rulebots.engine.table import TICKS_PER_SECOND as TICKS_PER_SECOND
@@ -193,6 +194,10 @@ class Handle:
         table.put(table.draws, slot, draw + 1)
         drawn: float = chance(table.seed, table.id[slot], table.tick, draw)
         return drawn
+
+    def note(self, words: str, *values: object) -> None:
+        """Have `why` show a sentence beside this rule, with a `{}` for each value. It changes nothing in the battle."""
+        remark(words, *values)
 
     def die(self) -> None:
         """Leave the world when the tick ends."""

@@ -1,4 +1,4 @@
-"""How a command tells `why` that it comes to nothing. None of this changes a battle, and it compiles to no code."""
+"""What commands and rules tell `why`. None of this changes a battle, and it compiles to no code."""
 
 from contextvars import ContextVar
 from typing import Any, Protocol
@@ -11,6 +11,8 @@ class Listener(Protocol):
     def no_effect(self, reason: str, values: tuple[object, ...]) -> None: ...
 
     def last_counts(self, what: str) -> None: ...
+
+    def remark(self, words: str, values: tuple[object, ...]) -> None: ...
 
 
 listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
@@ -32,6 +34,12 @@ def last_counts(what: str) -> None:
         heard.last_counts(what)
 
 
+def remark(words: str, *values: object) -> None:
+    """Add a sentence to the verdict of the rule that is running, with a `{}` for each value."""
+    if heard := listener.get():
+        heard.remark(words, values)
+
+
 def is_explaining() -> bool:
     """Whether `why` is asking, for a reason that takes work to find."""
     return listener.get() is not None
@@ -43,7 +51,7 @@ def _false(builder: Any, *arguments: Value) -> Value:
     return constant(False)
 
 
-@compiled_as(last_counts)
+@compiled_as(last_counts, remark)
 @primitive
-def _nothing(builder: Any, what: Value) -> Value:
+def _nothing(builder: Any, *arguments: Value) -> Value:
     return NOTHING

@@ -6,6 +6,7 @@ It knows no member by name. Whatever a rule calls on a fighter is a read, unless
 import dis
 import functools
 import inspect
+import re
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -55,6 +56,12 @@ class _Call:
     is_command: bool = False
 
 
+def _filled(words: object, values: tuple[object, ...]) -> str:
+    """It never fails, since the battle does not: a value with no `{}` is left out, and a spare `{}` stays."""
+    spelled = (it if type(it) is str else shown(it) for it in values)
+    return re.sub("{}", lambda gap: next(spelled, gap[0]), str(words))
+
+
 class Tracer:
     """Fills in the verdicts of one fighter's rules."""
 
@@ -84,7 +91,12 @@ class Tracer:
 
     def no_effect(self, reason: str, values: tuple[object, ...]) -> None:
         if self._call and not self._call.command.no_effect:
-            self._call.command.no_effect = reason.format(*(it if type(it) is str else shown(it) for it in values))
+            self._call.command.no_effect = _filled(reason, values)
+
+    def remark(self, words: str, values: tuple[object, ...]) -> None:
+        verdict, sentence = self._hooks[-1].verdict if self._hooks else self._asked.verdict, _filled(words, values)
+        if sentence not in verdict.remark:
+            verdict.remark = f"{verdict.remark} {sentence}".lstrip()
 
     def last_counts(self, what: str) -> None:
         if self._call:
@@ -181,7 +193,8 @@ class Tracer:
 
     def _close_call(self, call: _Call, result: Any, failed: bool) -> None:
         self._call, hook, name = None, self._hooks[-1], call.frame.f_code.co_name
-        if failed or (name.startswith("_") and name not in ("__getitem__", "__setitem__")):
+        is_private = name.startswith("_") and name not in ("__getitem__", "__setitem__")
+        if failed or is_private or call.frame.f_code is Handle.note.__code__:
             return
         if not (call.is_command or name == "__setitem__"):
             self._note(hook, self._spelled(call, self._name_of), result, call.frame)

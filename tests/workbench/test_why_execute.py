@@ -16,7 +16,7 @@ from rulebots.core import limits, watchdog
 from rulebots.engine.reasons import no_effect
 from rulebots.rules import Machine
 from rulebots.workbench import Workbench
-from tests.tools import always, brawl
+from tests.tools import always, brawl, played_both_ways
 
 CHASE = """
 # A rule with a helper.
@@ -287,3 +287,20 @@ def test_a_generator_that_is_left_half_way_does_not_upset_it():
     note = always(first, "Note")
     note.passive = True
     assert len(why(*duel(note, always(first))).commands) == 2
+
+
+class Muster(Rule):
+    def can_execute(self, me):
+        me.note("It needs {} more, and has {}.", 3)
+        return True
+
+    def execute(self, me):
+        for _ in range(2):
+            me.note("{} is {} {wide}.", me, me.reach * 1.5)
+
+
+def test_a_rule_leaves_notes_and_still_compiles():
+    world, profile = played_both_ways(Muster(), ticks=10)
+    verdict = why(world, 1)["Muster"]
+    assert verdict.remark == "It needs 3 more, and has {}. <soldier 1> is 1.5 {wide}."
+    assert (verdict.reads, verdict.commands, profile.compiled) == ({}, [], True)
