@@ -1,5 +1,6 @@
-"""What teams share: alliances, a memory, and named places."""
+"""What teams share: alliances, a memory, and named places, zones and routes."""
 
+from functools import partial
 from typing import Any, NoReturn
 
 from rulebots.combat.movement import MovementColumns
@@ -7,7 +8,7 @@ from rulebots.combat.senses import Sensing
 from rulebots.combat.teams import NEUTRAL, TEAMS, team_bit
 from rulebots.compiler.twins import fail, view
 from rulebots.core.errors import RuleError, suggest
-from rulebots.core.limits import MAX_TEAMS
+from rulebots.core.limits import MAX_STOPS, MAX_TEAMS
 from rulebots.core.vec import Vec
 from rulebots.engine.chance import CLAIM, chance
 from rulebots.engine.fields import NOBODY, family, stored, value
@@ -29,15 +30,20 @@ class TeamColumns(MovementColumns, asleep="teams"):
     team_memory = family(float, cells=2 * _SIDES)
     """A number for each team, then the strongest claim on it so far this tick."""
     places = family(float, cells=2)
+    zones = family(float, cells=4)
+    routes = family(float, cells=1 + 2 * MAX_STOPS)
+    """How many stops, and then each one's x and y."""
 
     def __init__(self, handle_class: type[Handle]) -> None:
         super().__init__(handle_class)
         self.open_family("team_memory", "team_memory")
-        places: Any = self.places
-        places.missing = self._no_such_place
+        for what in ("place", "zone", "route"):
+            named: Any = getattr(self, f"{what}s")
+            named.missing = partial(self._no_such, what)
 
-    def _no_such_place(self, name: str) -> NoReturn:
-        raise RuleError(f'no place named "{name}". {suggest(name, self.places)} Name it under [places] in the scene.')
+    def _no_such(self, what: str, name: str) -> NoReturn:
+        hint = suggest(name, getattr(self, f"{what}s"))
+        raise RuleError(f'no {what} named "{name}". {hint} Name it under [{what}s] in the scene.')
 
 
 def side_of(table: TeamColumns, team: int) -> int:
@@ -93,6 +99,14 @@ class Allied(Sensing):
     def place(self, name: str) -> Vec:
         cells = self._table.places[name]
         return Vec(cells[0], cells[1])
+
+    def is_in(self, zone: str) -> bool:
+        box = self._table.zones[zone]
+        return box[0] <= self.x <= box[2] and box[1] <= self.y <= box[3]
+
+    def route(self, name: str) -> list[Vec]:
+        cells = self._table.routes[name]
+        return [Vec(cells[1 + 2 * stop], cells[2 + 2 * stop]) for stop in range(min(int(cells[0]), MAX_STOPS))]
 
     def is_enemy(self, other: "Allied") -> bool:
         return self._foes() & team_bit(other.team) != 0

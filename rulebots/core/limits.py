@@ -11,6 +11,8 @@ MAX_ALL_STATE = 2**26
 MAX_RULES = 1_000
 MAX_SIZE = 1_000_000
 MAX_MAP_SIDE = 1024
+MAX_STOPS = 64
+"""Of one route."""
 MAX_PARTS = 32
 """Of one combinator."""
 MAX_NESTING = 8

@@ -17,10 +17,11 @@ from rulebots.files.layout import Layout
 from rulebots.files.modules import RuleModules
 from rulebots.files.problems import at, explain, shown
 from rulebots.files.schema import RuleEntry
-from rulebots.files.settings import Settings, holds_rules, mentions
+from rulebots.files.settings import Settings, holds_rules, mentions, takes_route
 from rulebots.files.shipped import files_in
 from rulebots.rules.roaming import Place
 from rulebots.rules.transitions import Transition, read_transitions
+from rulebots.rules.zones import Zone
 from rulebots.systems import System
 from rulebots.systems.plugins import all_installed, rules_in
 
@@ -38,7 +39,8 @@ class Rulebook:
         rules: list[IRule[Any]] = []
         for index, entry in enumerate(entries):
             with at(*place, index):
-                rules.extend(self._listed(entry) or [self._rule(entry, depth)])
+                if not _read(entry).is_off:
+                    rules.extend(self._listed(entry) or [self._rule(entry, depth)])
         return rules
 
     def function(self, written: str, argument: str) -> Callable[[Any], Any]:
@@ -67,10 +69,8 @@ class Rulebook:
             raise InputError(without_private_names(str(error))) from None
 
     def _rule(self, written: object, depth: int) -> IRule[Any]:
-        try:
-            entry = RuleEntry.model_validate(written)
-        except ValidationError as error:
-            raise explain(error) from None
+        if (entry := _read(written)).is_off:
+            raise InputError("only a rule in a list can be switched off")
         if entry.rule.endswith(".py"):
             raise InputError(f'name the class as well, as in "{entry.rule}:Class"')
         name, found = entry.rule.rpartition(":")[2], self.named(entry.rule)
@@ -97,10 +97,9 @@ class Rulebook:
                 with at(key):
                     settings.values[key] = self.function(given[key], "me")
             else:
+                with at(key):
+                    settings.values[key] = self._located(given[key], parameter.annotation)
                 settings.convert(key)
-                if mentions(parameter.annotation, Place):
-                    with at(key):
-                        self._check_places(given[key])
         with users_code(f"{rule_class.__name__} could not be made"):
             return settings.make()
 
@@ -139,10 +138,16 @@ class Rulebook:
                 return self.function(written, "me")
         return self._rule(written, depth)
 
-    def _check_places(self, value: object) -> None:
-        for item in value if isinstance(value, list) else [value]:
-            if isinstance(item, str):
-                self._layout.place(item)
+    def _located(self, value: object, annotation: object) -> object:
+        """Checks the names of places and zones, and gives a route's stops for its name."""
+        if isinstance(value, str) and takes_route(annotation):
+            return self._layout.route(value)
+        for name in (item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)):
+            if mentions(annotation, Place):
+                self._layout.place(name)
+            elif mentions(annotation, Zone):
+                self._layout.zone(name)
+        return value
 
     def _find(self, written: str, what: str, fits: Callable[[object], bool]) -> Any:
         source, _, name = written.rpartition(":")
@@ -151,6 +156,13 @@ class Rulebook:
             names = [key for key, value in members.items() if fits(value)]
             raise InputError(f"no {what} named {shown(name)} in {source}. {suggest(name, names)}")
         return members[name]
+
+
+def _read(written: object) -> RuleEntry:
+    try:
+        return RuleEntry.model_validate(written)
+    except ValidationError as error:
+        raise explain(error) from None
 
 
 def _is_rule(value: object) -> bool:

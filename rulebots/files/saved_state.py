@@ -104,7 +104,7 @@ def _ranges(state: Snapshot, sides: Arena) -> dict[str, Range]:
         **dict.fromkeys([*BUILT_IN_STATS, "health"], _AMOUNT),
         **_row_ranges(arrays, len(state.kinds)),
         "team_memory": _ANY_NUMBER,
-        **dict.fromkeys(["x", "y", "places", "way_goal_x", "way_goal_y"], arena),
+        **dict.fromkeys(["x", "y", "places", "zones", "way_goal_x", "way_goal_y"], arena),
         **dict.fromkeys(["trail_x", "trail_y"], (-2 * half, 2 * half)),  # it may lead over an open edge
         "rules": (0, len(state.lists) - 1),
         "choice": (NOBODY, lengths.take(arrays["rules"], mode="clip") - 1),

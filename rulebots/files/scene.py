@@ -64,7 +64,9 @@ def build_world(
                 with at("terrain"):
                     part.terrain.lay(layout.ground)
             with at("places"):
+                part.zones.update(layout.zones)
                 part.places.update(layout.places)
+            part.routes.update(layout.routes)
         rulebook = Rulebook(path.parent, layout, modules, tuple(systems))
         for name, kind in scene.kinds.items():
             with at("kinds", name):

@@ -14,6 +14,7 @@ from rulebots.core.limits import (
     MAX_SEED,
     MAX_SIZE,
     MAX_STATS,
+    MAX_STOPS,
     MAX_TEAMS,
 )
 
@@ -21,6 +22,8 @@ VERSION = 2
 DEFAULT_KIND = "fighter"
 DEFAULT_SIZE = 30.0
 MAX_SYSTEMS = 64
+SWITCHED_OFF = "switched-off"  # with a hyphen, so that it is no rule's setting
+UNPAINTED = "-"
 
 
 def _one_line(text: str) -> str:
@@ -55,6 +58,7 @@ Amount = Annotated[float, Field(ge=0)]
 Health = Annotated[float, Field(gt=0)]
 Point = Annotated[list[float], _numbers("x", "y")]
 Box = Annotated[list[float], _numbers("left", "bottom", "right", "top")]
+Route = Annotated[list[Point], Field(min_length=1, max_length=MAX_STOPS)]
 if TYPE_CHECKING:
     PointOrName = list[float] | str
     BoxOrName = list[float] | str
@@ -75,6 +79,7 @@ class RuleEntry(Section):
     model_config = ConfigDict(extra="allow")
 
     rule: str
+    is_off: bool = Field(default=False, alias=SWITCHED_OFF)
 
     @model_validator(mode="before")
     @classmethod
@@ -155,19 +160,22 @@ class Team(Section):
 class Terrain(Section):
     rows: Rows | None = None
     map: Name | None = None
+    painted: Rows | None = None
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
         if (self.rows is None) == (self.map is None):
             raise ValueError('needs either "rows" of text or a Tiled "map", and not both')
+        if self.painted is not None and self.map is None:
+            raise ValueError('has "painted", which lies over a Tiled "map". Write these tiles into "rows"')
         return self
 
-    @property
-    def lines(self) -> list[str]:
-        """In one string, the spaces around the picture are not part of it."""
-        if not isinstance(self.rows, str):
-            return self.rows or []
-        return textwrap.dedent("\n".join(line.rstrip() for line in self.rows.splitlines())).strip("\n").splitlines()
+
+def lines_of(rows: list[str] | str) -> list[str]:
+    """In one string, the spaces around the picture are not part of it."""
+    if not isinstance(rows, str):
+        return rows
+    return textwrap.dedent("\n".join(line.rstrip() for line in rows.splitlines())).strip("\n").splitlines()
 
 
 class Scene(Section):
@@ -184,6 +192,8 @@ class Scene(Section):
     systems: list[Name] = Field(default=[], max_length=MAX_SYSTEMS)
     terrain: Terrain | None = None
     places: dict[Name, Point] = Field(default={}, max_length=MAX_MEMORIES)
+    zones: dict[Name, Box] = Field(default={}, max_length=MAX_MEMORIES)
+    routes: dict[Name, Route] = Field(default={}, max_length=MAX_MEMORIES)
     kinds: dict[Name, Kind] = Field(default={}, max_length=MAX_KINDS)
     effects: dict[Name, Effect] = {}
     teams: list[Team] = Field(default=[], max_length=MAX_TEAMS)

@@ -3,6 +3,7 @@
 import inspect
 import json
 import math
+from collections.abc import Sequence
 from typing import Any, get_args, get_origin
 
 from pydantic import PydanticUserError, TypeAdapter, ValidationError
@@ -52,6 +53,11 @@ def mentions(annotation: object, *wanted: object) -> bool:
     if annotation in wanted or get_origin(annotation) in wanted:
         return True
     return any(mentions(part, *wanted) for part in get_args(annotation))
+
+
+def takes_route(annotation: object) -> bool:
+    """Whether it is a list of places."""
+    return get_origin(annotation) in (list, tuple, Sequence) and mentions(annotation, Place)
 
 
 def holds_rules(parameter: inspect.Parameter) -> bool:

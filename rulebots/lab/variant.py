@@ -18,7 +18,7 @@ from rulebots.files.outputs import writing
 from rulebots.files.problems import explain, in_file, shown
 from rulebots.files.save_file import is_save
 from rulebots.files.scene_file import read_scene
-from rulebots.files.schema import DEFAULT_KIND, Scene
+from rulebots.files.schema import DEFAULT_KIND, SWITCHED_OFF, Scene
 from rulebots.files.shipped import find_scene
 from rulebots.rules import default_rules
 from rulebots.rules.kinds import STOCK_KINDS
@@ -42,10 +42,14 @@ class Variant:
         path = find_scene(scene)
         if is_save(path):
             raise InputError(f"{path}: this is a save. The lab needs a scene, which it can start from many seeds")
-        data = read_scene(path).model_dump(exclude_unset=True, by_alias=True, warnings=False)
-        if len(data.get("teams", ())) < least_teams:
+        return cls.of(read_scene(path), path, os.fspath(scene), least_teams)
+
+    @classmethod
+    def of(cls, scene: Scene, path: Path, name: str, least_teams: int = 2) -> Self:
+        if len(scene.teams) < least_teams:
             raise InputError(f"{path}: the lab needs a scene with two teams or more")
-        return cls(os.fspath(scene), path.parent.resolve() / path.name, data)
+        data = scene.model_dump(exclude_unset=True, by_alias=True, warnings=False)
+        return cls(name, path.parent.resolve() / path.name, _switched_on(data))
 
     def scene(self) -> Scene:
         with in_file(self.path):
@@ -103,6 +107,15 @@ class Variant:
                 kind["rules"] = [entry if len(entry) > 1 else entry["rule"] for entry in kind["rules"]]
         with writing(path) as file:
             tomli_w.dump(data, file)
+
+
+def _switched_on(data: Any) -> Any:
+    """Without the rules that are switched off."""
+    if isinstance(data, list):
+        return [_switched_on(item) for item in data if not (isinstance(item, dict) and item.get(SWITCHED_OFF))]
+    if isinstance(data, dict):
+        return {key: _switched_on(item) for key, item in data.items() if key != SWITCHED_OFF}
+    return data
 
 
 def _entry(rule: object) -> Data:

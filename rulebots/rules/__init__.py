@@ -11,12 +11,14 @@ from rulebots.rules.ranged import Kite, Shoot, ThrowGrenade
 from rulebots.rules.roaming import Flock, Guard, Patrol, Search, Wander
 from rulebots.rules.survival import Flee, HealAlly, TakeCover
 from rulebots.rules.targeting import FocusWeakest, Retaliate, Retarget
+from rulebots.rules.zones import Defend
 
 __all__ = [
     "AttackEnemy",
     "Best",
     "Commit",
     "Cooldown",
+    "Defend",
     "Die",
     "FindEnemy",
     "FirstOf",

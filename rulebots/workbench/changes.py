@@ -12,7 +12,6 @@ from rulebots.combat.effects import Effect
 from rulebots.combat.stats import DEFAULTS
 from rulebots.core.errors import InputError
 from rulebots.core.limits import MAX_MEMORIES
-from rulebots.core.vec import Vec
 from rulebots.engine.columns import Array
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.handle import Minds
@@ -61,12 +60,15 @@ class Revision(Change):
 
 @dataclass(frozen=True)
 class NamePlaces(Revision):
-    places: Mapping[str, Vec]
+    places: Mapping[str, Any]
+    family: str = "places"
+    """Or "zones", or "routes"."""
 
     def apply(self, world: World) -> None:
-        if len({*world.places, *self.places}) > MAX_MEMORIES:
-            raise InputError(f"a world has at most {MAX_MEMORIES:,} places")
-        world.places.update(self.places)
+        named = getattr(world, self.family)
+        if len({*named, *self.places}) > MAX_MEMORIES:
+            raise InputError(f"a world has at most {MAX_MEMORIES:,} {self.family}")
+        named.update(self.places)
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+import numpy as np
+
 from rulebots.core.errors import InputError
 from rulebots.files.autosave import carry_on
 from rulebots.files.fingerprints import RULES, SEED, Setup, setup_of
@@ -15,7 +17,7 @@ from rulebots.world.world import World
 class Reloads:
     def __init__(self, world: World, live: bool) -> None:
         self._world = world
-        self._places = dict(world.places)
+        self._places = {family: dict(getattr(world, family)) for family in ("zones", "places", "routes")}
         """As the scene last gave them, so that one which a program has moved stays moved."""
         self._victory = world.victory if world.rule_files else None
         self.waiting: list[str] = []
@@ -46,10 +48,15 @@ class Reloads:
 
     def changes(self, fresh: World) -> Iterator[Change]:
         """A place or an effect that is no longer named stays, for a rule that may still use it."""
-        places = {name: point for name, point in fresh.places.items() if self._world.arena.holds(point)}
-        if moved := {name: point for name, point in places.items() if self._places.get(name) != point}:
-            yield NamePlaces(moved)
-        self._places = places
+        for family, before in self._places.items():
+            named = {
+                name: it
+                for name, it in getattr(fresh, family).items()
+                if self._world.arena.holds(np.ravel(it).tolist())
+            }
+            if moved := {name: it for name, it in named.items() if before.get(name) != it}:
+                yield NamePlaces(moved, family)
+            self._places[family] = named
         yield from map(Recode, filter(self._world.plugins.can_recode, fresh.plugins.classes.values()))
         for name, effect in fresh.table.effects.items():
             if self._world.table.effects.get(name) != effect:

@@ -29,7 +29,7 @@ from rulebots.world.arrangements import Arrangements
 from rulebots.world.factory import CharacterFactory
 from rulebots.world.kinds import whole
 from rulebots.world.outcome import Outcome
-from rulebots.world.places import Places
+from rulebots.world.places import Places, Routes, Zones
 from rulebots.world.snapshots import WorldSnapshot
 from rulebots.world.systems import Plugins, Wanted, classes_of
 from rulebots.world.teams import Teams
@@ -113,6 +113,7 @@ class World(Outcome):
         self.terrain = Terrain(self.table, collisions)
         self.factory = CharacterFactory(self.table, runner, self.terrain)
         self.teams, self.places, self.arrangements = Teams(self.table), Places(self.table), Arrangements()
+        self.zones, self.routes = Zones(self.table), Routes(self.table)
         self.characters: Repository[Character] = RowRepository(runner, lambda character: character)
         self.actors: Repository[Actor[Character]] = RowRepository(runner, lambda character: RowActor(character, runner))
         self.team_names: list[str] = []
