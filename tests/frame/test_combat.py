@@ -45,12 +45,12 @@ def test_a_grenade_rises_falls_and_bursts():
     heights = []  # of the fuse
     for _ in range(39):
         world.step()
-        heights.append(list(shots(world.table))[-1].rows[0, 1])
+        heights.append(list(shots(world.table, world.art.team_colours))[-1].rows[0, 1])
     assert heights[19] > 1.8 and max(heights[0], heights[38]) < 0.5
     world.step(15)
-    assert pytest.approx(list(shots(world.table))[4].rows[0, [0, 1, 8]], abs=0.02) == [6, 0, 1.8]  # the ring
+    assert pytest.approx(list(shots(world.table, world.art.team_colours))[4].rows[0, [0, 1, 8]], abs=0.02) == [6, 0, 1.8]  # the ring
     world.step(10)
-    assert not list(shots(world.table))
+    assert not list(shots(world.table, world.art.team_colours))
 
 
 def test_a_stud_a_level_is_centred_over_the_head():
