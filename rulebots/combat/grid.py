@@ -123,3 +123,10 @@ def is_open(table: Grid, x0: float, y0: float, x1: float, y1: float) -> bool:
     if not table.terrain or misses_walls(table, x0, y0, x1, y1, 0.0):
         return True
     return first_obstacle(table, x0, y0, x1, y1, SLOWEST) == math.inf
+
+
+def is_open_both_ways(table: Grid, x0: float, y0: float, x1: float, y1: float) -> bool:
+    """For sight and blows. A line that just touches a corner may be open from one end, and then counts as shut."""
+    if not table.terrain or misses_walls(table, x0, y0, x1, y1, 0.0):
+        return True
+    return first_obstacle(table, x0, y0, x1, y1, SLOWEST) == math.inf == first_obstacle(table, x1, y1, x0, y0, SLOWEST)

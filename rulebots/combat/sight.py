@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import Any, Self, TypeVar
 
-from rulebots.combat.grid import Grid, is_open, on_arena
+from rulebots.combat.grid import Grid, is_open_both_ways, on_arena
 from rulebots.combat.movement import Target, point
 from rulebots.combat.senses import checked_radius
 from rulebots.combat.weapons import Fighting, WeaponColumns
@@ -34,7 +34,7 @@ class SightColumns(Grid, WeaponColumns, asleep="senses"):
 def _in_sight(table: SightColumns, me: int, x0: float, y0: float, x1: float, y1: float) -> bool:
     dx, dy = x1 - x0, y1 - y0
     return math.sqrt(dx * dx + dy * dy) < table.sight[me] and (
-        table.line_of_sight[me] == 0 or is_open(table, x0, y0, x1, y1)
+        table.line_of_sight[me] == 0 or is_open_both_ways(table, x0, y0, x1, y1)
     )
 
 

@@ -2,7 +2,17 @@
 
 import math
 
-from rulebots.combat.grid import OPEN, WALL, cell_at, centre_of, is_far_from_walls, is_open, line_of, on_arena
+from rulebots.combat.grid import (
+    OPEN,
+    WALL,
+    cell_at,
+    centre_of,
+    is_far_from_walls,
+    is_open,
+    is_open_both_ways,
+    line_of,
+    on_arena,
+)
 from rulebots.combat.hubs import link_ahead
 from rulebots.combat.movement import RADIUS, Target, head_for, point
 from rulebots.combat.paths import Paths, is_easy, leeway, waypoint
@@ -67,7 +77,7 @@ class Walking(Fighting):
             table.routed[slot], table.goal_x[slot], table.goal_y[slot], table.stride[slot] = 1, x, y, step
 
     def _is_open_to(self, x: float, y: float) -> bool:
-        return is_open(self._table, self.x, self.y, x, y)
+        return is_open_both_ways(self._table, self.x, self.y, x, y)
 
 
 def _is_joined(table: TerrainColumns, x0: float, y0: float, x1: float, y1: float) -> bool:
@@ -84,7 +94,7 @@ def find_cover(table: TerrainColumns, me: int, threat_x: float, threat_y: float,
             spot_x, spot_y = centre_of(table, row * table.grid_side + across)
             distance = math.sqrt((spot_x - x) * (spot_x - x) + (spot_y - y) * (spot_y - y))
             usable = distance < within and _is_joined(table, x, y, spot_x, spot_y)
-            if usable and not is_open(table, spot_x, spot_y, threat_x, threat_y):
+            if usable and not is_open_both_ways(table, spot_x, spot_y, threat_x, threat_y):
                 found, within = row * table.grid_side + across, distance
     return found
 

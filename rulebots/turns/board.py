@@ -3,7 +3,7 @@
 import math
 
 from rulebots.combat.character import CombatColumns
-from rulebots.combat.grid import OPEN, WALL, cell_at, is_open
+from rulebots.combat.grid import OPEN, WALL, cell_at, is_open_both_ways
 from rulebots.combat.teams import NEUTRAL
 from rulebots.engine.fields import NOBODY, scratch, stat, value
 from rulebots.turns.cells import Cell, between, distance, steps_between
@@ -103,7 +103,7 @@ def has_fine_map(table: Board) -> bool:
 
 
 def is_in_view(table: Board, start: Cell, end: Cell) -> bool:
-    return is_open(table, start[0], start[1], end[0], end[1])
+    return is_open_both_ways(table, start[0], start[1], end[0], end[1])
 
 
 def _is_barred(table: Board, start: Cell, end: Cell) -> bool:

@@ -1,3 +1,4 @@
+import itertools
 import math
 import random
 
@@ -6,7 +7,7 @@ import pytest
 
 from rulebots import World
 from rulebots.rules import FindEnemy, Search
-from tests.tools import arena, once, random_ground
+from tests.tools import arena, dummy, once, random_ground
 
 
 def crosses_a_wall(ground, a, b):
@@ -71,3 +72,17 @@ def test_it_knows_who_hit_it_hardest_last():
     ]
     world.step(31)
     assert (me.last_attacker, me.unhurt_for) == (hitters[1], 0.5)
+
+
+@pytest.mark.parametrize("systems", [{}, {"turns": {}}], ids=["real time", "turns"])
+@pytest.mark.parametrize("seed", range(2))
+def test_sight_and_blows_are_mutual_even_past_a_corner(seed, systems):
+    world, ground = World(size=9, compile=False, systems=systems), random_ground(random.Random(seed), 9, 0.15)
+    world.terrain.lay(ground)
+    middles = [(x - 4, y - 4) for y, x in np.argwhere(ground).tolist()]
+    crowd = [dummy(world, 0, spot, line_of_sight=True, reach=20) for spot in middles]
+    answers = set()
+    for one, other in itertools.combinations(crowd, 2):
+        one.enemy, other.enemy = other, one
+        answers |= {(one.can_see(other), other.can_see(one)), (one.close_to_enemy, other.close_to_enemy)}
+    assert answers == {(True, True), (False, False)}
