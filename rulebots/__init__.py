@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from rulebots.combat.character import Character
     from rulebots.files.save import save
     from rulebots.files.scene import load_scene
+    from rulebots.host import Host
     from rulebots.systems import System
     from rulebots.view import play
     from rulebots.workbench.why import why
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Actor",
     "Character",
+    "Host",
     "IRule",
     "InputError",
     "Repository",
@@ -41,6 +43,7 @@ __all__ = [
 # Loaded on first use, so that the core alone needs neither NumPy nor arcade.
 _HOMES = {
     "Character": "combat.character",
+    "Host": "host",
     "System": "systems",
     "World": "world.world",
     "load_scene": "files.scene",

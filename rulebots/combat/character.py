@@ -4,6 +4,7 @@ from rulebots.combat.alliances import ALLIANCES, Allied
 from rulebots.combat.condition import CONDITION, ConditionColumns, Conditioned
 from rulebots.combat.health import HEALTH
 from rulebots.combat.movement import MOVEMENT
+from rulebots.combat.news import NEWS, NewsColumns
 from rulebots.combat.projectiles import PROJECTILES, ProjectileColumns, Shooting
 from rulebots.combat.senses import SENSES
 from rulebots.combat.sight import SIGHT, Seeing, SightColumns
@@ -15,7 +16,9 @@ from rulebots.combat.weapons import WEAPONS
 from rulebots.engine.mechanics import Mechanics
 
 
-class CombatColumns(SpawnColumns, ConditionColumns, ProjectileColumns, SightColumns, TerrainColumns, TeamStateColumns):
+class CombatColumns(
+    NewsColumns, SpawnColumns, ConditionColumns, ProjectileColumns, SightColumns, TerrainColumns, TeamStateColumns
+):
     """The table of fighters, which every world has."""
 
 
@@ -27,5 +30,5 @@ class Character(Spawning, Conditioned, Shooting, Allied, Seeing, Walking, Sharin
 
 
 _ALWAYS = (STATS, HEALTH, MOVEMENT, SENSES, WEAPONS, Mechanics(CombatColumns, Character))
-_ASLEEP_UNTIL_USED = (TERRAIN, SIGHT, ALLIANCES, PROJECTILES, CONDITION, SPAWNING, TEAM_STATE)
+_ASLEEP_UNTIL_USED = (TERRAIN, SIGHT, ALLIANCES, PROJECTILES, CONDITION, SPAWNING, TEAM_STATE, NEWS)
 COMBAT = _ALWAYS + _ASLEEP_UNTIL_USED

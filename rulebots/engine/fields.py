@@ -79,6 +79,11 @@ def moment(blank: int = 0) -> Cells[int]:
     return _declare(Shape.ROWS, int, blank, saved=True, holds_tick=True)  # type: ignore[no-any-return]
 
 
+def note(blank: int = 0) -> Cells[int]:
+    """A cell that stays with its row, but is no part of the state."""
+    return _declare(Shape.ROWS, int, blank)  # type: ignore[no-any-return]
+
+
 def stat(default: float = 0) -> Cells[float]:
     """A column that kinds set, and rules read and change, by its name."""
     return _declare(Shape.ROWS, float, default, saved=True, stat=True)  # type: ignore[no-any-return]

@@ -1,7 +1,8 @@
 """The fighters of a frame, as an array for each thing that there is to know of them."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property
+from itertools import accumulate
 from operator import attrgetter
 from typing import Any, NamedTuple, Self
 
@@ -61,7 +62,7 @@ class Fighters(NamedTuple):
 
 
 _COLUMNS = Fighters._fields[:-3]
-_cells_of = attrgetter(*_COLUMNS, "rules", "choice", "present")
+_RULE_COLUMNS = ("rules", "choice", "present")
 NO_FIGHTERS = Fighters(*np.zeros((len(Fighters._fields), 0), np.int64))
 
 
@@ -71,29 +72,42 @@ def _usual(count: int) -> tuple[Array, Array]:
 
 
 class FighterCopy:
-    """A table's columns as bytes. Taking it costs a fraction of a tick, and the rest waits until it is read.
+    """A table's columns as bytes. Taking it costs a fraction of a tick, and each column waits until it is read.
 
-    It is one block, sorted in place, since fresh memory is what a large copy pays most for.
+    It is one block, since fresh memory is what a large copy pays most for.
     """
 
-    def __init__(self, table: Any, numbers: Array) -> None:
-        count, columns = table.count, _cells_of(table)
-        self._numbers, self._count, self._formats = numbers, count, [cells.format for cells in columns]
-        self._block = bytearray().join([cells[:count] for cells in columns])
+    def __init__(self, table: Any, numbers: Array, names: tuple[str, ...] = _COLUMNS) -> None:
+        count, (cells_of, self._starts) = table.count, _layout(type(table), names)
+        self._numbers, self._count = numbers, count
+        self._block = bytearray().join([cells[:count] for cells in cells_of(table)])
+        has_gaps = self._block.find(0, len(self._block) - count) >= 0  # `present` comes last, with a byte a row
+        self._rows = self._raw("present").view(bool).nonzero()[0] if has_gaps else None
+        self._read: dict[str, Array] = {}
+
+    def column(self, name: str) -> Array:
+        if name not in self._read:
+            self._read[name] = self._raw(name) if self._rows is None else self._raw(name).take(self._rows)
+        return self._read[name]
+
+    def rules(self) -> Array:
+        return rules_of(self._numbers, *map(self.column, _RULE_COLUMNS))
 
     def read(self) -> Fighters:
-        return self._sorted
+        return self._whole
 
     @cached_property
-    def _sorted(self) -> Fighters:
-        block, start = [], 0
-        for sort in self._formats:
-            block.append(np.frombuffer(self._block, sort, self._count, start))
-            start += block[-1].nbytes
-        if not block[-1].all():
-            rows = np.flatnonzero(block[-1])
-            for column in block:
-                column[: len(rows)] = column[rows]
-            block = [column[: len(rows)] for column in block]
-        *columns, lists, choice, present = block
-        return Fighters._make([*columns, rules_of(self._numbers, lists, choice, present), *_usual(len(present))])
+    def _whole(self) -> Fighters:
+        return Fighters._make([*map(self.column, _COLUMNS), self.rules(), *_usual(len(self.column("id")))])
+
+    def _raw(self, name: str) -> Array:
+        sort, start = self._starts[name]
+        return np.frombuffer(self._block, sort, self._count, start * self._count)
+
+
+@cache
+def _layout(table_class: Any, names: tuple[str, ...]) -> tuple[Callable[[Any], Any], dict[str, tuple[Any, int]]]:
+    """What fetches the columns, and for each its type and the bytes a row of those before it."""
+    sorts = {name: np.dtype(table_class.fields[name].dtype) for name in (*names, *_RULE_COLUMNS)}
+    starts = accumulate((sort.itemsize for sort in sorts.values()), initial=0)
+    return attrgetter(*sorts), {name: (sorts[name], start) for name, start in zip(sorts, starts, strict=False)}
