@@ -21,7 +21,7 @@ from rulebots.workbench.explanation import Command, Line
 from tests.test_docs import PAGES
 
 PINNED = Path(__file__).with_name("api.txt")
-MODULES = ["", ".core", ".rules", ".workbench", ".lab", ".jobs", ".view", ".frame"]
+MODULES = ["", ".core", ".rules", ".workbench", ".lab", ".jobs", ".view", ".frame", ".host"]
 MODULES += [
     ".systems",
     *(f".{each.name}{part}" for each in all_installed() for part in ("", ".rules")[: 1 + bool(each.rules)]),
