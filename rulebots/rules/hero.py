@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from rulebots.combat.character import Character
 from rulebots.combat.senses import Sensing
+from rulebots.compiler.twins import HandBack, compiled_as
 from rulebots.core.rule import Rule
 from rulebots.core.vec import Vec
 
@@ -34,7 +35,7 @@ def deeds_of(me: Character) -> list[tuple[str, str]]:
 
 
 class Hero(Rule[Character]):
-    """Do as the input says. It runs as Python, for one fighter, so taking over never waits for the compiler."""
+    """Do as the input says."""
 
     waits = True
 
@@ -42,24 +43,43 @@ class Hero(Rule[Character]):
         return me.is_alive
 
     def execute(self, me: Character) -> None:
-        held = Input(*[me.rule_state[name] for name in CELLS])
-        aim = Vec(held.aim_x, held.aim_y)
+        held = me.rule_state
+        way = Vec(held["hero right"], held["hero up"])
         me.set_enemy(None)
-        if held.right or held.up:
-            me.move_away_from(me.position - Vec(held.right, held.up))  # which, unlike a goal, finds no way of its own
-        if held.throw:
-            me.throw(me.position + aim)
-        elif held.attack and me.reach > RANGED:
-            me.shoot(me.position + aim)
-        elif held.attack:
-            self._strike(me, aim)
-        for deed, command in deeds_of(me):
-            if getattr(held, deed) and getattr(me, command)():
-                break
+        if way.x or way.y:
+            me.move_away_from(me.position - way)  # which, unlike a goal, finds no way of its own
+        self.use_weapon(me, Vec(held["hero aim_x"], held["hero aim_y"]), held["hero throw"] != 0)
+        if held["hero loot"] or held["hero drink"] or held["hero eat"]:
+            _do_a_deed(me)
 
-    def _strike(self, me: Character, aim: Vec) -> None:
-        """At whoever is most nearly in line with the aim. The player sees all round, whatever the fighter's view."""
-        enemies = Sensing.enemies_within(me, me.reach)
-        for enemy in sorted(enemies, key=lambda enemy: ((me.direction_to(enemy) - aim).length, enemy.id)):
-            if me.attack(enemy):
-                break
+    def use_weapon(self, me: Character, aim: Vec, throws: bool) -> None:
+        if throws:
+            me.throw(me.position + aim)
+        elif me.rule_state["hero attack"] and me.reach > RANGED:
+            me.shoot(me.position + aim)
+        elif me.rule_state["hero attack"] and not me.in_cooldown:
+            _strike(me, aim)
+
+
+def _do_a_deed(me: Character) -> None:
+    for deed, command in deeds_of(me):
+        if me.rule_state[f"hero {deed}"] and getattr(me, command)():
+            break
+
+
+def _strike(me: Character, aim: Vec) -> None:
+    """At whoever is most nearly in line with the aim. The player sees all round, whatever the fighter's view."""
+    enemies = Sensing.enemies_within(me, me.reach)
+    for enemy in sorted(enemies, key=lambda enemy: ((me.direction_to(enemy) - aim).length, enemy.id)):
+        if me.attack(enemy):
+            break
+
+
+@compiled_as(_do_a_deed)
+def _deed_in_python(me: Character) -> None:
+    raise HandBack  # which deeds there are depends on the scene's systems
+
+
+@compiled_as(_strike)
+def _strike_in_python(me: Character, aim: Vec) -> None:
+    raise HandBack
