@@ -17,7 +17,7 @@ def wall_of(width: float, height: float) -> float:
 class Camera:
     """Pixels count from the bottom left of the window. Zoom 1 fits the whole arena, at any window size.
 
-    `arena` is its side, or its width and height. Fitted, its floor keeps clear of the `margins`: so many pixels on
+    `arena` is its side, or its width and height. Fitted, it and its wall keep clear of the `margins`: so many pixels on
     either side, and so many above and below.
     """
 
@@ -46,8 +46,8 @@ class Camera:
 
     def resize(self, width: int, height: int) -> None:
         self.width, self.height = max(width, 1), max(height, 1)
-        (across, up), wall = self.sides, wall_of(*self.sides)
-        whole = min(self.width / (across + 2 * wall), self.height / (up + 2 * wall))
+        across, up = (side + 2 * wall_of(*self.sides) for side in self.sides)
+        whole = min(self.width / across, self.height / up)
         clear = min((self.width - 2 * self._margins[0]) / across, (self.height - 2 * self._margins[1]) / up)
         self._fitted = min(max(clear, whole / 3), whole)  # a window manager may ignore the smallest size
 

@@ -1,6 +1,5 @@
 """Drawing a battle into a file while somebody else plays it."""
 
-from functools import partial
 from typing import BinaryIO
 
 import arcade
@@ -10,7 +9,6 @@ from rulebots.frame.camera import Camera
 from rulebots.frame.palette import ACTION_COLOURS, INK, rule_colour
 from rulebots.view.controls import Controls
 from rulebots.view.drawing.gif import GifWriter
-from rulebots.view.panels.messages import verdict
 from rulebots.view.panels.scoreboard import scoreboard
 from rulebots.view.panels.system_cards import claim_of, system_cards
 from rulebots.view.stage import Stage
@@ -39,7 +37,7 @@ class Recorder:
         self._window = window = arcade.Window(*size, visible=False, antialiasing=False)
         # A hidden window's own pixels are undefined.
         self._canvas = window.ctx.framebuffer(color_attachments=[window.ctx.texture(size)])
-        self._stage = Stage(window.ctx, [_column, partial(verdict, shift=_COLUMN // 2, hint="")])
+        self._stage = Stage(window.ctx, [_column])
         self._controls = Controls(
             Battle(world, live=False), camera := Camera(sides, *size, (_COLUMN // 2 + GAP, 0)), team=-1
         )

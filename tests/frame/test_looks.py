@@ -129,13 +129,13 @@ rulebots.play(flag_world(Rich))
     desktop.start("game.py")
 
     def at(screen, x, y):
-        return screen[round(360 - 53.1 * y), round(640 + 53.1 * x)]
+        return screen[round(360 - 47.2 * y), round(640 + 47.2 * x)]
 
     screen = desktop.screen()
     spots = {(0, 4.5): [255, 0, 255], (0, 3.5): [0, 255, 255], (0.5, -0.5): [0, 255, 0], (-1.5, -3): [255, 255, 0]}
     assert {spot: at(screen, *spot).tolist() for spot in spots} == spots
     assert at(screen, -3, -3).max() < 100 and blue(at(screen, -3.7, 1.05))
-    assert (screen[560:585, 760:840] == (255, 0, 0)).all(axis=2).sum() > 100
-    desktop.do("mousemove 746 254 click 1")
+    assert (screen[536:561, 742:822] == (255, 0, 0)).all(axis=2).sum() > 100
+    desktop.do("mousemove 734 266 click 1")
     desktop.until(lambda screen: blue(at(screen, 2.3, 3.05)), "the flag where it was put")
     assert desktop.quit() == ""

@@ -103,7 +103,7 @@ def test_a_real_window_pans_over_a_seam_shows_the_map_and_saves_when_terminated(
     path = str(scene(tmp_path, 'map = "plains desert"', ROVERS))
     desktop.env["RULEBOTS_SAVES"] = str(tmp_path)
     desktop.start("-m", "rulebots", "play", path, "--no-compile")
-    desktop.do("mousedown 1 mousemove 500 360 mousemove 100 360 mouseup 1 key m")
+    desktop.do("mousedown 1 mousemove 500 360 mousemove 160 360 mouseup 1 key m")
     desktop.until(lambda screen: (screen[50, 600:680] == CARD).all(), "the map")
     desktop.program.terminate()
     assert "Saved as" in desktop.program.communicate(timeout=20)[1]

@@ -311,14 +311,14 @@ def test_a_large_town_waits_for_the_compiler(monkeypatch):
 
 def test_a_road_is_dragged_in_a_real_window(desktop):
     def is_road(screen):
-        red, green, _ = screen[508, 560:700].mean(axis=0)
+        red, green, _ = screen[492, 569:693].mean(axis=0)
         return red > green > 110
 
     load_scene("village").prepare()
     desktop.start_narrated("play", "village")
     desktop.until_it_says("Treasury|2,500")
     assert not is_road(desktop.screen())
-    desktop.do("mousemove 1056 100 click 1 mousemove 535 508 mousedown 1 mousemove 720 508")
+    desktop.do("mousemove 1056 100 click 1 mousemove 547 492 mousedown 1 mousemove 711 492")
     desktop.until_it_says("Build 9 tiles of road for 18")
     desktop.do("mouseup 1 click 3")
     desktop.until_it_says("Pick one, then click or drag on the map")

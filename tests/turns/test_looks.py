@@ -72,10 +72,10 @@ def test_a_refused_click_says_why_and_comma_undoes_the_round(controls_for):
 def test_tactics_takes_real_clicks_and_keys(desktop):
     desktop.start_narrated("tactics")
     desktop.until_it_says("ranger 14", "Your orders: click a cell")
-    desktop.do("mousemove 395 213 click 1 key n")
+    desktop.do("mousemove 422 229 click 1 key n")
     desktop.until_it_says("manual: F steps")
     desktop.do("key n")
-    desktop.until(lambda shown: [395, 213] in shown["fighters"], "the ranger's step", desktop.shown)
+    desktop.until(lambda shown: [422, 229] in shown["fighters"], "the ranger's step", desktop.shown)
     desktop.until_it_says("Your orders: click a cell")
     desktop.do("key Return")
     desktop.until_it_says("Move|Strike|Push|End turn")

@@ -44,7 +44,7 @@ def controls_for():
 
     def make(world):
         battles.append(Battle(world))
-        return Controls(battles[-1], Camera(world.size, 1280, 720, MARGINS), Menu(world.scene))
+        return Controls(battles[-1], Camera(world.arena, 1280, 720, MARGINS), Menu(world.scene))
 
     yield make
     for battle in battles:

@@ -1,13 +1,27 @@
 """A user at the panels, without a window."""
 
+from rulebots.frame.camera import wall_of
 from rulebots.view.input.mouse import Mouse
 from rulebots.view.panels.layout import PANELS
 from rulebots.view.panels.system_cards import system_cards
-from rulebots.view.widgets import Text
+from rulebots.view.widgets import Text, is_card
 
 
 def words(panel, controls):
     return [widget.text for widget in panel(controls) if isinstance(widget, Text)]
+
+
+def covering(controls):
+    """The cards that lie on the arena or its wall."""
+    camera = controls.camera
+    across, up = ((side / 2 + wall_of(*camera.sides)) * camera.scale - 0.5 for side in camera.sides)
+    cards = filter(is_card, (widget for panel in PANELS for widget in panel(controls)))
+    return [
+        card
+        for card in cards
+        if -across - card.width < card.left - camera.width / 2 < across
+        and -up - card.height < card.top - camera.height / 2 < up
+    ]
 
 
 def looks_of(controls, name):

@@ -36,7 +36,7 @@ def test_a_battle_from_the_first_key_to_the_verdict(desktop):
     desktop.until(lambda screen: orange(screen[ARENA]).sum() > 2000, "a hundred orange fighters")
     desktop.do("key space")
     desktop.until(lambda screen: red(screen[ARENA]).sum() > 20, "a red flash")
-    desktop.until(lambda screen: orange(screen[70:74, 600:680]).all(), "that orange has won")
+    desktop.until(lambda screen: orange(screen[164:166, 40:240]).all(), "that orange has won")
 
     desktop.do("key r")
     desktop.until(lambda screen: (screen[80:590, 330:950] == empty[80:590, 330:950]).all(), "the empty arena")
@@ -109,14 +109,14 @@ rulebots.play(world)
     before = desktop.screen()
 
     def near(screen, x, y, colour):
-        row, column = round(360 - 53.1 * y), round(640 + 53.1 * x)
+        row, column = round(360 - 47.2 * y), round(640 + 47.2 * x)
         return (abs(screen[row - 40 : row + 40, column - 40 : column + 40] - colour) < 12).all(axis=2).any()
 
     assert near(before, -4, 5, NOTICE) and near(before, 0, 0, FROST) and near(before, 4, -4, (38, 191, 102))
     assert any(near(before, 0, -y, FLAME) for y in range(5))
     desktop.do("click 1")
-    seen = desktop.until(lambda screen: (screen[360, 520] > before[360, 520] + 15).all(), "the field of view")
+    seen = desktop.until(lambda screen: (screen[360, 530] > before[360, 530] + 15).all(), "the field of view")
     assert (seen[360, 460] == before[360, 460]).all()
-    desktop.do("key k mousemove 700 130 mousedown 1 mousemove 880 130 mouseup 1")
-    desktop.until(lambda screen: screen[105:125, 720:860].mean() > 100, "the painted wall")
+    desktop.do("key k mousemove 700 150 mousedown 1 mousemove 880 150 mouseup 1")
+    desktop.until(lambda screen: screen[130:150, 720:860].mean() > 100, "the painted wall")
     assert "Traceback" not in desktop.quit()

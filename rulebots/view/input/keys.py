@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 from rulebots.frame import Hold, Key, Looks
@@ -27,6 +28,14 @@ class Binding:
     act: Callable[[Controls, Press], None] | None = None
     hold: Hold = Hold.NOTHING
     listed: bool = True  # or else a card of its own shows it
+    click: Callable[[Controls], object] | None = None  # in the guide, if not what its keys do
+
+    def clicks(self, controls: Controls) -> list[Callable[[], object]]:
+        """What the parts of its label do, from left to right."""
+        if self.click:
+            return [partial(self.click, controls)]
+        values = dict.fromkeys(self.keys.values())
+        return [partial(self.act, controls, Press(it, 0.25)) for it in values] if self.act and len(values) < 3 else []
 
 
 _UNLOCKED_PAD = ("INSERT", "END", "DOWN", "PAGE_DOWN", "LEFT", "BEGIN", "RIGHT", "HOME", "UP", "PAGE_UP")
@@ -54,8 +63,8 @@ def _zoom(controls: Controls, press: Press) -> None:
 
 
 BINDINGS = (
-    Binding("0-9", "Spawn for that team", _DIGITS, _spawn, Hold.REPEATS),
-    Binding("Shift 0-9", "Spawn 100"),
+    Binding("0-9", "Spawn for that team", _DIGITS, _spawn, Hold.REPEATS, click=lambda c: c.spawn(c.team, 1)),
+    Binding("Shift 0-9", "Spawn 100", click=lambda c: c.spawn(c.team, 100)),
     Binding("Click", "Inspect, or place one"),
     Binding("Right click", "Close the inspector"),
     Binding("Tab", "Next team to place", {"TAB": 0}, lambda c, _: c.next_team()),

@@ -1,15 +1,17 @@
 """The hero's card: its health, its needs, what it carries and its keys."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from rulebots.combat.character import Character
 from rulebots.frame import Gauge, team_name
+from rulebots.frame.inputs import Input
 from rulebots.frame.palette import ALARM, FAINT, INK, NOTICE, VENOM, WELL
 from rulebots.rules.hero import RANGED, deeds_of
 from rulebots.view.controls import Controls
 from rulebots.view.hero import DEEDS
 from rulebots.view.panels.inspector import inspector
-from rulebots.view.widgets import GAP, PAD, WIDTH, Box, Text, Widget
+from rulebots.view.widgets import GAP, PAD, WIDTH, Box, Button, Text, Widget
 from rulebots.workbench.facts import effects_on
 
 _ACROSS, _LABEL = WIDTH - 2 * PAD, 56
@@ -60,20 +62,22 @@ def _card(controls: Controls, me: Character) -> Iterator[Widget]:
         yield Text(name.capitalize(), left, top, FAINT, 9, room=_ACROSS - 40)
         yield Text(f"{count:,}", left + _ACROSS, top, INK if count else NOTICE, 10, "right", bold=True)
         top += 18
-    for place, (key, meaning) in enumerate(keys):
+    for place, (key, meaning, input) in enumerate(keys):
         x, middle = left + place % 2 * (_ACROSS // 2), top + 10 + 21 * (place // 2)
         yield Box(x, middle - 8, 46, 17, WELL, 4, 1)
         yield Text(key, x + 23, middle, INK, 8, "center")
         yield Text(meaning, x + 52, middle, FAINT, 9)
+        if input:
+            yield Button(x, middle - 10, _ACROSS // 2, 21, partial(controls.take, controls.hero, input))
 
 
-def _keys(controls: Controls, me: Character) -> list[tuple[str, str]]:
+def _keys(controls: Controls, me: Character) -> list[tuple[str, str, Input | None]]:
     possible = dict(deeds_of(me))
     return [
-        ("WASD", "Walk"),
-        ("T", "Give back"),
-        ("Left", "Shoot" if me.reach > RANGED else "Strike"),
-        ("Right", "Throw"),
-        *((key, deed.capitalize()) for key, deed in DEEDS.items() if deed in possible),
-        ("U", "Sway on" if controls.hero.sways else "Sway off"),
+        ("WASD", "Walk", None),
+        ("T", "Give back", "toggle"),
+        ("Left", "Shoot" if me.reach > RANGED else "Strike", None),
+        ("Right", "Throw", None),
+        *((key, deed.capitalize(), ("wish", deed)) for key, deed in DEEDS.items() if deed in possible),
+        ("U", "Sway on" if controls.hero.sways else "Sway off", "toggle_sway"),
     ]

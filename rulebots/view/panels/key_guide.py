@@ -1,11 +1,11 @@
-"""The card that lists the keys."""
+"""The card that lists the keys. A click on a line does what its key does."""
 
 from collections.abc import Iterator
 
 from rulebots.frame.palette import FAINT, INK, WELL
 from rulebots.view.controls import Controls
 from rulebots.view.input.keys import bindings_of
-from rulebots.view.widgets import GAP, WIDTH, Box, Text, Widget
+from rulebots.view.widgets import GAP, WIDTH, Box, Button, Text, Widget
 
 
 def key_guide(controls: Controls) -> Iterator[Widget]:
@@ -20,3 +20,5 @@ def key_guide(controls: Controls) -> Iterator[Widget]:
         yield Box(left + 12, middle - pitch * 2 // 5, 74, pitch * 4 // 5, WELL, 4, 1)
         yield Text(binding.label, left + 49, middle, INK, size, "center")
         yield Text(binding.meaning, left + 96, middle, FAINT, size, room=WIDTH - 100)
+        for place, click in enumerate(binding.clicks(controls)):  # a second takes over from the middle of the label
+            yield Button(left + 49 * place, middle - pitch // 2, WIDTH - 49 * place, pitch, click)

@@ -7,7 +7,7 @@ from rulebots.view.panels.hero_card import hero_or_inspector
 from rulebots.view.panels.inspector import WIDTH as INSPECTOR_WIDTH
 from rulebots.view.panels.key_guide import key_guide
 from rulebots.view.panels.menu import menu_button, menu_card
-from rulebots.view.panels.messages import error, notes, verdict
+from rulebots.view.panels.messages import NOTES_HEIGHT, error, notes
 from rulebots.view.panels.scoreboard import CLOCK_HEIGHT, clock, scoreboard
 from rulebots.view.panels.system_cards import claim_of, system_cards
 from rulebots.view.panels.timeline import HEIGHT as TIMELINE_HEIGHT
@@ -16,7 +16,7 @@ from rulebots.view.widgets import GAP, Widget
 
 Card = Callable[[Controls], Iterable[Widget]]
 """Says what to show now. It holds no state, and needs no window."""
-MARGINS = GAP + INSPECTOR_WIDTH - 4, TIMELINE_HEIGHT + 10
+MARGINS = GAP + INSPECTOR_WIDTH - 4, max(TIMELINE_HEIGHT + 6, NOTES_HEIGHT)
 """The pixels that panels take on either side, and above and below."""
 SMALLEST = 960, 540
 """The window that still has room for the arena between them."""
@@ -40,6 +40,6 @@ def _when(menu_is_open: bool, *cards: Card) -> Iterator[Card]:
 
 
 PANELS: tuple[Card, ...] = (
-    *_when(False, verdict, columns, hero_or_inspector, timeline, notes, error),
+    *_when(False, columns, hero_or_inspector, timeline, notes, error),
     *_when(True, menu_card),
 )

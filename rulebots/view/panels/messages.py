@@ -4,12 +4,15 @@ import textwrap
 from collections.abc import Iterator
 
 from rulebots.frame import team_name
-from rulebots.frame.palette import ALARM, FAINT, INK, NOTICE, TEAM_COLOURS
+from rulebots.frame.palette import ALARM, FAINT, INK, NOTICE, team_colour
 from rulebots.view.controls import Controls
-from rulebots.view.widgets import GAP, Box, Text, Widget
+from rulebots.view.widgets import GAP, WIDTH, Box, Button, Text, Widget
+
+VERDICT_HEIGHT, NOTES_HEIGHT = 66, 40
 
 
-def verdict(controls: Controls, shift: int = 0, hint: str = " R plays again.") -> Iterator[Widget]:
+def verdict(controls: Controls, top: int = GAP) -> Iterator[Widget]:
+    """A card of the left column."""
     world, winners = controls.world, controls.battle.winners
     if winners is None:
         return
@@ -18,40 +21,47 @@ def verdict(controls: Controls, shift: int = 0, hint: str = " R plays again.") -
     headline = f"{side} win{'s' * (len(names) == 1)}" if winners else "Draw"
     counts = dict(enumerate(world.survivors()))
     standing = f"{sum(counts.pop(team, 0) for team in winners):,}" if winners else "Nobody"
-    remark = "By the scene's own victory." if any(counts.values()) else f"{standing} left standing."
-    centre, width = controls.camera.width // 2 + shift, min(max(17 * len(headline), 340), 560)
-    yield Box(centre - width // 2, 60, width, 96)
-    for place, colour in enumerate([TEAM_COLOURS[team] for team in winners[:4]] or [INK]):
-        yield Box(centre - 40 * min(len(winners) or 1, 4) + 80 * place, 70, 80, 4, colour, 0, 1)
-    yield Text(headline, centre, 102, INK, 22, "center", bold=True, room=width - 20)
-    yield Text(remark + hint, centre, 136, FAINT, 11, "center")
+    remark = "By the scene's victory." if any(counts.values()) else f"{standing} left standing."
+    colours, centre = [team_colour(team, world) for team in winners[:4]] or [INK], GAP + WIDTH // 2
+    yield Box(GAP, top, WIDTH, VERDICT_HEIGHT, colours[0])
+    yield Box(GAP + 2, top + 2, WIDTH - 4, VERDICT_HEIGHT - 4, radius=7, level=1)
+    for place, colour in enumerate(colours[1:]):
+        yield Box(GAP + 12 + 16 * place, top + 6, 12, 4, colour, 0, 2)
+    size = min(max(290 // len(headline), 11), 18)
+    yield Text(headline, centre, top + 24, INK, size, "center", bold=True, room=WIDTH - 20)
+    yield Text(remark + " R plays again." * controls.battle.live, centre, top + 49, FAINT, 9, "center")
+    yield Button(GAP, top, WIDTH, VERDICT_HEIGHT, controls.battle.reset)
 
 
 def notes(controls: Controls) -> Iterator[Widget]:
+    """The most pressing, in the two lines that there are above the arena. Only a very long one takes more."""
     battle = controls.battle
     world, waiting = battle.world, "; the battle will start by itself" if battle.held else ""
     hints = [hint for hint in controls.painter.ask(lambda looks: looks.hint()) if hint is not None]
-    lines = [
-        battle.reason and f"Paused: {battle.reason}",
+    notes = [
         battle.notice,
-        battle.compiling and f"Compiling rules{waiting}",
+        battle.reason and f"Paused: {battle.reason}",
         battle.bench.edits_ahead and "Your later edits will play from here",
         controls.brush and f"Drag to paint {controls.brush}, right-drag to erase. K changes brush",
-        controls.by_rule and "Coloured by rule; helmets show the team",
+        battle.held and f"Compiling rules{waiting}",
         *hints,
+        controls.by_rule and "Coloured by rule; helmets show the team",
+        battle.compiling and not battle.held and "Compiling rules",
         not (hints or world.contested) and "Press 0 and 1 to spawn fighters",
     ]
-    centre, top = controls.camera.width // 2, 6
-    for line in (line for line in lines if line):
-        parts = textwrap.wrap(line, 80, max_lines=3, placeholder="…")
-        width, height = (
-            min(40 + round(6.6 * max(map(len, parts))), controls.camera.width - 2 * GAP),
-            12 + 18 * len(parts),
-        )
+    widest, lines = max(controls.camera.width - 2 * (WIDTH + 2 * GAP + 12), 240), list[str]()
+    size, letter = (10, 6.2) if widest > 600 else (9, 5.5)
+    for note in filter(None, notes):
+        parts = textwrap.wrap(str(note), int((widest - 24) / letter), max_lines=4, placeholder="…")
+        if not lines or len(lines) + len(parts) <= 2:
+            lines += parts
+    if lines:
+        centre, width = controls.camera.width // 2, min(40 + round(letter * 1.05 * max(map(len, lines))), widest)
+        top, height = (7, 28) if len(lines) == 1 else (3, 5 + 16 * len(lines))
         yield Box(centre - width // 2, top, width, height, radius=14)
-        for row, part in enumerate(parts):
-            yield Text(part, centre, top + 15 + 18 * row, NOTICE, 10, "center", room=width - 20)
-        top += height + 4
+        for row, line in enumerate(lines):
+            middle = top + height // 2 + 16 * row - 8 * (len(lines) - 1)
+            yield Text(line, centre, middle, NOTICE, size, "center", room=width - 12)
 
 
 def abridged(error: str, columns: int, rows: int) -> list[str]:

@@ -1,12 +1,14 @@
-"""The left column: the teams, the charts below them, and the clock."""
+"""The left column: the teams, the verdict, the charts below them, and the clock."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from rulebots.frame import team_name
 from rulebots.frame.palette import ALARM, CARD, FAINT, INK, TEAM_COLOURS, WELL
 from rulebots.view.controls import Controls
 from rulebots.view.panels.charts import LEAST_HEIGHT, charts
-from rulebots.view.widgets import GAP, PAD, WIDTH, Box, Text, Widget
+from rulebots.view.panels.messages import VERDICT_HEIGHT, verdict
+from rulebots.view.widgets import GAP, PAD, WIDTH, Box, Button, Text, Widget
 
 _LEFT, _RIGHT = GAP + PAD, GAP + WIDTH - PAD
 CLOCK_HEIGHT = 80
@@ -17,7 +19,8 @@ def scoreboard(controls: Controls, below: int = CLOCK_HEIGHT + GAP) -> Iterator[
     world = controls.world
     counts = world.survivors()
     bottom = controls.camera.height - GAP - below
-    room = bottom - GAP - 58
+    claim = 0 if controls.battle.winners is None else VERDICT_HEIGHT + 10
+    room = bottom - GAP - 58 - claim
     pitch = min(max(room // len(counts), 15), 40)
     if controls.charts_open and (beside_charts := (room - 10 - LEAST_HEIGHT) // len(counts)) >= 15:
         pitch = min(pitch, beside_charts)
@@ -36,10 +39,12 @@ def scoreboard(controls: Controls, below: int = CLOCK_HEIGHT + GAP) -> Iterator[
         yield Text(str(team), _LEFT + 11, middle, INK if dark else (10, 12, 16), size - 1, "center", bold=True)
         yield Text(team_name(world, team), _LEFT + 32, middle, ink, size, room=112)
         yield Text(f"{counts[team]:,}", _RIGHT, middle, ink, size, "right", bold=True)
+        yield Button(GAP, top, WIDTH, pitch, partial(setattr, controls, "team", team))
         if pitch >= 36:
             yield Box(_LEFT, top + 27, _RIGHT - _LEFT, 4, WELL, 0, 1)
             yield Box(_LEFT, top + 27, round((_RIGHT - _LEFT) * counts[team] / max(*counts, 1)), 4, colour, 0, 2)
-    yield from charts(controls, GAP + 58 + pitch * len(teams) + 10, bottom)
+    yield from verdict(controls, top := GAP + 58 + pitch * len(teams) + 10)
+    yield from charts(controls, top + claim, bottom)
 
 
 def clock(controls: Controls) -> Iterator[Widget]:

@@ -1,10 +1,9 @@
-"""The bar that rewinds. It lies on the arena's wall, where it hides nobody."""
+"""The bar that rewinds. It lies below the fitted arena."""
 
 from collections.abc import Iterator
 
 from rulebots.frame.palette import ACCENT, FAINT, INK, NOTICE, WELL
 from rulebots.view.controls import Controls
-from rulebots.view.panels.menu import BUTTON_WIDTH
 from rulebots.view.widgets import GAP, WIDTH, Box, Button, Text, Widget
 from rulebots.workbench.changes import Edit
 
@@ -15,8 +14,8 @@ _WIDEST = 600
 def timeline(controls: Controls) -> Iterator[Widget]:
     battle, camera = controls.battle, controls.camera
     start, end, tick = battle.bench.start, battle.bench.end, battle.world.tick
-    width = min(camera.width - WIDTH - BUTTON_WIDTH - 4 * GAP, _WIDEST)
-    left, top = max((camera.width - width) // 2, WIDTH + 2 * GAP), camera.height - HEIGHT - 6
+    width = min(max(camera.width - 2 * (WIDTH + 2 * GAP), 240), _WIDEST)
+    left, top = (camera.width - width) // 2, camera.height - HEIGHT - 6
     middle, track, length = top + HEIGHT // 2, left + 46, width - 186
 
     def x_of(tick: int) -> int:

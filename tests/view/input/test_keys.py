@@ -80,4 +80,4 @@ def test_saving_twice_overwrites_nothing(controls, tmp_path, monkeypatch):
 @pytest.mark.parametrize(("name", "way"), [("W", (0, 1)), ("A", (-1, 0)), ("S", (0, -1)), ("D", (1, 0))])
 def test_wasd_pans(controls, name, way):
     hold(Keyboard(controls), name, frames=2)
-    assert (controls.camera.x, controls.camera.y) == pytest.approx([1.648 * part for part in way], abs=1e-3)
+    assert (controls.camera.x, controls.camera.y) == pytest.approx([1.854 * part for part in way], abs=1e-3)

@@ -5,7 +5,7 @@ from rulebots.view.panels.layout import PANELS, SMALLEST
 from rulebots.view.panels.messages import error, verdict
 from rulebots.view.panels.scoreboard import scoreboard
 from rulebots.view.widgets import Box, one_line
-from tests.view.hands import words
+from tests.view.hands import Hands, covering, words
 
 
 def test_the_scoreboard_names_and_counts_each_team(controls_for):
@@ -43,7 +43,7 @@ def test_a_scenes_own_victory_stands_from_its_tick_until_the_past_is_changed(con
     battle = (controls := controls_for(world)).battle
     for _ in range(4):
         battle.single_step()
-    assert words(verdict, controls) == ["Team 1 wins", "By the scene's own victory. R plays again."]
+    assert words(verdict, controls) == ["Team 1 wins", "By the scene's victory. R plays again."]
     battle.seek(1)
     assert battle.winners is None
     controls.spawn(0, 1)
@@ -72,6 +72,29 @@ def test_32_teams_and_a_huge_error_stay_inside_the_window(controls_for, size):
     assert all(0 <= b.left <= size[0] - b.width and 0 <= b.top <= size[1] - b.height for b in boxes)
     assert "Team 31" in words(scoreboard, controls)
     assert "the cause" in words(error, controls)
+
+
+@pytest.mark.parametrize("window", [SMALLEST, (1024, 640), (1280, 720), (2560, 1440)])
+@pytest.mark.parametrize("size", [30, (60, 20), (20, 60)])
+def test_no_card_covers_the_fitted_arena_or_its_wall(controls_for, window, size):
+    world = World(size=size, compile=False)
+    world.factory.create(0, (0, 0)), world.factory.create(1, (0.5, 0), health=1)
+    controls = controls_for(world)
+    controls.camera.resize(*window)
+    for _ in range(10):
+        controls.battle.single_step()
+    controls.select(0), controls.next_brush(), controls.toggle_colours(), controls.tell("Saved")
+    assert controls.battle.winners == [0] and covering(controls) == []
+
+
+def test_a_click_on_a_line_of_the_guide_does_what_its_key_does(controls_for):
+    hands = Hands(controls := controls_for(World(compile=False)))
+    for meaning in ("Spawn for that team", "Spawn 100", "Slower, faster", "Step one tick", "Colour by rule"):
+        hands.click(*hands.find(meaning))
+    assert (controls.world.survivors()[0], controls.battle.speed, controls.world.tick) == (101, 2, 1)
+    x, y = hands.find("-  +")
+    hands.click(x - 8, y)
+    assert controls.by_rule and controls.battle.speed == 1
 
 
 def test_control_characters_become_spaces():
