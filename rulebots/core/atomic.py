@@ -10,11 +10,11 @@ from typing import BinaryIO
 
 
 @contextmanager
-def replacing(path: Path, put: Callable[[Path, Path], object] = Path.replace) -> Iterator[BinaryIO]:
+def replacing(path: Path, put: Callable[[Path, Path], object] = Path.replace, mode: int = 0o666) -> Iterator[BinaryIO]:
     """A file to write. Only once it is complete does `put(draft, path)` move it into place."""
     draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.part")
     try:
-        with draft.open("xb") as file:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             yield file
             file.flush()
             os.fsync(file.fileno())

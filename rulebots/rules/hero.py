@@ -10,6 +10,12 @@ from rulebots.core.vec import Vec
 
 RANGED = 2.5
 """With a longer reach than this, it shoots."""
+HERO = "hero"
+"""The name under which an ally remembers whom it follows."""
+GRENADE_EVERY = 3.0
+"""In seconds."""
+NEXT_GRENADE = "hero's next grenade"
+"""A name in `rule_state`, for an age."""
 
 
 class Input(NamedTuple):
@@ -59,6 +65,56 @@ class Hero(Rule[Character]):
             me.shoot(me.position + aim)
         elif me.rule_state["hero attack"] and not me.in_cooldown:
             _strike(me, aim)
+
+
+class Player(Hero):
+    """A hero among other players. It has a grenade only now and then, or it would have no use for its weapon."""
+
+    def use_weapon(self, me: Character, aim: Vec, throws: bool) -> None:
+        if not throws or me.age < me.rule_state[NEXT_GRENADE]:
+            super().use_weapon(me, aim, False)
+        elif me.throw(me.position + aim):
+            me.rule_state[NEXT_GRENADE] = me.age + GRENADE_EVERY / me.dt
+
+
+class Escort(Rule[Character]):
+    """Drop any fight and go to the hero, when it is further off than `beyond`."""
+
+    def __init__(self, beyond: float = 2.0) -> None:
+        self.beyond = float(beyond)
+
+    def can_execute(self, me: Character) -> bool:
+        hero = me.recall(HERO)
+        return me.is_alive and hero is not None and hero.is_alive and me.distance_to(hero) > self.beyond
+
+    def execute(self, me: Character) -> None:
+        if hero := me.recall(HERO):
+            me.set_enemy(None)
+            me.move_towards(hero)
+
+
+class Defend(Rule[Character]):
+    """Take on whoever has just hurt the hero, or been hurt by it, within so far."""
+
+    passive = True
+
+    def __init__(self, within: float = 6.0) -> None:
+        self.within = float(within)
+
+    def can_execute(self, me: Character) -> bool:
+        return me.is_alive and not me.has_enemy and me.age % 10 == 0 and self._foe(me) is not None
+
+    def execute(self, me: Character) -> None:
+        me.set_enemy(self._foe(me))
+
+    def _foe(self, me: Character) -> Character | None:
+        if hero := me.recall(HERO):
+            for enemy in me.enemies_within(self.within):
+                if hero.unhurt_for < 3 and hero.last_attacker == enemy:
+                    return enemy
+                if enemy.unhurt_for < 3 and enemy.last_attacker == hero:
+                    return enemy
+        return None
 
 
 def _do_a_deed(me: Character) -> None:
