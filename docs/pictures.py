@@ -39,6 +39,7 @@ GALLERY = {
         "ruins": (600,),
         "maze": (480,),
         "siege": (1400, 1.9, 9, 0),
+        "ford": (330, 2.2, 0, 0),
         "king-of-the-hill": (600, 1.6, 0, 0),
     },
     "[Turns](turns.md) and [crafting](crafting.md)": {

@@ -12,13 +12,13 @@ class FlagLooks(Looks):
 
     def below(self):
         for team in TEAMS:
-            yield Circle(self.system.base[team], 1.6, team_colour(team), 0.8, rim=0.12)
-        yield Circle([me.position for me in self.system.carriers], 0.8, (255, 220, 90), rim=0.12)
+            yield Circle(self.system.base[team], 1.6, team_colour(team, self.world), 0.8, rim=0.12)
+        yield Circle([*map(self.viewer.place_of, self.system.carriers)], 0.8, (255, 220, 90), rim=0.12)
 
     def above(self):
         for team in TEAMS:
             at = self.system.flag[team]
-            yield Polygon([at + Vec(0, 2), at + Vec(1.3, 1.55), at + Vec(0, 1.1)], team_colour(team))
+            yield Polygon([at + Vec(0, 2), at + Vec(1.3, 1.55), at + Vec(0, 1.1)], team_colour(team, self.world))
             yield Line(at, at + Vec(0, 2), 0.05)
 
     def panels(self):

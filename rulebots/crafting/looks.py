@@ -97,7 +97,7 @@ class CraftingLooks(Looks):
         for spot, shapes in _SHAPES.items():
             for name in (name for name, gear in self.system.settings.gear.items() if gear.on == spot):
                 rows = np.flatnonzero((column(f"stance.{name}") & WORN) * column("present"))
-                at = column("x")[rows] + 1j * column("y")[rows]
+                at = self.viewer.places_of(rows) @ (1, 1j)
                 facing = np.exp(1j * np.arctan2(column("face_y")[rows], column("face_x")[rows]))
                 if spot == "hand":  # it swings with each blow
                     since = self.world.table.tick - column("struck_at")[rows]
@@ -111,7 +111,7 @@ class CraftingLooks(Looks):
     def _progress(self) -> Iterator[Line]:
         column = self.world.table.array
         rows = np.flatnonzero(column("progress") * column("present"))
-        left = np.column_stack([column("x")[rows] - 0.3, column("y")[rows] + 0.66])
+        left = np.add(self.viewer.places_of(rows), (-0.3, 0.66))
         yield Line(left, np.add(left, (0.6, 0)), 0.06, NIGHT)
         yield Line(left, left + np.outer(column("progress")[rows] / self.system.craft_ticks, (0.6, 0)), 0.04, NOTICE)
 

@@ -1,10 +1,8 @@
-"""Opening the images that users bring, and keeping what is made of them until their files change."""
+"""Opening the images that users bring."""
 
 import os
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 from PIL import Image
@@ -13,11 +11,9 @@ from rulebots.core.errors import InputError, closest
 from rulebots.files.problems import in_file
 from rulebots.frame.shapes import Picture
 
-T = TypeVar("T")
 MAX_SIDE = 8192
 FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TGA")
 _TOO_LARGE = f"is too large: an image may have {MAX_SIDE:,} pixels a side"
-_KEPT = 300  # more than a scene can have kinds
 
 
 def read_image(path: Path) -> Image.Image:
@@ -51,45 +47,3 @@ def image_of(picture: Picture) -> Image.Image:
         return image.convert("RGBA")
     except (OSError, TypeError, ValueError) as error:
         raise InputError(f"{getattr(picture, '__name__', picture)}: is no picture: {error}") from None
-
-
-@dataclass
-class Made(Generic[T]):
-    """What has been made of some files, or else what is wrong with them."""
-
-    thing: T | None = None
-    problem: str | None = None
-    stamps: dict[Path, object] = field(default_factory=dict)
-
-    def note(self, path: Path) -> Path:
-        self.stamps[path] = _stamp(path)
-        return path
-
-    @property
-    def is_stale(self) -> bool:
-        return any(_stamp(path) != stamp for path, stamp in self.stamps.items())
-
-
-_made: dict[Hashable, Made[Any]] = {}
-
-
-def made(key: Hashable, make: Callable[[Callable[[Path], Path]], T]) -> Made[T]:
-    """Worlds share it, since every edit of a scene builds one. `make` passes each file through the given function."""
-    if (result := _made.pop(key, None)) is None or result.is_stale:
-        result = Made()
-        try:
-            result.thing = make(result.note)
-        except InputError as error:
-            result.problem = str(error)
-    _made[key] = result
-    if len(_made) > _KEPT:
-        del _made[next(iter(_made))]
-    return result
-
-
-def _stamp(path: Path) -> object:
-    try:
-        status = path.stat()
-    except (OSError, ValueError):
-        return None
-    return status.st_mtime_ns, status.st_size

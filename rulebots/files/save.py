@@ -22,6 +22,7 @@ from rulebots.files.saved_part import Part, define_kinds, state_of, write_part
 from rulebots.files.saved_rules import RuleWriter
 from rulebots.files.saved_state import check_state
 from rulebots.files.saved_systems import as_declared, with_systems, write_systems
+from rulebots.files.scene_art import SavedArt, SceneArt
 from rulebots.files.stand_ins import leave_out_rules
 from rulebots.world.snapshots import WorldSnapshot
 from rulebots.world.world import World, make_world
@@ -39,6 +40,7 @@ class _Document(Part):
     setup: dict[str, int] = {}  # noqa: RUF012 - pydantic copies it
     kept: list[Any] = []  # noqa: RUF012 - pydantic copies it
     """What rules have changed in their files' globals, classes and closures."""
+    art: SavedArt | None = None
     arranged: SavedArrangements = SavedArrangements()
     parts: list[Part] = []  # noqa: RUF012 - pydantic copies it
     """Of a world that is made of several. The names of their arrays begin "0:", "1:" and so on."""
@@ -79,6 +81,7 @@ def contents(world: World, path: Path) -> tuple[dict[str, Any], dict[str, Array]
         "team_names": world.team_names,
         "scene": locate(world.scene, path) if world.scene else [],
         **own,
+        "art": world.art.saved(path) if isinstance(world.art, SceneArt) else None,
         "victory": writer.victory(world.victory),
         "arranged": write_arrangements(world, writer),
         "kept": writer.kept(),
@@ -104,6 +107,8 @@ def resume(path: Path, *, seed: int | None = None, compile: bool = True, redefin
         world.victory = reader.victory
         world.title, world.team_names, world.rule_files = document.title, document.team_names, reader.modules.files
         world.scene = find(document.scene, path)
+        if document.art:
+            world.art = SceneArt.resumed(document.art, path)
         if world.has_parts:
             world.setup = document.setup
             world.restore(_whole_state(world, document.parts, arrays, reader))

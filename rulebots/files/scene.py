@@ -12,6 +12,7 @@ from rulebots.files.problems import at, in_file
 from rulebots.files.rulebook import Rulebook
 from rulebots.files.save import resume
 from rulebots.files.save_file import is_save
+from rulebots.files.scene_art import SceneArt
 from rulebots.files.scene_file import read_scene
 from rulebots.files.scene_systems import systems_of
 from rulebots.files.schema import Scene, Spawn
@@ -59,6 +60,7 @@ def build_world(
         }
         world = make_world(options | {"systems": systems}, compile)
         world.title, world.team_names = scene.title or path.stem, scene.team_names
+        world.art = SceneArt.of(scene, path)
         for part in world.parts:
             if layout.ground is not None:
                 with at("terrain"):

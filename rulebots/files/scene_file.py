@@ -76,7 +76,7 @@ def _check_across_sections(scene: Scene) -> None:
         if kind.like is not None:
             check_name("stock kind", kind.like, list(BASES), "kinds", name, "like")
         for stat in kind.stats:
-            if stat in Kind.model_fields:
+            if stat in Kind.model_fields and stat != "sprite":
                 raise Problem(f"is built in. Set it directly under kinds.{name}", "kinds", name, "stats", stat)
             if stat in _TAKEN:
                 raise Problem("this name is taken. Give the stat another", "kinds", name, "stats", stat)

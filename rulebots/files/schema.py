@@ -17,6 +17,7 @@ from rulebots.core.limits import (
     MAX_STOPS,
     MAX_TEAMS,
 )
+from rulebots.files.art_schema import Sprite
 
 VERSION = 2
 DEFAULT_KIND = "fighter"
@@ -95,6 +96,7 @@ class RuleEntry(Section):
 
 class Kind(Section):
     like: str | None = None
+    sprite: Sprite | None = None
     max_health: Health | None = None
     speed: Amount | None = None
     damage: Amount | None = None
@@ -114,7 +116,7 @@ class Kind(Section):
     @property
     def all_stats(self) -> dict[str, float]:
         """The built-in stats that were given, and the kind's own."""
-        given = self.model_dump(exclude={"like", "stats", "rules"}, exclude_none=True)
+        given = self.model_dump(exclude={"like", "sprite", "stats", "rules"}, exclude_none=True)
         return {name: float(value) for name, value in given.items()} | self.stats
 
 
@@ -153,6 +155,7 @@ class Spawn(Section):
 
 class Team(Section):
     name: Name | None = None
+    color: Any = None
     allies: list[str] = Field(default=[], max_length=MAX_TEAMS)
     spawn: list[Spawn] = []
 

@@ -1,6 +1,5 @@
 """Cutting a kind's sprite out of its image."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +7,7 @@ from PIL import Image
 
 from rulebots.core.errors import InputError
 from rulebots.files.art_schema import Sprite
+from rulebots.files.derived import Note
 from rulebots.files.images import read_image
 from rulebots.frame.sheet import ANIMATIONS, Sheet
 
@@ -16,7 +16,7 @@ LARGEST_CELL = 256
 _QUARTER_TURNS = {"right": 0, "down": 1, "left": 2, "up": 3}  # anticlockwise, to face right
 
 
-def read_sheet(sprite: Sprite, folder: Path, note: Callable[[Path], Path]) -> Sheet:
+def read_sheet(sprite: Sprite, folder: Path, note: Note) -> Sheet:
     """It holds only the cells that its animations name."""
     image = read_image(path := note(folder / sprite.image))
     width, height = sprite.cell or image.size

@@ -11,11 +11,15 @@ from PIL import Image, ImageChops
 
 from rulebots.core.errors import InputError
 from rulebots.engine.columns import Array
+from rulebots.files.derived import Note
 from rulebots.files.images import read_image
 from rulebots.files.problems import in_file, shown
-from rulebots.files.tiled import extent_of
+from rulebots.files.tiled import extent_of, read_tiled
 from rulebots.files.tiled_data import FLIPS, Node, joined, number, places_of
 from rulebots.files.tiled_file import Layer, Object, Source, TiledFile, reading
+from rulebots.world.arena import Arena
+from rulebots.world.terrain import margin
+from rulebots.world.world import World
 
 _MOST_COATS, _FREE_CELLS = 32, 2**12
 """A map may paint its own area so many times over, and so many cells besides."""
@@ -78,14 +82,14 @@ _Coat = Callable[[_Canvas], None]
 class MapPicture:
     """Opens every image that a visible layer uses. Cells count from the top left of what `read_tiled` gives."""
 
-    def __init__(self, path: Path, note: Callable[[Path], Path]) -> None:
+    def __init__(self, path: Path, note: Note) -> None:
         self._file = file = TiledFile(note(path))
         self._folder, self._note = path.parent, note
         for other in file.files:
             note(other)
         self._left, self._top, self.columns, self.rows = extent_of(file)
         self.pixels = int(max(file.cell.real, file.cell.imag))
-        self._work = 0.0
+        self._ground, self._work = read_tiled(path).ground, 0.0
         self._source, self._tile = functools.cache(self._read_source), functools.cache(self._cut_tile)
         self._coats: dict[bool, list[_Coat]] = {False: [], True: []}
         with in_file(path):
@@ -109,6 +113,22 @@ class MapPicture:
         for coat in self._coats[roofs]:
             coat(canvas)
         return canvas.image
+
+    def corner_in(self, arena: Arena) -> tuple[float, float]:
+        side = max(self.columns, self.rows)
+        cells = margin(arena, side, self.columns), margin(arena, side, self.rows) + self.rows
+        x, y = ((each / side - 0.5) * max(arena) for each in cells)
+        return x, y
+
+    def changes_in(self, world: World) -> Array:
+        side, ground = max(self.columns, self.rows), world.terrain.ground
+        if ground is None or len(ground) % side:  # another map has been laid
+            return np.ones((self.rows, self.columns), bool)
+        fine = len(ground) // side
+        x, y = (int(fine * margin(world.arena, side, length)) for length in (self.columns, self.rows))
+        cells = ground[y : y + fine * self.rows, x : x + fine * self.columns].reshape(self.rows, fine, -1, fine)
+        changed: Array = (cells != self._ground[:, None, :, None]).any(axis=(1, 3))
+        return changed[::-1]
 
     def _coats_of(self, layer: Layer) -> Iterator[_Coat]:
         shares = np.prod([np.divide(_colour(it.get("tintcolor") or "#ffffff"), 255) for it in layer.nodes], axis=0)
@@ -167,11 +187,11 @@ class MapPicture:
         """`id` has the tile's flips. A tile that its tileset has no picture for is not drawn."""
         flips, id, node = id & FLIPS, id & ~FLIPS, source.node
         if sheet := self._image_in(node, source.folder):
-            width, height, margin, spacing = (
+            width, height, border, spacing = (
                 int(number(node, key)) for key in ("tilewidth", "tileheight", "margin", "spacing")
             )
-            row, column = divmod(id, max((sheet.width - margin + spacing) // (width + spacing), 1))
-            x, y = margin + column * (width + spacing), margin + row * (height + spacing)
+            row, column = divmod(id, max((sheet.width - border + spacing) // (width + spacing), 1))
+            x, y = border + column * (width + spacing), border + row * (height + spacing)
         elif sheet := self._image_in(entry := source.entries.get(id, {}), source.folder):
             x, y, width, height = (int(number(entry, key)) for key in ("x", "y", "width", "height"))
             width, height = width or sheet.width, height or sheet.height

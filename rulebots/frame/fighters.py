@@ -11,7 +11,7 @@ import numpy as np
 from rulebots.frame.rule_numbers import rules_of
 from rulebots.frame.shapes import Array
 
-SHAPES = (None, "soldier", "archer", "medic", "grenadier", "brute")
+SHAPES = (None, "soldier", "archer", "medic", "grenadier", "brute", "cavalry")
 """The figures that a fighter can be drawn as."""
 DOTS_BELOW = 5.0
 """Pixels a unit below which a fighter is only a dot, and whatever it wears would be lost."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from rulebots.core.vec import Vec
-from rulebots.frame.drawn import NOTHING_DRAWN, Drawn
+from rulebots.frame.drawn import Drawn
 from rulebots.frame.fighters import FighterCopy, Fighters
 from rulebots.frame.palette import Colour
 from rulebots.frame.shapes import Picture, Shape
@@ -44,8 +44,10 @@ class Frame:
     rules: tuple[str, ...]
     pictures: Mapping[str, Picture]
     """By the names that sprites and tiles give."""
-    drawn: Drawn = NOTHING_DRAWN
+    drawn: Drawn
     """What rules drew, for whomever the viewer asked. The layer "drawn" has the same as shapes."""
+    behind: float = 0.0
+    """How far before `tick` it is, from 0 to 1. The fighters and their shots have been moved back by that much."""
     neighbours: tuple[tuple[Vec, "Frame"], ...] = ()
     """Other arenas in view, each with the place of its centre. A region has its own `tick`."""
 

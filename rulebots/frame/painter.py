@@ -7,8 +7,11 @@ from itertools import groupby
 from pathlib import Path
 from typing import TypeVar, get_args
 
+import numpy as np
+
 from rulebots.core.errors import InputError, suggest
 from rulebots.frame.combat.looks import CombatLooks
+from rulebots.frame.drawn import NOTHING_DRAWN
 from rulebots.frame.fighters import NO_FIGHTERS, SHAPES, FighterCopy, Fighters
 from rulebots.frame.frame import Depth, Frame, Layer
 from rulebots.frame.looks import Looks
@@ -19,6 +22,7 @@ from rulebots.frame.viewer import Viewer
 T = TypeVar("T")
 _DEPTHS: tuple[Depth, ...] = ("ground", "below", "above")
 _USUAL_FLOOR = Floor()
+_WALKING = 0.3  # units a second. Any slower is only being jostled
 
 
 class Painter:
@@ -27,6 +31,7 @@ class Painter:
     def __init__(self, viewer: Viewer, *own: Looks) -> None:
         self.viewer, self._combat = viewer, CombatLooks(viewer, "combat")
         self.looks = [*(make(viewer, name) for name, make in viewer.world.looks.items()), *own, self._combat]
+        self._problems: list[str] = []
         self._gather()
 
     def _gather(self) -> None:
@@ -64,7 +69,11 @@ class Painter:
         self._take_edits()
         around = self.ask(lambda looks: [(centre, self._arena()) for centre in looks.neighbours()], "neighbours")
         neighbours = tuple(neighbour for some in around for neighbour in some)
-        return replace(self._arena(), neighbours=neighbours) if neighbours else self._arena()
+        frame = self._arena()
+        told, self._problems = self._problems, self.viewer.world.art.problems()
+        for problem in (problem for problem in self._problems if problem not in told):
+            self.viewer.warn(problem)
+        return replace(frame, neighbours=neighbours) if neighbours else frame
 
     def panels(self) -> list[tuple[Looks, Panel]]:
         """Each with the looks that `take` its inputs."""
@@ -72,14 +81,17 @@ class Painter:
 
     def _arena(self) -> Frame:
         world, numbers = self.viewer.world, self.viewer.rule_numbers
-        table = world.table
-        fighters = self._posed() if self._having["pose"] else FighterCopy(table, numbers.grid())
+        table, kinds = world.table, tuple(world.table.kind_names)
+        sheets, behind = tuple(map(world.art.sheet, kinds)), self.viewer.behind
+        is_plain = not (self._having["pose"] or behind or any(sheets))
+        fighters = FighterCopy(table, numbers.grid()) if is_plain else self._posed()
         fallen = next(filter(None, self.ask(lambda looks: looks.fallen(), "fallen")), NO_FIGHTERS)
         layers = [self._combat.arena(next(filter(None, self.ask(_floor, "floor")), _USUAL_FLOOR))]
+        tiles, pictures = self._combat.map_tiles()
         for depth in _DEPTHS:
+            layers += [layer for layer in tiles if layer.depth == depth]
             for some in self.ask(functools.partial(self._layers, depth), depth):
                 layers += some
-        kinds, rules = tuple(table.kind_names), tuple(numbers.names)
         shapes = tuple([SHAPES.index(world.factory.shape_of(kind)) for kind in kinds])
         return Frame(
             tick=table.tick,
@@ -90,14 +102,20 @@ class Painter:
             layers=tuple(layers),
             kinds=kinds,
             shapes=shapes,
-            sheets=tuple(map(world.art.sheet, kinds)),
+            sheets=sheets,
             team_colours=tuple(world.art.team_colours),
-            rules=rules,
-            pictures=self._pictures,
+            rules=tuple(numbers.names),
+            pictures=self._pictures | pictures,
+            drawn=NOTHING_DRAWN,
+            behind=behind,
         )
 
     def _posed(self) -> Fighters:
-        fighters = self.viewer.fighters()
+        column = self.viewer.world.table.array
+        rows = np.flatnonzero(column("present"))
+        x, y = self.viewer.places_of(rows).T
+        walking = column("velocity_x")[rows] ** 2 + column("velocity_y")[rows] ** 2 > _WALKING**2
+        fighters = self.viewer.fighters()._replace(x=x, y=y, walking=walking)
         for posed in self.ask(lambda looks: looks.pose(fighters), "pose"):  # noqa: B023 - each gets the latest
             fighters = posed
         return fighters

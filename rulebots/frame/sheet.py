@@ -1,6 +1,7 @@
 """A kind's own sprite, and which of its cells each fighter shows."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from rulebots.frame.palette import Colour
 from rulebots.frame.shapes import Array
 
 ANIMATIONS = ("idle", "walk", "attack", "die")
+SPRITES_FROM = 8.0
+"""Pixels a unit. Further out, a fighter has its plain shape."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +36,14 @@ class Sheet:
     @property
     def height(self) -> float:
         return float(self.width * self.cells.shape[1] / self.cells.shape[2])
+
+    @cached_property
+    def top(self) -> float:
+        """How far above its fighter it reaches at rest, in units. The health bar goes there."""
+        if self.turns:
+            return 0.33 * max(self.width, self.height)
+        is_painted = self.cells[list(self.idle), ..., 3].any(axis=(0, 2))
+        return float(0.5 - is_painted.argmax() / len(is_painted)) * self.height
 
     def tinted(self, colour: Colour) -> Array:
         """The cells as one team wears them."""

@@ -1,5 +1,6 @@
 """Whoever is looking at a world: what they see and point at, and what a system's looks may ask of them."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -8,11 +9,13 @@ import numpy as np
 
 from rulebots.combat.character import Character
 from rulebots.core.vec import Vec
+from rulebots.engine.handle import DT
 from rulebots.frame.camera import Camera
 from rulebots.frame.drawn import Whose
 from rulebots.frame.fighters import FighterCopy, Fighters
 from rulebots.frame.rows import Side
 from rulebots.frame.rule_numbers import RuleNumbers
+from rulebots.frame.shapes import Array
 
 _PICK_UNITS, _PICK_PIXELS = 0.55, 7  # a click this near a fighter, by either measure, is a click on it
 
@@ -20,9 +23,12 @@ _PICK_UNITS, _PICK_PIXELS = 0.55, 7  # a click this near a fighter, by either me
 class Viewer:
     """This one sees the whole arena in full detail, and changes the world directly. A window has its own."""
 
+    draws_shots = True
+    """False for one that draws arrows and grenades in its own way."""
+
     def __init__(self, world: Any, camera: Camera | None = None) -> None:
         self.world = world
-        self.camera = camera or Camera.close_on((world.width, world.height))
+        self.camera = camera or Camera.close_on(world.arena)
         self.rule_numbers = RuleNumbers(world)
         self.pointer: tuple[float, float] | None = None
         """The mouse's pixel."""
@@ -58,6 +64,20 @@ class Viewer:
         return False
 
     @property
+    def behind(self) -> float:
+        """How far back it looks from the latest tick, from 0 to 1, so that what moves glides between two."""
+        return 0.0
+
+    def place_of(self, me: Character) -> Vec:
+        """Where a fighter is drawn."""
+        return me.position - me.velocity * (DT * self.behind)
+
+    def places_of(self, rows: Array) -> Array:
+        """Likewise, for some rows of the table."""
+        column, seconds = self.world.table.array, DT * self.behind
+        return np.column_stack([column(axis)[rows] - column(f"velocity_{axis}")[rows] * seconds for axis in "xy"])
+
+    @property
     def mouse_is_taken(self) -> bool:
         """Whether one of the viewer's own tools has it."""
         return False
@@ -91,6 +111,11 @@ class Viewer:
 
     def tell(self, notice: str | None) -> None:
         """Show a passing notice, or with None take it down."""
+
+    def warn(self, problem: str) -> None:
+        """Say what cannot be shown as it should be. The battle goes on."""
+        print(problem, file=sys.stderr)
+        self.tell(problem)
 
     def fail(self, error: Exception) -> None:
         """Called when looks raise. A window pauses and shows the error."""

@@ -59,7 +59,9 @@ class LifeLooks(Looks):
         teams, counts = np.unique(column("team")[column("doom") > 0], return_counts=True)
         for team, count in zip(teams[:3].tolist(), counts.tolist(), strict=False):
             title, remark = f"Epidemic: {team_name(self.world, team)}", f"{count:,} infected"
-            yield Panel(title, remark=remark, side="bottom", swatch=team_colour(team), remark_colour=_PLAGUE)
+            yield Panel(
+                title, remark=remark, side="bottom", swatch=team_colour(team, self.world), remark_colour=_PLAGUE
+            )
 
     def inspect(self, me: Character) -> dict[str, object]:
         me = cast(Creature, me)
@@ -78,9 +80,7 @@ class LifeLooks(Looks):
         return {"food": me.food, "water": me.water}
 
     def _places(self, chosen: Array) -> Array:
-        column = self.world.table.array
-        rows = np.flatnonzero(chosen & (column("present") != 0))
-        return np.column_stack([column("x")[rows], column("y")[rows]])
+        return self.viewer.places_of(np.flatnonzero(chosen & (self.world.table.array("present") != 0)))
 
     def _springs(self, sources: Array) -> Iterator[Line]:
         for sort, (deep, bright) in _POOLS.items():

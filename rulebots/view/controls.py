@@ -72,6 +72,10 @@ class Controls(Viewer):
         return self.battle.paused
 
     @property
+    def behind(self) -> float:
+        return self.battle.behind if self.world.watched in (None, self.world.focus) else 0.0  # or it skips ticks
+
+    @property
     def mouse_is_taken(self) -> bool:
         return bool(self.brush) or self.hero.playing
 

@@ -7,9 +7,9 @@ import numpy as np
 from rulebots.combat.character import Character
 from rulebots.core.vec import Vec
 from rulebots.frame import Circle, Gauge, Hold, Key, Line, Looks, Viewer
+from rulebots.frame.dizziness import sway, unsteadiness
 from rulebots.frame.palette import ACCENT, INK, NIGHT, NOTICE
 from rulebots.rules.hero import Input
-from rulebots.view.dizziness import sway, unsteadiness
 from rulebots.workbench.battle import Battle
 from rulebots.workbench.facts import effects_on
 from rulebots.workbench.hero import GiveBack, Steer, TakeOver, heroes, input_of, is_hero
@@ -105,14 +105,14 @@ class Hero(Looks):
             unwell = unsteadiness(me, self.gauges_of(me), "poison" in effects_on(world, me))
             self._reeling += (unwell - self._reeling) * _EASE * ticked
             offset = sway(self._reeling * self.sways, world.tick / self._battle.ticks_a_second)
-            camera.x, camera.y = me.position + offset / camera.scale
+            camera.x, camera.y = self.viewer.place_of(me) + offset / camera.scale
 
     def gauges_of(self, me: Character) -> list[Gauge]:
         return [gauge for some in self._battle.ask(lambda looks: [*looks.gauges(me)]) for gauge in some]
 
     def below(self) -> Iterator[Line]:
         if (me := self.me) is not None:
-            yield Circle(me.position, me.reach, INK, 0.16, rim=1.5 * self.viewer.pixel)
+            yield Circle(self.viewer.place_of(me), me.reach, INK, 0.16, rim=1.5 * self.viewer.pixel)
 
     def above(self) -> Iterator[Line]:
         """The crosshair."""
@@ -132,7 +132,7 @@ class Hero(Looks):
         right, up, left, down = (way in wishes for way in _WAYS)
         aim = Vec(0.0, 0.0)
         if pointer and wishes & {"attack", "throw"}:
-            aim = Vec(*self.viewer.camera.to_world(*pointer)) - me.position  # as drawn, sway and all
+            aim = Vec(*self.viewer.camera.to_world(*pointer)) - self.viewer.place_of(me)  # as drawn, sway and all
         buttons = (name in wishes for name in Input._fields[4:])
         return Input(right - left, up - down, round(aim.x, 2), round(aim.y, 2), *buttons)
 

@@ -33,13 +33,13 @@ class Recorder:
     """Call `observe` after every tick, then `finish`. It gives a GIF if `moving`, or else a PNG of the end."""
 
     def __init__(self, world: World, moving: bool) -> None:
-        size, sides = (_COLUMN + _SIDE, _SIDE), (world.width, world.height)
+        size = _COLUMN + _SIDE, _SIDE
         self._window = window = arcade.Window(*size, visible=False, antialiasing=False)
         # A hidden window's own pixels are undefined.
         self._canvas = window.ctx.framebuffer(color_attachments=[window.ctx.texture(size)])
         self._stage = Stage(window.ctx, [_column])
         self._controls = Controls(
-            Battle(world, live=False), camera := Camera(sides, *size, (_COLUMN // 2 + GAP, 0)), team=-1
+            Battle(world, live=False), camera := Camera(world.arena, *size, (_COLUMN // 2 + GAP, 0)), team=-1
         )
         self._controls.charts_open = True  # a system may close them for cards of its own, which are not recorded
         camera.x = -_COLUMN / 2 / camera.scale

@@ -49,7 +49,7 @@ class BattleWindow(arcade.Window):
     def _controls_for(self, world: World) -> Controls:
         with ExitStack() as undo:
             battle = undo.enter_context(closing(Battle(world)))
-            controls = Controls(battle, Camera(world.size, self.width, self.height, MARGINS), self._menu)
+            controls = Controls(battle, Camera(world.arena, self.width, self.height, MARGINS), self._menu)
             undo.pop_all()
         return controls
 

@@ -46,6 +46,7 @@ class Battle:
         self.tick_time = 0.0  # seconds, smoothed
         self._printed: set[str] = set()
         self._owed = 0.0  # ticks
+        self._is_gliding = False
         self._notice_left = 0.0
         self.live = live
         self._painter: Painter | None = None
@@ -76,6 +77,11 @@ class Battle:
     @property
     def is_real_time(self) -> bool:
         return self.ticks_a_second == TICKS_PER_SECOND
+
+    @property
+    def behind(self) -> float:
+        """How far the clock is behind the world, in ticks. A battle that stands still is shown as it is."""
+        return 0.5 - self._owed if self._is_gliding and not self.paused else 0.0
 
     @property
     def compiling(self) -> bool:
@@ -113,6 +119,7 @@ class Battle:
             self.notice = None
         self._take_saved_files()
         self._prepare()
+        self._is_gliding = False
         if any(self.ask(lambda looks: looks.paces)):
             self.ask(lambda looks: looks.pace(min(seconds, _LONGEST_FRAME) * self.speed))
         elif not (self.paused or self.held):
@@ -134,6 +141,7 @@ class Battle:
             if time.perf_counter() > deadline:
                 break
         self._owed = min(self._owed, 0.5)  # a slow machine plays slowly rather than falling ever further behind
+        self._is_gliding = True
 
     def observe(self) -> None:
         """Take note of a tick that has been played."""

@@ -68,7 +68,7 @@ class Reloads:
     def take_names(self, fresh: World) -> None:
         """They are not state, and so need no place in the log."""
         world = self._world
-        world.title, world.rule_files = fresh.title, fresh.rule_files
+        world.title, world.art, world.rule_files = fresh.title, fresh.art, fresh.rule_files
         if _are_same_teams(world.team_names, fresh.team_names):
             world.team_names = fresh.team_names
 

@@ -1,7 +1,41 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<tileset version="1.10" name="ground" tilewidth="16" tileheight="16" tilecount="3" columns="3">
- <image source="ground.png" width="48" height="16"/>
+<tileset version="1.10" name="ground" tilewidth="16" tileheight="16" tilecount="64" columns="16">
+ <image source="ground.png" width="256" height="64"/>
  <tile id="0" type="open"/>
  <tile id="1" type="slow"/>
  <tile id="2" type="wall"/>
+ <tile id="8" type="open"/>
+ <tile id="10" type="wall"/>
+ <tile id="16" type="slow"/>
+ <tile id="17" type="slow"/>
+ <tile id="18" type="slow"/>
+ <tile id="19" type="slow"/>
+ <tile id="20" type="slow"/>
+ <tile id="21" type="slow"/>
+ <tile id="22" type="slow"/>
+ <tile id="23" type="slow"/>
+ <tile id="24" type="slow"/>
+ <tile id="25" type="slow"/>
+ <tile id="26" type="slow"/>
+ <tile id="27" type="slow"/>
+ <tile id="28" type="slow"/>
+ <tile id="29" type="slow"/>
+ <tile id="30" type="slow"/>
+ <tile id="31" type="slow"/>
+ <tile id="32" type="wall"/>
+ <tile id="33" type="wall"/>
+ <tile id="34" type="wall"/>
+ <tile id="35" type="wall"/>
+ <tile id="36" type="wall"/>
+ <tile id="37" type="wall"/>
+ <tile id="38" type="wall"/>
+ <tile id="39" type="wall"/>
+ <tile id="40" type="wall"/>
+ <tile id="41" type="wall"/>
+ <tile id="42" type="wall"/>
+ <tile id="43" type="wall"/>
+ <tile id="44" type="wall"/>
+ <tile id="45" type="wall"/>
+ <tile id="46" type="wall"/>
+ <tile id="47" type="wall"/>
 </tileset>

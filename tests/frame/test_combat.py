@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from rulebots import Rule, World
+from rulebots.frame import Viewer
 from rulebots.frame.combat.effects import effects
 from rulebots.frame.combat.field_of_view import field_of_view
 from rulebots.frame.combat.healing import SHOWN_FOR, Healed
@@ -48,7 +49,11 @@ def test_a_grenade_rises_falls_and_bursts():
         heights.append(list(shots(world.table, world.art.team_colours))[-1].rows[0, 1])
     assert heights[19] > 1.8 and max(heights[0], heights[38]) < 0.5
     world.step(15)
-    assert pytest.approx(list(shots(world.table, world.art.team_colours))[4].rows[0, [0, 1, 8]], abs=0.02) == [6, 0, 1.8]  # the ring
+    assert pytest.approx(list(shots(world.table, world.art.team_colours))[4].rows[0, [0, 1, 8]], abs=0.02) == [
+        6,
+        0,
+        1.8,
+    ]  # the ring
     world.step(10)
     assert not list(shots(world.table, world.art.team_colours))
 
@@ -58,7 +63,7 @@ def test_a_stud_a_level_is_centred_over_the_head():
     world.factory.create(0, (0, 0), learning=1800)
     world.factory.create(0, (5, 0), learning=3600)
     world.step(2)
-    *_, studs = effects(world)
+    *_, studs = effects(Viewer(world))
     assert studs.rows[:, 0] == pytest.approx([0, 4.905, 5.095])
 
 

@@ -3,7 +3,6 @@
 import math
 import zlib
 from collections.abc import Callable, Iterator
-from typing import Any
 
 import numpy as np
 
@@ -11,28 +10,27 @@ from rulebots.combat.effects import NO_COLOR, Effect
 from rulebots.frame.fighters import stature
 from rulebots.frame.palette import FLAME, FROST, INK, NIGHT, VENOM, Colour, rule_colour
 from rulebots.frame.shapes import Array, Circle, Line
+from rulebots.frame.viewer import Viewer
 
 
-def effects(world: Any) -> Iterator[Line]:
+def effects(viewer: Viewer) -> Iterator[Line]:
+    world, places = viewer.world, viewer.places_of
     column, tick = world.table.array, world.table.tick
     alive = (column("health") > 0) & (column("present") != 0)
-
-    def pairs(x: str, y: str, rows: Array) -> Array:
-        return np.column_stack([column(x)[rows], column(y)[rows]])
-
     rings = np.zeros(len(alive))
     for name, effect in world.table.effects.items():
         if len(rows := np.flatnonzero(alive & (column(f"effect_until.{name}") > tick))):
             if effect.color == NO_COLOR and name in _STOCK:
-                yield from _STOCK[name](pairs("x", "y", rows), pairs("face_x", "face_y", rows), tick)
+                facing = np.column_stack([column("face_x")[rows], column("face_y")[rows]])
+                yield from _STOCK[name](places(rows), facing, tick)
             else:
                 radius = 0.52 + (stature(column("max_health")[rows]) - 1) + 0.11 * rings[rows]
-                yield from _halo(pairs("x", "y", rows), radius, _colour_of(name, effect), effect, tick)
+                yield from _halo(places(rows), radius, _colour_of(name, effect), effect, tick)
                 rings[rows] += 1
     if len(rows := np.flatnonzero(alive & (column("level") > 0))):
         is_tall = [world.factory.shape_of(kind) == "brute" for kind in world.table.kind_names]
         lift = np.outer(np.take(is_tall, column("kind")[rows]), (0, 0.2))
-        yield from _levels(pairs("x", "y", rows) + lift, column("level")[rows])
+        yield from _levels(places(rows) + lift, column("level")[rows])
 
 
 def _levels(at: Array, levels: Array) -> Iterator[Line]:

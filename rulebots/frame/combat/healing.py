@@ -34,9 +34,8 @@ class Healed:
         return np.flatnonzero(shown), tick - since[shown]
 
 
-def crosses(table: Table, rows: Array, ages: Array) -> Iterator[Line]:
-    if len(rows):
-        risen = ages / SHOWN_FOR
-        at = np.column_stack([table.array("x")[rows] + 0.25, table.array("y")[rows] + 0.2 + 0.7 * risen])
-        for radius, colour in ((0.085, NIGHT), (0.055, ACCENT)):
-            yield from (Line(at - arm, at + arm, radius, colour, 1 - risen**3) for arm in 0.14 * np.eye(2))
+def crosses(places: Array, ages: Array) -> Iterator[Line]:
+    risen = ages / SHOWN_FOR
+    at = places + np.array([0.25, 0.2]) + np.outer(risen, (0, 0.7))
+    for radius, colour in ((0.085, NIGHT), (0.055, ACCENT)):
+        yield from (Line(at - arm, at + arm, radius, colour, 1 - risen**3) for arm in 0.14 * np.eye(2))

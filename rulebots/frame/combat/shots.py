@@ -14,6 +14,7 @@ from rulebots.combat.projectiles import (
     RANGE,
     SORT,
     SPREAD,
+    STEP,
     TEAM,
     WIDTH,
     ProjectileColumns,
@@ -25,14 +26,17 @@ from rulebots.frame.shapes import Array, Circle, Line
 _SPARKS = 7
 
 
-def shots(table: ProjectileColumns, team_colours: Sequence[Colour]) -> Iterator[Line]:
+def shots(table: ProjectileColumns, team_colours: Sequence[Colour], behind: float = 0.0) -> Iterator[Line]:
     flying = table.array("shots")[: WIDTH * table.shot_count].reshape(-1, WIDTH)
     arrows, blasts = flying[:, SORT] == ARROW, flying[:, SORT] == BLAST
     for chosen, draw in ((blasts, _blasts), (arrows, _arrows), (~arrows & ~blasts, _grenades)):
         if chosen.any():
             rows = flying[chosen]
             colours = np.array([NEUTRAL, *team_colours])[rows[:, TEAM].astype(int) + 1]
-            yield from draw(rows, rows[:, X : X + 2], rows[:, AIM_X : AIM_X + 2], colours)
+            is_flying, aim = draw is not _blasts, rows[:, AIM_X : AIM_X + 2]
+            back = np.minimum(behind * (rows[:, STEP] if is_flying else 1), rows[:, FLOWN])
+            rows[:, FLOWN] -= back
+            yield from draw(rows, rows[:, X : X + 2] - aim * back[:, None] * is_flying, aim, colours)
 
 
 def _arrows(shots: Array, at: Array, aim: Array, colour: Array) -> Iterator[Line]:

@@ -114,7 +114,7 @@ class WrappingCamera:
         if id is None or (self._missed and self._missed[0] == id and 0 <= tick - self._missed[1] < 60):
             return None  # searching every region on every frame would be slow
         if found := self.world.find(id):
-            return found[0], id, found[1].position
+            return found[0], id, self._viewer.place_of(found[1])
         self._missed = id, tick
         return None
 

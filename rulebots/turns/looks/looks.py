@@ -78,7 +78,7 @@ class TurnLooks(Looks):
         return self._motion.fallen()
 
     def panels(self) -> Iterator[Panel]:
-        yield card(self.system, self.world.tick + 1, self._hand.chosen, self.manual, self._last)
+        yield card(self.world, self.system, self.world.tick + 1, self._hand.chosen, self.manual, self._last)
 
     def inspect(self, me: Piece) -> dict[str, object]:
         return {

@@ -76,6 +76,7 @@ class Motion:
                 (hurt_at if what == "hurt" else struck_at)[fighters.id == who.id] = self._as_tick(began)
         for id, (died, _) in self._bodies.items():
             died_at[fighters.id == id] = self._as_tick(died)
+        fighters = fighters._replace(walking=(x != fighters.x) | (y != fighters.y))
         return fighters._replace(x=x, y=y, hurt_at=hurt_at, struck_at=struck_at, born=born, died_at=died_at)
 
     def fallen(self) -> Fighters:

@@ -51,6 +51,7 @@ class FramePen:
 
     def draw(self, frame: Frame, camera: Camera, by_rule: bool = False) -> None:
         self._spare, self._kept = self._kept, {}
+        self._textures.tidy()
         self._latest = frame  # if freed now, its memory would go back to the system and be paged in anew for the next
         arenas = [_arena(*each, camera) for each in (*frame.neighbours, (Vec(0, 0), frame))]
         self._draw_backdrop(arenas, camera)

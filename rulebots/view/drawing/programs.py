@@ -13,12 +13,10 @@ from rulebots.frame.camera import Camera
 from rulebots.frame.shapes import Array
 
 
-def load_program(
-    ctx: ArcadeContext, name: str, shared: str | None = None, paints: str | None = None, **switches: bool
-) -> Program:
-    """Build shaders/NAME.vert and NAME.frag, with `shared` and `paints` in front of each, and switches #defined.
+def load_program(ctx: ArcadeContext, name: str, shared: str | None = None, *paints: str, **switches: bool) -> Program:
+    """Build shaders/NAME.vert and NAME.frag, with `shared` before the one and `paints` before the other.
 
-    A name such as "ground-grass" has the vertex shader of its first part.
+    The switches are #defined. A name such as "ground-grass" has the vertex shader of its first part.
     """
     defines = [f"#define {switch} {str(on).lower()}" for switch, on in switches.items()]
 
@@ -27,7 +25,7 @@ def load_program(
         return "\n".join(["#version 330", *defines, *texts])
 
     vertices = source(shared, f"{name.partition('-')[0]}.vert")
-    return ctx.program(vertex_shader=vertices, fragment_shader=source(paints, f"{name}.frag"))
+    return ctx.program(vertex_shader=vertices, fragment_shader=source(*paints, f"{name}.frag"))
 
 
 def unit_square(ctx: ArcadeContext) -> BufferDescription:

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from rulebots.frame.palette import ALARM, FAINT, INK, TEAM_COLOURS, rule_colour
+from rulebots.frame.palette import ALARM, FAINT, INK, rule_colour
 from rulebots.view.controls import Controls
 from rulebots.view.panels import chart_images
 from rulebots.view.widgets import GAP, PAD, WIDTH, Box, Button, Image, Text, Widget
@@ -32,7 +32,8 @@ def charts(controls: Controls, top: int, bottom: int) -> Iterator[Widget]:
     yield Text("Survivors", _LEFT, upper - 13, FAINT, 10)
     yield Text("Rules in use", _LEFT, lower - 13, FAINT, 10)
     if len(chart.ticks) > 1:
-        yield Image(_LEFT, upper, _ACROSS, _PLOT, chart_images.lines(chart.survivors, TEAM_COLOURS, _ACROSS, _PLOT))
+        lines = chart_images.lines(chart.survivors, controls.world.art.team_colours, _ACROSS, _PLOT)
+        yield Image(_LEFT, upper, _ACROSS, _PLOT, lines)
         yield Image(_LEFT, lower, _ACROSS, _PLOT, chart_images.shares(chart.rules, chart.among, _ACROSS, _PLOT))
         if bench.world.tick < bench.end:
             x = _LEFT + round(float(np.interp(bench.world.tick, chart.ticks[[0, -1]], (0, _ACROSS - 1))))

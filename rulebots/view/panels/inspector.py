@@ -38,7 +38,8 @@ def _header(controls: Controls, me: Character | None, left: int) -> Iterator[Wid
         health = f"{shown(me.health, 1)} of {shown(me.max_health, 1)}" if me.is_alive else "dead"
         yield Text(health, left + ACROSS, GAP + 44, INK, 10, "right", room=100)
         yield Box(left, GAP + 55, ACROSS, 4, WELL, 0, 1)
-        yield Box(left, GAP + 55, round(ACROSS * min(me.health / me.max_health, 1)), 4, team_colour(me.team), 0, 2)
+        filled = round(ACROSS * min(me.health / me.max_health, 1))
+        yield Box(left, GAP + 55, filled, 4, team_colour(me.team, controls.world), 0, 2)
     yield Text(title, left, GAP + 23, size=14, bold=True, room=ACROSS - 24)
     yield Text(remark, left, GAP + 44, FAINT, 10, room=ACROSS if me is None else ACROSS - 104)
     yield from close_button(left + ACROSS - 18, GAP + 6, partial(controls.select, None))

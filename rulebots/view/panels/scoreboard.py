@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from rulebots.frame import team_name
-from rulebots.frame.palette import ALARM, CARD, FAINT, INK, TEAM_COLOURS, WELL
+from rulebots.frame.palette import ALARM, CARD, FAINT, INK, WELL, team_colour
 from rulebots.view.controls import Controls
 from rulebots.view.panels.charts import LEAST_HEIGHT, charts
 from rulebots.view.panels.messages import VERDICT_HEIGHT, verdict
@@ -32,7 +32,7 @@ def scoreboard(controls: Controls, below: int = CLOCK_HEIGHT + GAP) -> Iterator[
     size, badge = (12, 22) if pitch >= 28 else (9, 13)
     for row, team in enumerate(teams):
         top = GAP + 50 + row * pitch
-        middle, colour, ink = top + badge // 2, TEAM_COLOURS[team], INK if counts[team] else FAINT
+        middle, colour, ink = top + badge // 2, team_colour(team, controls.world), INK if counts[team] else FAINT
         yield Box(GAP + 5, top + 3, 3, badge - 6, INK if team == controls.team else CARD, 0, 1)
         yield Box(_LEFT, top, 22, badge, colour, 4, 1)
         dark = 2 * colour[0] + 5 * colour[1] + colour[2] < 900

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rulebots.frame.palette import CARD, FAINT, INK, TEAM_COLOURS, WELL
+from rulebots.frame.palette import CARD, FAINT, INK, WELL, Colour
 from rulebots.frame.rows import Map
 from rulebots.view.panels.strips import written
 from rulebots.view.widgets import Box, Button, Image, Strip, Text, Widget
@@ -26,7 +26,9 @@ def width_of(chart: Map, across: int, down: int) -> int:
     return _sizes(chart, across, down)[1] * chart.columns
 
 
-def map_strip(chart: Map, across: int, down: int, button: Callable[[Any, int, int, int, int], Button]) -> Strip:
+def map_strip(
+    chart: Map, colours: Sequence[Colour], across: int, down: int, button: Callable[[Any, int, int, int, int], Button]
+) -> Strip:
     count, cell, label, key = _sizes(chart, across, down)
     width, height = cell * chart.columns, (cell + label) * count
 
@@ -40,7 +42,7 @@ def map_strip(chart: Map, across: int, down: int, button: Callable[[Any, int, in
             x, y = left + column * cell, top + row * (cell + label)
             yield button(area.input, x, y, cell, cell + label)
             if label:
-                yield from _label(area.name, area.teams, x + 1, y + cell, cell - 1)
+                yield from _label(area.name, area.teams, colours, x + 1, y + cell, cell - 1)
         for place, entry in enumerate(chart.key):
             x, middle = margin + place % 3 * (across + 16) // 3, top + height + 20 + _ROW * (place // 3)
             yield Box(x, middle - 6, 12, 12, entry.swatch or CARD, 3, 1)
@@ -50,12 +52,14 @@ def map_strip(chart: Map, across: int, down: int, button: Callable[[Any, int, in
     return Strip(height + key, widgets)
 
 
-def _label(name: str, teams: Sequence[int], left: int, top: int, width: int) -> Iterator[Widget]:
+def _label(
+    name: str, teams: Sequence[int], colours: Sequence[Colour], left: int, top: int, width: int
+) -> Iterator[Widget]:
     """With a bar of each team's share."""
     yield Text(name, left + 6, top + 9, FAINT, 9, room=width - 50)
     yield Text(f"{sum(teams):,}", left + width - 6, top + 9, INK, 9, "right")
     yield Box(left, top + 18, width, 3, WELL, 0, 2)
     ends = (np.cumsum([0, *teams]) * width // max(sum(teams), 1)).tolist()
-    for start, end, colour in zip(ends, ends[1:], TEAM_COLOURS, strict=False):
+    for start, end, colour in zip(ends, ends[1:], colours, strict=False):
         if end > start:
             yield Box(left + start, top + 18, end - start, 3, colour, 0, 3)

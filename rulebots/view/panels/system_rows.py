@@ -59,7 +59,7 @@ class Typesetter:
             case rows.Rules():
                 yield from rule_rows(self.controls, why(self.controls.world, row.actor), row.actor, self.across)
             case rows.Map():
-                yield map_strip(row, self.across, self.down, self.button)
+                yield map_strip(row, self.controls.world.art.team_colours, self.across, self.down, self.button)
             case _:
                 yield from table(self.across, row)
 

@@ -1,15 +1,5 @@
 // Paints a fighter from the ground up, with the shapes of kits.glsl.
 
-// The health bar stays level, and is quiet until there is something to see.
-void health_bar() {
-    float health = helmet.w;
-    vec2 bar = abs(point.zw - vec2(0.0, 0.5)) - vec2(0.33, max(0.035, 0.4 * pixel));
-    float frame = max(bar.x, bar.y);
-    vec3 level = clamp(vec3(2.7 - 2.6 * health, 1.9 * health - 0.1, 0.3), vec3(0.4, 0.25, 0.3), vec3(1.0, 0.92, 0.3));
-    paint(mix(LINE, level, cover(max(SKETCH ? -1.0 : frame - 0.25 * pixel, point.z - (health - 0.5) * 0.66))),
-          cover(frame - 0.025) * (health <= 0.0 ? 0.0 : health < 1.0 ? 1.0 : 0.4));
-}
-
 // The point in the weapon's frame: x from the hand to the tip.
 vec2 along_weapon() {
     vec2 held = point.xy - weapon.xy;
@@ -36,8 +26,11 @@ void portrait() {
     float shade = clamp((0.16 + 0.12 * fallen - dot(ground, ground)) * 9.0, 0.0, 1.0);
     result = vec4(0.24 * fallen, 0.02 * fallen, 0.02 * fallen, 1.0) * 0.5 * shade;
 
+    if (is(CAVALRY)) paint_horse(own, light);
+
     // Boots: one foot, mirrored. A body's legs stretch out.
     vec2 foot = vec2(own.x - 0.2 * stride * sign(own.y) - 0.02 - 0.26 * fallen, abs(own.y) - 0.12);
+    if (is(CAVALRY)) foot = vec2(own.x - 0.12 - 0.26 * fallen, abs(own.y) - 0.24);  // in the stirrups
     foot.x = max(abs(foot.x) - 0.06 - 0.14 * fallen, 0.0);
     paint(vec3(0.17, 0.13, 0.11), cover(length(foot) - 0.075));
 
@@ -47,7 +40,7 @@ void portrait() {
     // Shoulders and the weapon hand.
     vec2 trunk = vec2(max(abs(own.x + 0.03 + 0.05 * fallen) - 0.1 * fallen, 0.0),
                       max(abs(own.y) - 0.15 + 0.11 * fallen, 0.0));
-    outlined(cloth.rgb * light, min(length(trunk) - 0.195, length(held) - 0.065));
+    outlined(cloth.rgb * light, min(length(trunk) - (is(CAVALRY) ? 0.15 : 0.195), length(held) - 0.065));
     paint_gear(own);
 
     // The head: a helmet with a crest, a cross or horns, and a face that peeps out in front.
@@ -56,12 +49,13 @@ void portrait() {
     metal = mix(metal, vec3(0.93, 0.74, 0.58) * (1.0 - 0.5 * fallen), cover(0.085 - head.x));
     if (is(MEDIC)) metal = mix(metal, SALVE, cover(plus(head + vec2(0.02, 0.0), 0.09)));
     else if (is(BRUTE)) outlined(vec3(0.95, 0.9, 0.78), max(abs(length(head - vec2(0.16, 0.0)) - 0.19) - 0.035 + 0.12 * head.x, head.x - 0.24));
-    else if (is(PLAIN) || is(SOLDIER)) metal = mix(metal, cloth.rgb * 0.8, cover(max(abs(head.y) - 0.025, head.x - 0.085)));
+    else if (is(PLAIN) || is(SOLDIER) || is(CAVALRY)) metal = mix(metal, cloth.rgb * 0.8, cover(max(abs(head.y) - 0.025, head.x - 0.085)));
     outlined(metal, length(head) - 0.135);
 }
 
 void main() {
     if (SKETCH) sketch(); else portrait();
-    health_bar();
+    vec4 bar = health_bar(point.zw - vec2(0.0, 0.5), helmet.w, pixel);
+    paint(bar.rgb, bar.a);
     result *= cloth.a;
 }

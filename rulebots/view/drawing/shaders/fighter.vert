@@ -10,14 +10,14 @@ flat out vec4 weapon;  // hand, direction
 flat out vec4 action;  // fall, stride, glow of the strike, the weapon's length (negative for a staff)
 flat out int kit;
 
-const int SOLDIER = 1, ARCHER = 2, MEDIC = 3, GRENADIER = 4, BRUTE = 5;
-const vec3 STOCK_HELMETS[5] = vec3[](
-    vec3(0.80, 0.84, 0.90), vec3(0.30, 0.58, 0.30), vec3(1.1), vec3(0.30, 0.31, 0.36), vec3(0.5, 0.36, 0.26));
+const int SOLDIER = 1, ARCHER = 2, MEDIC = 3, GRENADIER = 4, BRUTE = 5, CAVALRY = 6;
+const vec3 STOCK_HELMETS[6] = vec3[](
+    vec3(0.80, 0.84, 0.90), vec3(0.30, 0.58, 0.30), vec3(1.1), vec3(0.30, 0.31, 0.36), vec3(0.5, 0.36, 0.26),
+    vec3(0.95, 0.82, 0.45));
 const vec3 HELMETS[6] = vec3[](  // by kind
     vec3(0.80, 0.84, 0.90), vec3(0.98, 0.80, 0.30), vec3(0.22, 0.23, 0.28),
     vec3(0.45, 0.85, 0.55), vec3(0.72, 0.45, 0.92), vec3(0.66, 0.42, 0.26));
 
-vec2 turn(vec2 v, vec2 by) { return vec2(v.x * by.x - v.y * by.y, v.x * by.y + v.y * by.x); }
 vec2 heading(float angle) { return vec2(cos(angle), sin(angle)); }
 
 void main() {
@@ -45,6 +45,10 @@ void main() {
         hand = vec2(0.12 + 0.3 * swing, -0.29 - 0.16 * fallen);
         blade = heading(0.12 - 0.7 * fallen);
         span = 0.68;
+    } else if (kit == CAVALRY) {  // couches a lance
+        hand = vec2(0.12 + 0.25 * swing, -0.27 - 0.16 * fallen);
+        blade = heading(0.07 - 0.7 * fallen);
+        span = 1.0;
     } else if (kit == ARCHER) {
         hand = vec2(0.3, -0.3 * fallen);
         blade = heading(-0.3 * swing - 0.7 * fallen);
@@ -61,6 +65,10 @@ void main() {
     float bulk = (SKETCH ? 0.34 + 0.08 * fallen : 0.46 + 0.2 * fallen) + (kit > 0 ? 0.1 : 0.0);
     vec2 low = min(vec2(-bulk), tip - round_tip);
     vec2 high = max(vec2(bulk, max(bulk, 0.57)), tip + round_tip);
+    if (kit == CAVALRY) {
+        low = min(low, -abs(facing) * 0.78 - 0.12);
+        high = max(high, abs(facing) * 0.78 + 0.12);
+    }
     if (!SKETCH && glow > 0.0 && !staff && kit == 0) {  // the blade's trail
         vec2 arc = facing * (0.15 + span);
         vec2 side = turn(vec2(0.6, -0.8) * (0.3 + span), facing);

@@ -26,4 +26,6 @@ vec3 cloth_colour(float redness) {
     return mix(mix(colour, colour * 0.28 + 0.13, fall()), RED, by_rule() ? 0.0 : redness * flash());
 }
 
+vec2 turn(vec2 v, vec2 by) { return vec2(v.x * by.x - v.y * by.y, v.x * by.y + v.y * by.x); }
+
 vec4 project(vec2 offset) { return vec4((in_place.xy - view.xy + offset) / view.zw, 0.0, 1.0); }

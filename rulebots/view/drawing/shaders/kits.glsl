@@ -20,7 +20,7 @@ void outlined(vec3 colour, float distance) {
     paint(mix(LINE, colour, cover(distance - 0.2 * pixel)), cover(distance - 0.025));
 }
 
-const int PLAIN = 0, SOLDIER = 1, ARCHER = 2, MEDIC = 3, GRENADIER = 4, BRUTE = 5;  // as SHAPES in frame/fighters.py
+const int PLAIN = 0, SOLDIER = 1, ARCHER = 2, MEDIC = 3, GRENADIER = 4, BRUTE = 5, CAVALRY = 6;  // as SHAPES
 const vec3 WOOD = vec3(0.62, 0.43, 0.24), STEEL = vec3(0.86, 0.9, 0.95), SALVE = vec3(0.15, 0.75, 0.4);
 
 bool is(int shape) { return STOCK ? kit == shape : shape == PLAIN; }
@@ -32,7 +32,7 @@ float plus(vec2 at, float arm) { return min(box(at, vec2(arm, 0.36 * arm)), box(
 // `held` is the point in the weapon's frame: x from the hand to the tip.
 void paint_weapon(vec2 own, vec2 held) {
     float fallen = action.x, glow = action.z, span = abs(action.w), across = abs(held.y), dull = 1.0 - 0.55 * fallen;
-    if (is(SOLDIER)) {  // a spear
+    if (is(SOLDIER) || is(CAVALRY)) {  // a spear
         paint(WOOD * dull, cover(box(held - vec2(0.5 * span - 0.25, 0.0), vec2(0.5 * span + 0.05, 0.028))));
         paint(STEEL * dull, cover(across - min((span - held.x) * 0.36, (held.x - span + 0.27) * 0.9)));
     } else if (is(ARCHER)) {  // a bow, whose string is drawn back until it is loosed
@@ -66,6 +66,24 @@ void paint_weapon(vec2 own, vec2 held) {
     }
 }
 
+// Along x from `from` to `to`, tapering from one radius to the other.
+float limb(vec2 at, float from, float to, vec2 radii) {
+    float x = clamp(at.x, from, to);
+    return length(vec2(at.x - x, at.y)) - mix(radii.x, radii.y, (x - from) / (to - from));
+}
+
+void paint_horse(vec2 own, float light) {
+    float stride = action.y, dull = 1.0 - 0.55 * action.x;
+    vec3 coat = vec3(0.55, 0.36, 0.21) * light * dull, mane = vec3(0.14, 0.1, 0.08);
+    vec2 hoof = vec2(abs(own.x + 0.08 - 0.16 * stride * sign(own.y)) - 0.36, abs(own.y) - 0.17);
+    paint(mane, cover(min(length(hoof) - 0.06, limb(own - vec2(0.0, stride * 0.3 * (own.x + 0.55)), -0.8, -0.55, vec2(0.025, 0.06)))));
+    float ears = length(vec2(own.x - 0.52, abs(own.y) - 0.1)) - 0.035;
+    float head = min(limb(own, 0.25, 0.55, vec2(0.14, 0.08)), limb(own, 0.6, 0.78, vec2(0.095, 0.06)));
+    outlined(coat, min(min(limb(own, -0.4, 0.2, vec2(0.22, 0.19)), head), ears));
+    paint(mane, cover(limb(own, 0.2, 0.58, vec2(0.04, 0.025))));
+    outlined(cloth.rgb * 0.75, box(own + vec2(0.13, 0.0), vec2(0.25, 0.22)));
+}
+
 // On the left arm or the back.
 void paint_gear(vec2 own) {
     float fallen = action.x, dull = 1.0 - 0.55 * fallen;
@@ -94,6 +112,7 @@ void paint_gear(vec2 own) {
 float silhouette(vec2 own) {
     if (is(SOLDIER)) return box(own, vec2(0.26, 0.3));
     if (is(ARCHER)) return max(0.5 * own.x + 0.86 * abs(own.y) - 0.22, -own.x - 0.24);
+    if (is(CAVALRY)) return limb(own, -0.36, 0.5, vec2(0.27, 0.13));
     if (is(MEDIC)) return plus(own, 0.37);
     if (is(GRENADIER)) return abs(length(own) - 0.23) - 0.11;
     return length(own * mix(vec2(1.25, 1.0), vec2(0.8, 1.3), action.x)) - 0.33;
