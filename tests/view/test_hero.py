@@ -75,7 +75,7 @@ def test_it_walks_on_over_a_seam_and_the_camera_goes_with_it(playing, tmp_path, 
     region, me = world.find(id)
     assert (region, world.watched, player.controls.hero.me.id) == (1, 1, id)
     assert me.position == pytest.approx((4 + 5 - 12, 3), abs=0.2)
-    assert (camera.x, camera.y) == me.position
+    assert (camera.x, camera.y) == player.controls.place_of(me)
 
 
 def test_a_hero_ignores_its_rules_until_it_is_given_back_with_their_edits(world, playing):
