@@ -5,24 +5,23 @@ from rulebots.combat.condition import CONDITION, ConditionColumns, Conditioned
 from rulebots.combat.health import HEALTH
 from rulebots.combat.movement import MOVEMENT
 from rulebots.combat.news import NEWS, NewsColumns
-from rulebots.combat.projectiles import PROJECTILES, ProjectileColumns, Shooting
+from rulebots.combat.projectiles import PROJECTILES
 from rulebots.combat.senses import SENSES
-from rulebots.combat.sight import SIGHT, Seeing, SightColumns
+from rulebots.combat.sight import SIGHT
 from rulebots.combat.spawning import SPAWNING, SpawnColumns, Spawning
 from rulebots.combat.stats import STATS
+from rulebots.combat.targets import TargetColumns, Targeting
 from rulebots.combat.team_state import TEAM_STATE, SharingState, TeamStateColumns
-from rulebots.combat.terrain import TERRAIN, TerrainColumns, Walking
+from rulebots.combat.terrain import TERRAIN
 from rulebots.combat.weapons import WEAPONS
 from rulebots.engine.mechanics import Mechanics
 
 
-class CombatColumns(
-    NewsColumns, SpawnColumns, ConditionColumns, ProjectileColumns, SightColumns, TerrainColumns, TeamStateColumns
-):
+class CombatColumns(NewsColumns, SpawnColumns, ConditionColumns, TargetColumns, TeamStateColumns):
     """The table of fighters, which every world has."""
 
 
-class Character(Spawning, Conditioned, Shooting, Allied, Seeing, Walking, SharingState):
+class Character(Spawning, Conditioned, Allied, Targeting, SharingState):
     """Made by `world.factory`. Reads see the world as the tick began; commands take effect when it ends."""
 
     __slots__ = ()

@@ -21,20 +21,22 @@ class Die(Rule[Character]):
 
 
 class FindEnemy(Rule[Character]):
-    """Choose the nearest enemy."""
+    """Choose the nearest enemy that can be got at. One that is walled in will do only while there is no other."""
 
     def can_execute(self, me: Character) -> bool:
-        return me.is_alive and not me.has_enemy and me.nearest_enemy() is not None
+        if me.has_enemy:
+            return not me.can_reach(me.enemy) and me.nearest_target() is not None
+        return me.is_alive and me.nearest_enemy() is not None
 
     def execute(self, me: Character) -> None:
-        me.set_enemy(me.nearest_enemy())
+        me.set_enemy(me.nearest_target() or me.nearest_enemy())
 
 
 class FollowEnemy(Rule[Character]):
-    """Walk until the enemy is within reach."""
+    """Walk until the enemy is within reach, if there is a way."""
 
     def can_execute(self, me: Character) -> bool:
-        return me.has_enemy and not me.close_to_enemy
+        return me.has_enemy and not me.close_to_enemy and me.can_reach(me.enemy)
 
     def execute(self, me: Character) -> None:
         me.move_towards(me.enemy)

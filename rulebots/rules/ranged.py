@@ -1,41 +1,88 @@
 """Fighting from a distance. A fighter's `reach` is its range."""
 
+import math
+
 from rulebots.combat.character import Character
+from rulebots.combat.projectiles import ALOFT
 from rulebots.core.rule import Rule
+from rulebots.core.vec import Vec
+
+
+def _flight(me: Character, spot: Vec) -> float:
+    """In seconds."""
+    return me.distance_to(spot) / max(me.stats["shot_speed"], 1.0)
 
 
 class Shoot(Rule[Character]):
-    """Loose an arrow when ready, stepping closer if a wall is in the way."""
+    """When ready, loose an arrow at where the enemy will be. With a wall in the way, step aside for a clear line."""
 
     def can_execute(self, me: Character) -> bool:
-        return me.close_to_enemy and not me.in_cooldown
+        return me.has_enemy and not me.in_cooldown and (me.close_to_enemy or self._aside(me) is not None)
 
     def execute(self, me: Character) -> None:
-        if me.has_clear_shot(me.enemy):
-            me.shoot(me.enemy)
-        else:
-            me.move_towards(me.enemy)
+        if me.close_to_enemy and me.has_clear_shot(me.enemy):
+            spot = me.aim_at(me.enemy)
+            me.shoot(spot if me.has_clear_shot(spot) else me.enemy)
+            me.rule_state["shot lands"] = me.age + _flight(me, spot) / me.dt
+        elif me.has_enemy:
+            me.move_towards(self._aside(me) or me.enemy.position)
+
+    def _aside(self, me: Character) -> Vec | None:
+        """Only for an enemy who stands. Two who both stepped aside would circle a pillar."""
+        is_standing = me.distance_to(me.enemy) < me.reach and me.enemy.velocity.length < 1
+        return me.nearest_clear_shot(me.enemy) if is_standing else None
 
 
 class ThrowGrenade(Rule[Character]):
-    """Lob a grenade at an enemy in range who has at least `crowd` of its own side in the blast."""
+    """Lob a grenade where it will catch most enemies, if that is at least `crowd`, and none of its own side."""
 
     def __init__(self, crowd: int = 1, friendly_fire: bool = False) -> None:
         self.crowd, self.friendly_fire = crowd, friendly_fire
 
     def can_execute(self, me: Character) -> bool:
-        if not me.has_enemy or me.in_cooldown or me.distance_to(me.enemy) >= me.reach:
-            return False
-        if not me.close_to_enemy and me.distance_to(me.enemy) > 5:  # it would come down on the wall between
-            return False
-        return 1 + len(me.enemy.allies_within(me.stats["blast_radius"])) >= self.crowd
+        return me.has_enemy and not me.in_cooldown and (self._best(me) or self._foot_of_wall(me)) is not None
 
     def execute(self, me: Character) -> None:
-        me.throw(me.enemy, self.friendly_fire)
+        if spot := self._best(me):
+            me.throw(spot, self.friendly_fire)
+        elif spot := self._foot_of_wall(me):
+            me.move_towards(spot)
+
+    def _best(self, me: Character) -> Vec | None:
+        best, most, blast = None, (self.crowd - 1, math.inf), me.stats["blast_radius"]
+        for enemy in [me.enemy, *me.enemies_within(me.reach)] if me.has_enemy else []:  # its own may be at its back
+            if me.distance_to(enemy) >= (me.reach if me.has_line_to(enemy) else min(me.reach, ALOFT)):
+                continue
+            worth = 1 + len(enemy.allies_within(blast)), -me.distance_to(enemy)
+            if worth > most and (spot := self._safe_spot(me, enemy, blast)):
+                best, most = spot, worth
+        return best
+
+    def _safe_spot(self, me: Character, enemy: Character, blast: float) -> Vec | None:
+        """On the enemy, or else just behind it."""
+        spot = me.aim_at(enemy)
+        spot -= enemy.direction_to(spot) * min(enemy.distance_to(spot), 0.9 * blast)  # in case it stops or turns
+        if not self.friendly_fire:
+            return spot
+        for beyond in (0.0, 0.7 * blast):
+            aim = me.position + me.direction_to(spot) * min(me.distance_to(spot) + beyond, me.reach)
+            flight, friends = _flight(me, aim), [me, *me.allies_within(me.reach + 2 * blast)]
+            is_safe = all(each.distance_to(aim) > blast + each.speed * flight for each in friends)
+            if is_safe and enemy.has_line_to(aim) and (me.distance_to(aim) <= ALOFT or me.has_clear_shot(aim)):
+                return aim
+        return None
+
+    def _foot_of_wall(self, me: Character) -> Vec | None:
+        """Where to stand to lob one in at an enemy who is walled in."""
+        if not me.has_enemy or me.can_reach(me.enemy):
+            return None
+        near = min(ALOFT, me.reach)
+        spot = me.enemy.position - me.direction_to(me.enemy) * (0.9 * near)
+        return spot if me.distance_to(me.enemy) >= near and me.can_reach(spot) else None
 
 
 class Kite(Rule[Character]):
-    """Keep moving while reloading: back from an enemy nearer than `distance`, or else sideways, to dodge."""
+    """Keep moving while reloading: back from an enemy nearer than `distance`, or else from side to side, to dodge."""
 
     def __init__(self, distance: float = 5.0) -> None:
         self.distance = float(distance)
@@ -44,8 +91,19 @@ class Kite(Rule[Character]):
         return me.in_cooldown and me.has_enemy
 
     def execute(self, me: Character) -> None:
-        if threat := me.nearest_enemy(within=self.distance):
+        threat = me.nearest_enemy(within=self.distance)
+        if threat and me.has_line_to(threat):
             me.move_away_from(threat)
         elif me.has_enemy:  # under Commit, it may have gone
-            x, y = me.direction_to(me.enemy) * (1 if me.id % 2 else -1)
-            me.move_away_from((me.x - y, me.y + x))
+            x, y = me.direction_to(me.enemy) * self._side(me)
+            if me.can_reach(beside := me.position + Vec(y, -x)):
+                me.move_towards(beside)
+
+    def _side(self, me: Character) -> float:
+        """1 or -1, by turns. Each lasts a random time, since a steady walker is easy to hit."""
+        until = me.rule_state["dodge until"]
+        side = math.copysign(1, until or me.random() - 0.5)
+        if me.age >= abs(until):
+            side = -side
+            me.rule_state["dodge until"] = side * (me.age + (0.4 + 0.6 * me.random()) / me.dt)
+        return side

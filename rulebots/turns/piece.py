@@ -155,6 +155,11 @@ class Piece(Character):
         """Whether an arrow would get there without meeting a wall, a rock or a barrel."""
         return board.is_clear_shot(self._board, self.position, self._cell_of(target))
 
+    def nearest_clear_shot(self, target: Target, within: float = 3.0) -> Vec | None:
+        """On a board, it looks no further than its own cell."""
+        is_clear = board.reaches(self._table, self._slot, self._cell_of(target)) and self.has_clear_shot(target)
+        return self.position if is_clear else None
+
     # The index is patched as pieces move, so its order is no longer a matter of the state alone.
     def enemies_within(self, r: float) -> Any:
         return _in_order(Character.enemies_within(self, self._widened(r)))
