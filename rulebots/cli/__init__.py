@@ -12,7 +12,7 @@ from pathlib import Path
 
 import typer
 
-from rulebots.cli import ablate, check, compare, craft, new, play, run, scenes, tournament, tune
+from rulebots.cli import ablate, check, compare, craft, new, play, run, scenes, serve, tournament, tune
 from rulebots.cli.exits import with_exit_codes
 from rulebots.cli.options import StrictCommand
 from rulebots.core.errors import closest
@@ -20,6 +20,7 @@ from rulebots.core.errors import closest
 COMMANDS: dict[str, Callable[..., None]] = {
     "play": play.play,
     "run": run.run,
+    "serve": serve.serve,
     "scenes": scenes.scenes,
     "new": new.new,
     "check": check.check,

@@ -7,7 +7,7 @@ from rulebots.combat.character import Character
 from rulebots.core.vec import Vec
 from rulebots.frame import Gauge
 
-_WIDEST = 36.0  # pixels
+WIDEST = 36.0  # pixels
 _POISON = 0.7
 
 
@@ -21,4 +21,4 @@ def sway(amount: float, seconds: float) -> Vec:
     """In pixels. No period divides another, so the path does not seem to repeat."""
     across = 0.7 * math.sin(1.9 * seconds) + 0.3 * math.sin(4.3 * seconds)
     up = 0.5 * math.sin(2.7 * seconds + 1) + 0.2 * math.sin(0.8 * seconds)
-    return Vec(across, up) * (amount * _WIDEST)
+    return Vec(across, up) * (amount * WIDEST)
