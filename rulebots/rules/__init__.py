@@ -6,6 +6,7 @@ It imports `combat` and what lies below that.
 from rulebots.rules.basics import AttackEnemy, Die, FindEnemy, FollowEnemy, default_rules
 from rulebots.rules.best import Best, Scored
 from rulebots.rules.combinators import Commit, Cooldown, FirstOf, Parallel, Steps, When
+from rulebots.rules.footwork import GiveGround, SpreadOut
 from rulebots.rules.machine import Machine
 from rulebots.rules.ranged import Kite, Shoot, ThrowGrenade
 from rulebots.rules.roaming import Flock, Guard, Patrol, Search, Wander
@@ -26,6 +27,7 @@ __all__ = [
     "Flock",
     "FocusWeakest",
     "FollowEnemy",
+    "GiveGround",
     "Guard",
     "HealAlly",
     "Kite",
@@ -37,6 +39,7 @@ __all__ = [
     "Scored",
     "Search",
     "Shoot",
+    "SpreadOut",
     "Steps",
     "TakeCover",
     "ThrowGrenade",

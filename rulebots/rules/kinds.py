@@ -5,29 +5,35 @@ from collections.abc import Callable
 from rulebots.combat.character import Character
 from rulebots.core.rule import IRule
 from rulebots.rules.basics import AttackEnemy, Die, FindEnemy, FollowEnemy
+from rulebots.rules.footwork import GiveGround, SpreadOut
 from rulebots.rules.ranged import Kite, Shoot, ThrowGrenade
 from rulebots.rules.survival import HealAlly
-from rulebots.rules.targeting import Retaliate, Retarget
+from rulebots.rules.targeting import FocusWeakest, Retaliate, Retarget
+
+
+def _melee() -> list[IRule[Character]]:
+    return [Retaliate(), Retarget(), FocusWeakest(), FindEnemy(), GiveGround(), FollowEnemy(), AttackEnemy()]
+
 
 STOCK_KINDS: dict[str, Callable[[], tuple[list[IRule[Character]], dict[str, float]]]] = {
     "soldier": lambda: (
-        [Die(), Retaliate(), Retarget(), FindEnemy(), FollowEnemy(), AttackEnemy()],
+        [Die(), *_melee()],
         {"max_health": 6},
     ),
     "archer": lambda: (
-        [Die(), Retarget(), FindEnemy(), Shoot(), Kite(), FollowEnemy()],
+        [Die(), Retarget(), FocusWeakest(), FindEnemy(), Shoot(), Kite(), FollowEnemy()],
         {"max_health": 3, "reach": 8, "cooldown": 1.2},
     ),
     "medic": lambda: (
-        [Die(), HealAlly(), FindEnemy(), FollowEnemy(), AttackEnemy()],
+        [Die(), HealAlly(), *_melee()],
         {"max_health": 4, "speed": 2.8, "reach": 1.2},
     ),
     "grenadier": lambda: (
-        [Die(), Retarget(), FindEnemy(), ThrowGrenade(), Kite(3), FollowEnemy()],
+        [Die(), Retarget(), FocusWeakest(), FindEnemy(), ThrowGrenade(), SpreadOut(), Kite(3), FollowEnemy()],
         {"max_health": 4, "speed": 2.2, "damage": 1.5, "reach": 7, "cooldown": 3, "shot_speed": 9, "blast_radius": 1.8},
     ),
     "brute": lambda: (
-        [Die(), Retaliate(), Retarget(), FindEnemy(), FollowEnemy(), AttackEnemy()],
+        [Die(), *_melee()],
         {"max_health": 12, "speed": 1.8, "damage": 2.5, "cooldown": 1.6, "reach": 1.2, "armour": 0.5},
     ),
 }

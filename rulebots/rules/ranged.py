@@ -13,6 +13,11 @@ def _flight(me: Character, spot: Vec) -> float:
     return me.distance_to(spot) / max(me.stats["shot_speed"], 1.0)
 
 
+def _tell_allies(me: Character, spot: Vec) -> None:
+    """`FocusWeakest` counts a shot until it lands."""
+    me.rule_state["shot lands"] = me.age + _flight(me, spot) / me.dt
+
+
 class Shoot(Rule[Character]):
     """When ready, loose an arrow at where the enemy will be. With a wall in the way, step aside for a clear line."""
 
@@ -23,7 +28,7 @@ class Shoot(Rule[Character]):
         if me.close_to_enemy and me.has_clear_shot(me.enemy):
             spot = me.aim_at(me.enemy)
             me.shoot(spot if me.has_clear_shot(spot) else me.enemy)
-            me.rule_state["shot lands"] = me.age + _flight(me, spot) / me.dt
+            _tell_allies(me, spot)
         elif me.has_enemy:
             me.move_towards(self._aside(me) or me.enemy.position)
 
@@ -34,29 +39,30 @@ class Shoot(Rule[Character]):
 
 
 class ThrowGrenade(Rule[Character]):
-    """Lob a grenade where it will catch most enemies, if that is at least `crowd`, and none of its own side."""
+    """Lob a grenade where it will catch at least `crowd` enemies, and none of its own side."""
 
     def __init__(self, crowd: int = 1, friendly_fire: bool = False) -> None:
         self.crowd, self.friendly_fire = crowd, friendly_fire
 
     def can_execute(self, me: Character) -> bool:
-        return me.has_enemy and not me.in_cooldown and (self._best(me) or self._foot_of_wall(me)) is not None
+        return me.has_enemy and not me.in_cooldown and (self._aim(me) or self._foot_of_wall(me)) is not None
 
     def execute(self, me: Character) -> None:
-        if spot := self._best(me):
+        if spot := self._aim(me):
             me.throw(spot, self.friendly_fire)
+            _tell_allies(me, spot)
         elif spot := self._foot_of_wall(me):
             me.move_towards(spot)
 
-    def _best(self, me: Character) -> Vec | None:
-        best, most, blast = None, (self.crowd - 1, math.inf), me.stats["blast_radius"]
-        for enemy in [me.enemy, *me.enemies_within(me.reach)] if me.has_enemy else []:  # its own may be at its back
-            if me.distance_to(enemy) >= (me.reach if me.has_line_to(enemy) else min(me.reach, ALOFT)):
-                continue
-            worth = 1 + len(enemy.allies_within(blast)), -me.distance_to(enemy)
-            if worth > most and (spot := self._safe_spot(me, enemy, blast)):
-                best, most = spot, worth
-        return best
+    def _aim(self, me: Character) -> Vec | None:
+        """At its own enemy if that will do, or else at any other."""
+        blast = me.stats["blast_radius"]
+        for enemy in [me.enemy, *me.enemies_within(me.reach)] if me.has_enemy else []:
+            is_in_range = me.distance_to(enemy) < (me.reach if me.has_line_to(enemy) else min(me.reach, ALOFT))
+            is_worth_it = is_in_range and 1 + len(enemy.allies_within(blast)) >= self.crowd
+            if is_worth_it and (spot := self._safe_spot(me, enemy, blast)):
+                return spot
+        return None
 
     def _safe_spot(self, me: Character, enemy: Character, blast: float) -> Vec | None:
         """On the enemy, or else just behind it."""
