@@ -5,6 +5,7 @@ from rulebots.combat.condition import CONDITION, ConditionColumns, Conditioned
 from rulebots.combat.health import HEALTH
 from rulebots.combat.movement import MOVEMENT
 from rulebots.combat.news import NEWS, NewsColumns
+from rulebots.combat.progress import PROGRESS
 from rulebots.combat.projectiles import PROJECTILES
 from rulebots.combat.senses import SENSES
 from rulebots.combat.sight import SIGHT
@@ -29,5 +30,5 @@ class Character(Spawning, Conditioned, Allied, Targeting, SharingState):
 
 
 _ALWAYS = (STATS, HEALTH, MOVEMENT, SENSES, WEAPONS, Mechanics(CombatColumns, Character))
-_ASLEEP_UNTIL_USED = (TERRAIN, SIGHT, ALLIANCES, PROJECTILES, CONDITION, SPAWNING, TEAM_STATE, NEWS)
+_ASLEEP_UNTIL_USED = (TERRAIN, PROGRESS, SIGHT, ALLIANCES, PROJECTILES, CONDITION, SPAWNING, TEAM_STATE, NEWS)
 COMBAT = _ALWAYS + _ASLEEP_UNTIL_USED

@@ -15,10 +15,10 @@ from rulebots.engine.fields import NOBODY, scratch, value
 from rulebots.engine.kernel import service
 
 BLOCK = 8
-_WIDTH = 32
-_SPOTS = _WIDTH * _WIDTH
+SPOTS_ACROSS = 32
+SPOTS = SPOTS_ACROSS * SPOTS_ACROSS
 """A flood numbers its spots within a square that is wide enough for three blocks, and a rim that keeps it in."""
-_RIM, _DRY = 0, 2**40
+_RIM, DRY = 0, 2**40
 _NO_HUB, _UNLINKED = 0, 1
 SPARE_LIST = 0
 """Where there is room in `links` for those of a cell that is no hub."""
@@ -37,16 +37,16 @@ class Hubs(Grid, asleep="terrain"):
     link_room = value(int)
     all_linked = value(int)
     fitted_side = value(int)
-    depth = scratch(int, lambda rows: _SPOTS)
+    depth = scratch(int, lambda rows: SPOTS)
     """The cost from where a flood began."""
-    flowing = scratch(int, lambda rows: _SPOTS)
-    is_flowing = scratch(int, lambda rows: _SPOTS)
+    flowing = scratch(int, lambda rows: SPOTS)
+    is_flowing = scratch(int, lambda rows: SPOTS)
 
     def fit_hubs(self, ground: Array) -> None:
         """Forget what is known around wherever the ground has changed."""
         side, blocks, steps = len(ground), _blocks(self), steps_on(ground)
         lengths = dict.fromkeys(("region", "steps", "first_link"), side**2)
-        self.resize(lengths | {"surveyed": blocks**2, "links": 2 * side**2 + 2 * _SPOTS})
+        self.resize(lengths | {"surveyed": blocks**2, "links": 2 * side**2 + 2 * SPOTS})
         known = self.array("steps")[: side**2].reshape(side, side)
         surveyed = self.array("surveyed")[: blocks**2].reshape(blocks, blocks)
         if self.fitted_side == side:
@@ -55,7 +55,7 @@ class Hubs(Grid, asleep="terrain"):
             for up, across in np.ndindex(3, 3):
                 surveyed[changed[up : up + blocks, across : across + blocks]] = 0
         else:
-            surveyed[:], self.links_used = 0, _SPOTS
+            surveyed[:], self.links_used = 0, SPOTS
         known[:], self.fitted_side, self.all_linked, self.link_room = steps, side, 0, len(self.array("links"))
         self.array("region")[: side**2] = label_regions(ground).ravel()
 
@@ -64,24 +64,24 @@ def _blocks(table: Hubs) -> int:
     return (table.grid_side + BLOCK - 1) // BLOCK
 
 
-def _drain(table: Hubs, rows: int, columns: int) -> None:
+def drain(table: Hubs, rows: int, columns: int) -> None:
     for row in range(rows + 2):
-        for column in range(_WIDTH):
-            table.depth[row * _WIDTH + column] = _DRY if 0 < row <= rows and 0 < column <= columns else _RIM
+        for column in range(SPOTS_ACROSS):
+            table.depth[row * SPOTS_ACROSS + column] = DRY if 0 < row <= rows and 0 < column <= columns else _RIM
 
 
-def _flood(table: Hubs, corner: int, source: int) -> None:
+def flood(table: Hubs, corner: int, source: int) -> None:
     """Write the cost from a spot to all that it can reach. `corner` is the cell under spot 0."""
     depth, flowing, side = table.depth, table.flowing, table.grid_side
     depth[source], flowing[0], first, end = 0, source, 0, 1
     while first < end:  # on so little ground, a queue that goes back over a few spots is quicker than a heap
-        spot, first = flowing[first % _SPOTS], first + 1
-        cell, table.is_flowing[spot] = corner + spot // _WIDTH * side + spot % _WIDTH, 0
+        spot, first = flowing[first % SPOTS], first + 1
+        cell, table.is_flowing[spot] = corner + spot // SPOTS_ACROSS * side + spot % SPOTS_ACROSS, 0
         here, so_far = table.steps[cell], depth[spot]
         for up, across in turns_from(here):
             cost = so_far + cost_of_step(here, table.steps[cell + up * side + across], up, across)
-            if cost < depth[other := spot + up * _WIDTH + across]:
-                depth[other], flowing[end % _SPOTS] = cost, other
+            if cost < depth[other := spot + up * SPOTS_ACROSS + across]:
+                depth[other], flowing[end % SPOTS] = cost, other
                 end, table.is_flowing[other] = end + 1 - table.is_flowing[other], 1
 
 
@@ -89,22 +89,22 @@ def _survey(table: Hubs, block_row: int, block_column: int) -> None:
     """Choose a block's hubs: on its quickest ground, and then as near to its middle as can be."""
     side, bottom, left = table.grid_side, block_row * BLOCK, block_column * BLOCK
     rows, columns, corner = min(BLOCK, side - bottom), min(BLOCK, side - left), (bottom - 1) * side + left - 1
-    _drain(table, rows, columns)
+    drain(table, rows, columns)
     while True:
-        least, hub, source = _DRY, NOBODY, NOBODY
+        least, hub, source = DRY, NOBODY, NOBODY
         for row in range(1, rows + 1):
             for column in range(1, columns + 1):
-                cell, spot = corner + row * side + column, row * _WIDTH + column
+                cell, spot = corner + row * side + column, row * SPOTS_ACROSS + column
                 if table.depth[spot]:  # a flood began at each hub so far
                     table.first_link[cell] = _NO_HUB
                 up, across = 2 * row - BLOCK - 1, 2 * column - BLOCK - 1
                 flaws = (table.steps[cell] >> 8 << 8) + up * up + across * across
-                if flaws < least and table.steps[cell] and table.depth[spot] == _DRY:
+                if flaws < least and table.steps[cell] and table.depth[spot] == DRY:
                     least, hub, source = flaws, cell, spot
         if hub == NOBODY:
             break
         table.first_link[hub] = _UNLINKED
-        _flood(table, corner, source)
+        flood(table, corner, source)
     table.surveyed[block_row * _blocks(table) + block_column] = 1
 
 
@@ -121,12 +121,12 @@ def list_links(table: Hubs, cell: int, place: int) -> int:
                 _survey(table, block_row, block_column)
     rows, columns = min(top * BLOCK, side) - bottom * BLOCK, min(right * BLOCK, side) - left * BLOCK
     corner = (bottom * BLOCK - 1) * side + left * BLOCK - 1
-    _drain(table, rows, columns)
-    _flood(table, corner, (row - bottom * BLOCK + 1) * _WIDTH + column - left * BLOCK + 1)
+    drain(table, rows, columns)
+    flood(table, corner, (row - bottom * BLOCK + 1) * SPOTS_ACROSS + column - left * BLOCK + 1)
     for up in range(1, rows + 1):
         for across in range(1, columns + 1):
-            other, cost = corner + up * side + across, table.depth[up * _WIDTH + across]
-            if table.first_link[other] != _NO_HUB and cost != _DRY:
+            other, cost = corner + up * side + across, table.depth[up * SPOTS_ACROSS + across]
+            if table.first_link[other] != _NO_HUB and cost != DRY:
                 table.links[place], place = cost << CELL_BITS | other, place + 1
     table.links[place] = NOBODY
     return place + 1
@@ -135,8 +135,8 @@ def list_links(table: Hubs, cell: int, place: int) -> int:
 def links_of(table: Hubs, hub: int, row: int, column: int) -> int:
     """Where a hub's list begins. It holds until this is next called."""
     if table.first_link[hub] == _UNLINKED or not table.surveyed[row // BLOCK * _blocks(table) + column // BLOCK]:
-        if table.links_used + _SPOTS > table.link_room:
-            table.links_used = _SPOTS
+        if table.links_used + SPOTS > table.link_room:
+            table.links_used = SPOTS
             for block in range(_blocks(table) * _blocks(table)):
                 table.surveyed[block] = 0
         first = table.links_used

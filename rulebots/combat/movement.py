@@ -16,6 +16,8 @@ from rulebots.engine.reasons import is_explaining, last_counts, no_effect
 
 RADIUS = 0.35
 """Of a fighter's body."""
+TOWARDS, AWAY, FLEEING = 1, 2, 3
+_RUN_OUT, _EDGE_MARGIN = 5.0, 1.0
 _FAR = 1e150  # squaring anything further would overflow
 
 
@@ -74,6 +76,28 @@ def head_for(table: MovementColumns, slot: int, x: float, y: float) -> None:
     right, top = table.half_width, table.half_height
     table.next_x[slot] = right if x > right else -right if x < -right else x
     table.next_y[slot] = top if y > top else -top if y < -top else y
+
+
+def _clear_of_edges(table: MovementColumns, slot: int, dx: float, dy: float) -> tuple[float, float]:
+    """The direction nearest to this one in which there is room to run. It bends along an edge, and round a corner."""
+    x, y, shortest = table.x[slot], table.y[slot], min(table.half_width, table.half_height)
+    run, margin = min(_RUN_OUT, shortest / 2), min(_EDGE_MARGIN, shortest / 10)
+    right, top = table.half_width - margin, table.half_height - margin
+    if table.open_edges or (abs(x + dx * run) <= right and abs(y + dy * run) <= top):
+        return dx, dy
+    face_x, face_y = table.face_x[slot], table.face_y[slot]
+    keenness = 0.3 / (math.sqrt(face_x * face_x + face_y * face_y) + 1e-300)  # to keep on, or it would waver
+    wish_x, wish_y, best = dx + face_x * keenness, dy + face_y * keenness, -math.inf
+    for way in range(8):  # a run can end in two places on each of four edges
+        sign = 1 - (way & 2)
+        to_edge = (sign * top - y if way & 4 else sign * right - x) / run
+        if abs(to_edge) <= 1:
+            along = math.sqrt(1 - to_edge * to_edge) * (1 - 2 * (way & 1))
+            way_x, way_y = (along, to_edge) if way & 4 else (to_edge, along)
+            fits = abs(x + way_x * run) <= right if way & 4 else abs(y + way_y * run) <= top
+            if fits and (score := way_x * wish_x + way_y * wish_y) > best:
+                dx, dy, best = way_x, way_y, score
+    return dx, dy
 
 
 class Moving(Living):
@@ -140,7 +164,7 @@ class Moving(Living):
         if self._can_act() and is_there(target):
             dx, dy = x - table.x[slot], y - table.y[slot]
             distance, step = math.sqrt(dx * dx + dy * dy), self._stride()
-            self._note_goal(x, y, step)
+            self._note_move(TOWARDS, x, y, step)
             if distance > step:
                 scale = step / distance
                 x, y = table.x[slot] + dx * scale, table.y[slot] + dy * scale
@@ -149,16 +173,19 @@ class Moving(Living):
                 self._explain_move(step, "it is there already" if distance == 0 else "it is at the arena's edge")
 
     def move_away_from(self, target: "Target") -> None:
+        """Take a step straight away from a point. From a character, who may follow, it makes for open ground."""
         self._obey()
         table, slot = self._table, self._slot
-        dx, dy = self.direction_to(target)
+        (x, y), (dx, dy) = point(target), self.direction_to(target)
         if self._can_act() and is_there(target):
             if dx == 0 and dy == 0:
                 angle = math.tau * chance(table.seed, table.id[slot], table.tick, FLEE)
                 dx, dy = math.cos(angle), math.sin(angle)
+                x, y = x + dx, y + dy
             step = self._stride()
-            self._note_goal(0.0, 0.0, 0.0)
-            head_for(table, slot, table.x[slot] - dx * step, table.y[slot] - dy * step)
+            self._note_move(FLEEING if isinstance(target, Moving) else AWAY, x, y, step)
+            dx, dy = _clear_of_edges(table, slot, -dx, -dy) if isinstance(target, Moving) else (-dx, -dy)
+            head_for(table, slot, table.x[slot] + dx * step, table.y[slot] + dy * step)
             if is_explaining():
                 self._explain_move(step, "it is at the arena's edge")
 
@@ -174,8 +201,8 @@ class Moving(Living):
         table, slot = self._table, self._slot
         return 0.0 if is_stunned(table, slot) else effective(table, slot, "speed", table.speed[slot]) * DT
 
-    def _note_goal(self, x: float, y: float, step: float) -> None:
-        """Told where the last move was making for. A step of 0 means nowhere in particular."""
+    def _note_move(self, how: int, x: float, y: float, step: float) -> None:
+        """Told that the last move was TOWARDS a point, AWAY from it, or FLEEING from somebody there."""
 
 
 Target = Moving | tuple[float, float]

@@ -7,7 +7,7 @@ near. The fighter keeps that until it is almost there, so every long search leav
 import math
 
 from rulebots.combat.grid import SLOWEST, Grid, by_ground, cell_at, centre_of, first_obstacle
-from rulebots.combat.hubs import BLOCK, SPARE_LIST, Hubs, links_of, list_links
+from rulebots.combat.hubs import BLOCK, SPARE_LIST, SPOTS, Hubs, links_of, list_links
 from rulebots.combat.steps import CELL, CELL_BITS, STRAIGHT, cost_of_step, least_cost, turns_from
 from rulebots.engine.fields import NOBODY, column, scratch, value
 from rulebots.engine.heap import heap_pop, heap_push
@@ -39,6 +39,11 @@ class Paths(Hubs, asleep="terrain"):
     heap_room = value(int)
     fitted_version = value(int)
 
+    gaps = scratch(int, by_ground)
+    """For a cell that somebody could not reach, their region and how near that comes."""
+    danger = scratch(int, lambda rows: SPOTS)
+    """The cost from a threat to each spot of a flood."""
+
     @property
     def workload(self) -> int:
         return super().workload + (self.grid_side**2 // 8 if self.terrain else 0)
@@ -52,7 +57,8 @@ class Paths(Hubs, asleep="terrain"):
         if self.terrain and self.fitted_version != self.terrain_version:
             side, self.fitted_version = self.grid_side, self.terrain_version
             self.heap_room = 8 * side**2
-            self.resize({"reached": side**2, "touched": side**2 + 1, "heap": self.heap_room})
+            self.resize({"reached": side**2, "touched": side**2 + 1, "heap": self.heap_room, "gaps": side**2})
+            self.array("gaps")[:] = 0
             self.array("reached")[:] = self.touched_count = 0  # the memory is claimed now, and not in a tick
             self.fit_walls(ground := self.array("ground")[: side**2].reshape(side, side))
             self.fit_hubs(ground)

@@ -14,36 +14,44 @@ from rulebots.combat.grid import (
     on_arena,
 )
 from rulebots.combat.hubs import link_ahead
-from rulebots.combat.movement import RADIUS, Target, head_for, point
+from rulebots.combat.movement import AWAY, RADIUS, TOWARDS, Target, head_for, point
 from rulebots.combat.paths import Paths, is_easy, leeway, waypoint
+from rulebots.combat.progress import ProgressColumns, Progressing
+from rulebots.combat.reachable import is_joined, nearest_point
+from rulebots.combat.refuge import find_refuge, has_clear_run
 from rulebots.combat.senses import checked_radius
 from rulebots.combat.weapons import Fighting, WeaponColumns
 from rulebots.core.vec import Vec
-from rulebots.engine.fields import NOBODY, column, detail, mark, value
+from rulebots.engine.fields import NOBODY, column, value
 from rulebots.engine.kernel import kernel, service, share_of, shared_kernel
 from rulebots.engine.mechanics import Mechanics
+from rulebots.engine.reasons import remark
 
 _SOONEST, _LATEST = 30, 240  # ticks for which a plan holds
 _STAGGER, _PATIENCE = 19, 90  # ticks
 _PLANS_A_TICK, _SLIVER = 12, 1 / 24
 
 
-class TerrainColumns(Paths, WeaponColumns, asleep="terrain"):
+class TerrainColumns(Paths, ProgressColumns, WeaponColumns, asleep="terrain"):
     clearance = value(float, saved=True)
     """How far fighters keep from walls."""
-    routed = mark()
-    goal_x = detail("routed")
-    goal_y = detail("routed")
-    stride = detail("routed")
     # Each fighter's plan. Keeping it is what makes a crowd cheap.
     way = column(int, NOBODY, local=True)
     """The cell that it is making for, or NOBODY to go straight."""
     way_goal_x = column(float, local=True)
     way_goal_y = column(float, local=True)
     way_until = column(int, local=True)
+    refuge = column(int, NOBODY, local=True, bits=32)
+    """The cell that it is fleeing to, if it cannot flee straight."""
+    refuge_until = column(int, local=True)
+
+    def wake(self, group: str) -> None:
+        super().wake(group)
+        if group == "terrain":
+            self.wake("walking")
 
 
-class Walking(Fighting):
+class Walking(Progressing, Fighting):
     __slots__ = ()
     _table: TerrainColumns
 
@@ -54,7 +62,17 @@ class Walking(Fighting):
         if not table.open_edges and (abs(x) > table.half_width or abs(y) > table.half_height):
             return False
         x, y = on_arena(table, x, y)
-        return not table.terrain or _is_joined(table, self.x, self.y, x, y)
+        return not table.terrain or is_joined(table, self.x, self.y, x, y)
+
+    def nearest_reachable(self, target: Target) -> Vec:
+        """Where `move_towards` would end up: on the target, or else as near to it as one can walk."""
+        table = self._table
+        x, y = point(target)
+        if not self.can_reach(target):
+            x, y = on_arena(table, x, y)
+            if table.terrain:
+                x, y = _in_place_of(table, self._slot, x, y)
+        return Vec(x, y)
 
     def nearest_cover(self, threat: Target, within: float = 8.0) -> Vec | None:
         """The nearest spot that it can reach and that a wall hides from `threat`. It may be its own."""
@@ -71,18 +89,20 @@ class Walking(Fighting):
         x, y = centre_of(table, cell)
         return Vec(x, y)
 
-    def _note_goal(self, x: float, y: float, step: float) -> None:
-        table, slot = self._table, self._slot
-        if table.terrain:
-            table.routed[slot], table.goal_x[slot], table.goal_y[slot], table.stride[slot] = 1, x, y, step
+    def _explain_way(self, how: int, x: float, y: float) -> None:
+        if how == TOWARDS and not self.can_reach((x, y)):
+            end_x, end_y = self.nearest_reachable((x, y))
+            remark("There is no way there. The nearest that it can get is {}.", (round(end_x, 1), round(end_y, 1)))
+        Progressing._explain_way(self, how, x, y)
 
     def _is_open_to(self, x: float, y: float) -> bool:
         return is_open_both_ways(self._table, self.x, self.y, x, y)
 
 
-def _is_joined(table: TerrainColumns, x0: float, y0: float, x1: float, y1: float) -> bool:
-    region = table.region[cell_at(table, x0, y0)]
-    return region != 0 and region == table.region[cell_at(table, x1, y1)]
+def _in_place_of(table: TerrainColumns, me: int, x: float, y: float) -> tuple[float, float]:
+    """Of several that are as near, it keeps to the one that it has a plan for."""
+    planned = cell_at(table, table.way_goal_x[me], table.way_goal_y[me])
+    return nearest_point(table, table.x[me], table.y[me], x, y, planned)
 
 
 @service
@@ -93,7 +113,7 @@ def find_cover(table: TerrainColumns, me: int, threat_x: float, threat_y: float,
         for across in range(line_of(table, x - within), line_of(table, x + within) + 1):
             spot_x, spot_y = centre_of(table, row * table.grid_side + across)
             distance = math.sqrt((spot_x - x) * (spot_x - x) + (spot_y - y) * (spot_y - y))
-            usable = distance < within and _is_joined(table, x, y, spot_x, spot_y)
+            usable = distance < within and is_joined(table, x, y, spot_x, spot_y)
             if usable and not is_open_both_ways(table, spot_x, spot_y, threat_x, threat_y):
                 found, within = row * table.grid_side + across, distance
     return found
@@ -115,7 +135,7 @@ def _must_plan(table: TerrainColumns, me: int, goal_x: float, goal_y: float) -> 
 def _plan(table: TerrainColumns, me: int, goal_x: float, goal_y: float) -> None:
     x, y = table.x[me], table.y[me]
     table.way[me], table.way_goal_x[me], table.way_goal_y[me], ticks = NOBODY, goal_x, goal_y, _SOONEST
-    if _is_joined(table, x, y, goal_x, goal_y) and not is_easy(table, x, y, goal_x, goal_y):
+    if is_joined(table, x, y, goal_x, goal_y) and not is_easy(table, x, y, goal_x, goal_y):
         table.way[me] = waypoint(table, me, x, y, cell_at(table, goal_x, goal_y))
         way_x, way_y = centre_of(table, table.way[me])
         halfway = max(abs(way_x - x), abs(way_y - y)) / (2 * table.stride[me])
@@ -125,28 +145,42 @@ def _plan(table: TerrainColumns, me: int, goal_x: float, goal_y: float) -> None:
     table.way_until[me] = table.tick + ticks + cell_at(table, x, y) % _STAGGER  # or a crowd would plan all at once
 
 
+def _flees_straight(table: TerrainColumns, me: int) -> bool:
+    """If not, it has a `refuge`."""
+    here, threat_x, threat_y = cell_at(table, table.x[me], table.y[me]), table.goal_x[me], table.goal_y[me]
+    if table.tick >= table.refuge_until[me]:
+        is_clear = table.ground[here] == WALL or has_clear_run(table, me, threat_x, threat_y)
+        table.refuge[me] = NOBODY if is_clear else find_refuge(table, me, threat_x, threat_y)
+        table.refuge_until[me] = table.tick + (0 if is_clear else _SOONEST)
+    return table.refuge[me] == NOBODY
+
+
 @kernel
 def find_ways(table: TerrainColumns) -> None:
     """Turn each step towards its waypoint, and shorten it on slow ground."""
     if not table.all_linked:
         link_ahead(table)
     for me in range(table.count):
-        if not table.routed[me]:
+        if not table.routed[me] or table.stride[me] == 0:
             continue
         x, y = table.x[me], table.y[me]
         ground = table.ground[cell_at(table, x, y)] if table.has_slow_ground else OPEN
         ground = OPEN if ground == WALL else ground
-        if table.stride[me] == 0:
-            if ground != OPEN:
+        end_x, end_y = table.goal_x[me], table.goal_y[me]
+        if table.routed[me] != TOWARDS:
+            if table.routed[me] == AWAY or _flees_straight(table, me):
                 head_for(table, me, x + (table.next_x[me] - x) * ground, y + (table.next_y[me] - y) * ground)
-            continue
-        goal_x, goal_y = on_arena(table, table.goal_x[me], table.goal_y[me])
+                continue
+            end_x, end_y = centre_of(table, table.refuge[me])
+        goal_x, goal_y = on_arena(table, end_x, end_y)
+        if not is_joined(table, x, y, goal_x, goal_y):
+            end_x, end_y = goal_x, goal_y = _in_place_of(table, me, goal_x, goal_y)
         if _must_plan(table, me, goal_x, goal_y):
             _plan(table, me, goal_x, goal_y)
         if table.way[me] != NOBODY:
             goal_x, goal_y = centre_of(table, table.way[me])
         elif table.open_edges:  # or it would only ever draw near to the edge
-            goal_x, goal_y = table.goal_x[me], table.goal_y[me]
+            goal_x, goal_y = end_x, end_y
         distance, step = math.sqrt((goal_x - x) * (goal_x - x) + (goal_y - y) * (goal_y - y)), table.stride[me] * ground
         if distance > step:
             goal_x, goal_y = x + (goal_x - x) * (step / distance), y + (goal_y - y) * (step / distance)

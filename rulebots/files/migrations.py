@@ -25,7 +25,10 @@ _TIMERS = {
 }
 """By the module whose rules keep them. In a save without those rules, the name is the user's own."""
 
-_NEW_IN_3: dict[str, dict[str, float]] = {"face_x": {"velocity_x": 0.0, "velocity_y": 0.0}}
+_NEW_IN_3: dict[str, dict[str, float]] = {
+    "face_x": {"velocity_x": 0.0, "velocity_y": 0.0},
+    "way_until": {"refuge": NOBODY, "refuge_until": 0},
+}
 """By an older array of the same length that is saved whenever they are: new ones, and the int or float in each cell."""
 
 

@@ -118,7 +118,7 @@ def _ranges(state: Snapshot, sides: Arena) -> dict[str, Range]:
         "ground": (np.where(arrays.get("ground", WALL) == WALL, WALL, SLOWEST), OPEN),
         "terrain_version": (1, np.inf),  # with 0, the arrays for finding paths would pass for made already
         "clearance": (0, RADIUS),
-        **dict.fromkeys(["way", "stopover", "stopover_for"], (NOBODY, side**2 - 1)),
+        **dict.fromkeys(["way", "stopover", "stopover_for", "refuge"], (NOBODY, side**2 - 1)),
         "sight": (0, np.inf),
         "allied": (0, 1),
         "allies": (0, TEAMS),

@@ -8,6 +8,7 @@ from rulebots.core.vec import Vec
 
 Place = str | tuple[float, float]
 """A point, or the name of one."""
+_GRUDGE = 3.0  # seconds
 
 
 def _spot(me: Character, place: Place) -> Vec:
@@ -24,7 +25,10 @@ def _checked(place: Place) -> Place:
 
 
 class Guard(Rule[Character]):
-    """Keep within `radius` of a post: walk back to it, and let go of an enemy who has left it behind."""
+    """Keep within `radius` of a post: walk back to it, and let go of an enemy who has left it behind.
+
+    Whoever shoots into the circle from outside counts as an intruder too, for a few seconds after each hit.
+    """
 
     waits = True  # standing still is its job, so `rulebots check` does not report that
 
@@ -35,17 +39,24 @@ class Guard(Rule[Character]):
         post = _spot(me, self.post)
         if not me.is_alive or me.close_to_enemy:
             return False
-        intruder = me.has_enemy and me.enemy.distance_to(post) < self.radius + me.reach
-        return not intruder and (me.has_enemy or me.distance_to(post) > self.radius)
+        shooter = self._shooter(me)
+        if me.has_enemy and (me.enemy == shooter or me.enemy.distance_to(post) < self.radius + me.reach):
+            return False
+        return me.has_enemy or shooter is not None or me.distance_to(post) > self.radius
 
     def execute(self, me: Character) -> None:
-        me.set_enemy(me.nearest_enemy())
+        me.set_enemy(self._shooter(me) or me.nearest_enemy())
         if me.distance_to(_spot(me, self.post)) > self.radius:
             me.move_towards(_spot(me, self.post))
 
+    def _shooter(self, me: Character) -> Character | None:
+        if me.unhurt_for < _GRUDGE and (other := me.last_attacker) and me.is_enemy(other) and me.can_reach(other):
+            return other if other.distance_to(_spot(me, self.post)) < self.radius + other.reach else None
+        return None
+
 
 class Patrol(Rule[Character]):
-    """Walk from stop to stop, round and round."""
+    """Walk from stop to stop, round and round. Of a stop that it cannot reach, it visits the nearest point."""
 
     def __init__(self, stops: list[Place]) -> None:
         if not stops:
@@ -60,7 +71,7 @@ class Patrol(Rule[Character]):
         for index, stop in enumerate(self.stops):
             if index == heading_for:
                 me.move_towards(_spot(me, stop))
-                if me.is_at(_spot(me, stop)):
+                if me.is_at(me.nearest_reachable(_spot(me, stop))):
                     me.rule_state["patrol stop"] = index + 1
 
 

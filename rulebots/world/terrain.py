@@ -224,5 +224,5 @@ class Terrain:
         table = self._table
         cells = table.array("ground")[: table.grid_side**2].tobytes()
         table.terrain_version = 1 + (zlib.crc32(cells) << 30 | zlib.adler32(cells) >> 2)
-        table.write(slice(table.count), {"way_until": 0, "stopover": NOBODY})
+        table.write(slice(table.count), {"way_until": 0, "stopover": NOBODY, "refuge": NOBODY, "refuge_until": 0})
         table.fit_paths()
