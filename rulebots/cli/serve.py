@@ -58,10 +58,8 @@ def serve(
         try:
             supervisor.start(lambda: stop.received)
             if not stop.received:
-                count = f"{len(ids)} server{'s' * (len(ids) > 1)}"
-                say(
-                    f"Play at {as_seen_from('127.0.0.1', world).servers[ids[0]].url} ({count}). Ctrl-C saves and stops."
-                )
+                url = as_seen_from("127.0.0.1", world).servers[ids[0]].url
+                say(f"Play at {url} ({len(ids)} server{'s' * (len(ids) > 1)}). Ctrl-C saves and stops.")
             while not stop.received:
                 supervisor.tend()
         finally:

@@ -21,7 +21,7 @@ from rulebots.web.plain import CLIENT
 
 PLAY = Path(__file__).parent / "client"
 _FRESH = {"Cache-Control": "no-cache"}
-_POLICY = "default-src 'self'; connect-src *; img-src 'self' data:; frame-ancestors 'none'"
+_POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; connect-src * ws: wss:; img-src 'self' data:"
 _LONGEST_REASON = 120  # bytes
 
 

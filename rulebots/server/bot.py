@@ -3,10 +3,10 @@
 import asyncio
 import json
 import secrets
-import urllib.request
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
+from urllib.request import urlopen
 
 import numpy as np
 from websockets.asyncio.client import ClientConnection, connect
@@ -112,10 +112,7 @@ class Bot:
 
     def _ask_the_way(self) -> tuple[Config, int]:
         try:
-            with (
-                urllib.request.urlopen(f"{self.url}config") as config,
-                urllib.request.urlopen(f"{self.url}status") as it,
-            ):
-                return Config.model_validate_json(config.read()), json.load(it)["id"]
+            with urlopen(f"{self.url}config") as config, urlopen(f"{self.url}status") as status:
+                return Config.model_validate_json(config.read()), json.load(status)["id"]
         except (OSError, ValueError) as error:
             raise InputError(f"{self.url}: no world is served there: {error}") from None

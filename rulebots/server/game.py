@@ -36,7 +36,7 @@ class Game:
         self.land, self.world, self._ledger, self._key = land, land.world, ledger, key
         self.players: dict[str, Player] = {}
         self.log: list[tuple[int, Any]] | None = None
-        """If it is a list, it gets every change with its tick. Applying those to the same world plays the same battle."""
+        """If it is a list, it gets every change with its tick. They play the same battle again."""
         self._turns = itertools.count()
 
     def join(self, join: Join, seat: Seat) -> Player | dict[str, object]:

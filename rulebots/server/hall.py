@@ -61,7 +61,7 @@ class Hall:
             if self._is_empty:
                 self._wake.clear()
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(self._wake.wait(), NAP)
+                    await asyncio.wait_for(self._wake.wait(), NAP if self.game.world.backlog() is None else DT)
                 self._play_due(was_asleep=True)
             else:
                 await asyncio.sleep(self._due - time.monotonic())
@@ -154,7 +154,7 @@ class Hall:
             "view": VIEW,
             "teams": world.team_names,
             "kinds": world.table.kind_names,
-            "stats": [{name: (DEFAULTS | stats)[name] for name in ("max_health", "reach")} for stats in kinds],
+            "stats": [{name: stats.get(name, DEFAULTS[name]) for name in ("max_health", "reach")} for stats in kinds],
             "biomes": {it.biome: land.settings.biome(it.biome).floor_colour for it in land.config.servers},
             "clearance": world.table.clearance if "terrain" in world.table.awake else 0,
         }

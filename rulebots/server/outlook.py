@@ -8,6 +8,7 @@ import numpy as np
 
 from rulebots.combat.projectiles import WIDTH
 from rulebots.core.errors import describe
+from rulebots.core.vec import Vec
 from rulebots.frame import Fighters, Floor, Frame, Layer, Line, Looks, Painter, Viewer
 from rulebots.regions.looks.world_map import rgb
 from rulebots.server import records
@@ -74,7 +75,8 @@ class Outlook:
 
     def _repaint(self, frame: Frame) -> None:
         layers = [layer if layer.version is not None else _without_lines(layer) for layer in frame.layers]
-        layers, kept, scenery = [layer for layer in layers if layer.shapes], {}, []
+        layers, scenery = [layer for layer in layers if layer.shapes], []
+        kept: dict[object, bytes] = {}
         for place, layer in enumerate(layers):
             if layer.version is None or (message := self._kept.get((place, len(layers), layer.version))) is None:
                 plain = FrameSender().plain(replace(frame, layers=(layer,)), fighters=False)
@@ -85,7 +87,7 @@ class Outlook:
                 message = pack({"type": "scenery", **where, "zipped": zipped})
             kept[place, len(layers), layer.version] = message
             scenery.append(message)
-        self._kept = dict(kept.items())
+        self._kept = kept
         if scenery != self.scenery:
             self.scenery = scenery
 
@@ -109,5 +111,5 @@ def _floor(land: Land, location: int) -> Floor:
         colours=tuple(rgb(biome.floor_colour) for biome in around),
         wall_colour=rgb(around[4].wall_colour),
         slow_colour=rgb(around[4].slow_colour),
-        origin=centre + (2 * land.half * column, -2 * land.half * row),
+        origin=centre + Vec(column, -row) * 2 * land.half,
     )

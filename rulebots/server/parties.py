@@ -86,9 +86,8 @@ class Arrive:
         new_ids = dict(zip(group["id"].tolist(), ids, strict=True))
         for name in ("id", *group.manifest.references):
             group[name][:] = [new_ids.get(id, NOBODY) for id in group[name].tolist()]
-        group["x"][:], group["y"][:] = np.transpose(
-            [open_spot(part, *at) for at in zip(group["x"], group["y"], strict=True)]
-        )
+        places = [open_spot(part, x, y) for x, y in zip(group["x"], group["y"], strict=True)]
+        group["x"][:], group["y"][:] = np.transpose(places)
         group["team"][:] = self.team
         settle(part, [group])
         return ids

@@ -26,6 +26,7 @@ from rulebots.server.land import Land
 from rulebots.server.ledger import Ledger
 
 _SEND_BUFFER = 2**15  # bytes, so that a slow client gets fewer frames and not older ones
+_FEW = 600  # fighters
 _PING_EVERY = 5.0  # seconds
 
 
@@ -86,7 +87,9 @@ class _Server(uvicorn.Server):
 def serve(plan: Plan, id: int, on_ready: Callable[[str | None], None]) -> None:
     """Until a signal stops it. `on_ready` is given a line for the user, if there is one."""
     with opened(plan, id) as hall:
-        hall.game.world.prepare()
+        world = hall.game.world
+        # A few can play in Python meanwhile. Of several servers, the first compiles for the rest.
+        world.prepare(wait=bool(plan.config.servers[1:]) or sum(world.survivors()) > _FEW)
         gc.freeze()  # or a full collection would hold up several ticks
         with listen(plan.host, plan.config.servers[id].port) as listener:
             on_ready(hall.game.land.news)

@@ -1,4 +1,4 @@
-"""Fighters, shots and marks as a few bytes each. docs/reference/protocol.md has the layouts, and `client/records.js` reads them.
+"""Fighters, shots and marks as a few bytes each, as docs/reference/protocol.md says. `client/records.js` reads them.
 
 Places are counted in `GRAIN`s, and wrap round at 16 bits. That cancels out once a viewer's own place is taken off.
 """

@@ -19,6 +19,7 @@ from rulebots.workbench.facts import effects_on
 
 VIEW = 17.0
 """How far a client sees along either axis."""
+_SORTS = ("fighters", "shots", "marks")
 _SHOTS_SHARE, _MARKS_SHARE = 0.2, 0.12  # of a frame, that they get even in a crowd
 
 
@@ -60,9 +61,7 @@ class Sights:
         fighters = min(fighters, (room - min(marks * MARK.itemsize, int(room * _MARKS_SHARE))) // FIGHTER.itemsize)
         marks = (room - fighters * FIGHTER.itemsize) // MARK.itemsize
         chosen = [_nearest(*pair, most) for pair, most in zip(found, (fighters, shots, marks), strict=True)]
-        near: Plain = {
-            sort: it.seen_from(x, y, rows) for sort, it, rows in zip(_SORTS, self._things, chosen, strict=True)
-        }
+        near: Plain = {sort: self._things[n].seen_from(x, y, chosen[n]) for n, sort in enumerate(_SORTS)}
         labels = set(self._label_of.take(chosen[0]).tolist())
         if news := [self._labels[number] for number in labels - named if number]:
             near["names"] = news
@@ -105,9 +104,6 @@ class Sights:
         ids, theirs = self._things[0].records["id"], np.array([*(label[0] for label in labels), 2**32])
         places = theirs.searchsorted(ids)
         self._label_of = np.array([*self._labels, 0]).take(places) * (theirs.take(places) == ids)
-
-
-_SORTS = ("fighters", "shots", "marks")
 
 
 def _nearest(rows: Array, distance: Array, most: int) -> Array:

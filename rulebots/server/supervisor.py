@@ -1,5 +1,6 @@
 """Starting a world's servers as processes, starting again any that dies, and stopping them."""
 
+import math
 import multiprocessing
 import os
 import signal
@@ -16,6 +17,7 @@ from rulebots.core.errors import InputError, blamed_rule, describe
 from rulebots.server.process import Plan, listen, serve
 
 _SOONEST, _LATEST = 1.0, 30.0  # seconds before a restart, which grow while a server keeps failing by itself
+_SLOW_START = 3.0  # seconds
 _LAST_SAVE = 30.0  # seconds that a server gets to stop in
 
 
@@ -38,11 +40,15 @@ class Supervisor:
 
     def start(self, is_over: Callable[[], object] = lambda: False) -> None:
         """The first goes alone: it finds any mistake in the scene, and compiles the rules for the rest."""
+        slow_at = time.monotonic() + _SLOW_START
         for ids in (self._ids[:1], self._ids[1:]):
             for id in () if is_over() else ids:
                 self._start(id)
             while self._starting and not is_over():
                 self.tend()
+                if time.monotonic() > slow_at:
+                    slow_at = math.inf
+                    self._say("Starting. The first time, this includes compiling the rules.")
         self._is_up = True
 
     def tend(self, seconds: float = 0.25) -> None:

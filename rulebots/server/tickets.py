@@ -54,9 +54,7 @@ def read_key(path: Path) -> bytes:
             with path.open("rb") as file:
                 text, mode = file.read(1024), os.fstat(file.fileno()).st_mode
         except OSError as error:
-            raise InputError(
-                f"cannot be read: {error.strerror}. Copy the world's key here, from its config's folder"
-            ) from None
+            raise InputError(f"cannot be read: {error.strerror}. Copy the world's key here") from None
         if mode & 0o077 and sys.platform != "win32":
             raise InputError(f"is open to other users, who could forge heroes with it. Run: chmod 600 {path}")
         try:

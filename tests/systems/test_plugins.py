@@ -147,7 +147,7 @@ def test_shared_code_names_no_system():
     mention = re.compile(rf"^(?:{'|'.join(ours)})$|rulebots\.(?:{'|'.join(ours)})\b|\[(?:{'|'.join(ours)})\]")
     found = set()
     for path in PACKAGE.rglob("*.py"):
-        if path.relative_to(PACKAGE).parts[0] not in ours:
+        if path.relative_to(PACKAGE).parts[0] not in [*ours, "server"]:  # which is built on regions
             for node in ast.walk(ast.parse(path.read_bytes())):
                 words = [getattr(node, field, None) for field in ("value", "module", "name")]
                 if any(
