@@ -2,20 +2,21 @@
 
 import ast
 import functools
+from collections.abc import Callable
 from contextlib import suppress
 from types import EllipsisType, GeneratorType
 from typing import NoReturn
 
 from rulebots.compiler import numbers
 from rulebots.compiler.builder import Label, Unreachable
-from rulebots.compiler.library.formatting import formatted, joined
+from rulebots.compiler.library.formatting import formatted, joined, unwritten
 from rulebots.compiler.library.iterators import contains
 from rulebots.compiler.objects import is_hidden
 from rulebots.compiler.refusal import Consequence, Refusal
 from rulebots.compiler.routine import Comprehension, as_generator
 from rulebots.compiler.scope import Scope
 from rulebots.compiler.source import Definition
-from rulebots.compiler.types import NOTHING, UNKNOWN, Static, Union, Value, constant, record, static
+from rulebots.compiler.types import NOTHING, UNKNOWN, Record, Static, Union, Value, constant, record, static
 
 OPERATORS: dict[type, str] = {
     ast.Add: "add",
@@ -192,16 +193,29 @@ class Expressions(Scope):
         callee = self.value(node.func)
         if isinstance(callee.type, Static) and callee.type.known.value is super and not node.args:
             return self.zero_argument_super()
-        arguments = self._spread(node.args)
-        keywords = {keyword.arg: self.value(keyword.value) for keyword in node.keywords}
+        owners = callee.type.parts if isinstance(callee.type, Record) else ()
+        value = self._unwritten if any(hasattr(owner.python, "takes_unwritten") for owner in owners) else self.value
+        arguments = self._spread(node.args, value)
+        keywords = {keyword.arg: value(keyword.value) for keyword in node.keywords}
         if arguments is None or None in keywords:
             raise Refusal("unpacks arguments whose number is not fixed", "pass them one by one")
         return self.builder.call(callee, arguments, keywords)  # type: ignore[arg-type]
 
-    def _spread(self, nodes: list[ast.expr]) -> list[Value] | None:
+    def _unwritten(self, node: ast.expr) -> Value:
+        if not isinstance(node, ast.JoinedStr):
+            return self.value(node)
+        fields = []
+        for part in node.values:
+            field = part if isinstance(part, ast.FormattedValue) else ast.FormattedValue(part, -1, None)
+            if (value := self.value(field.value)).type is UNKNOWN:
+                raise Consequence
+            fields.append((value, field.conversion, self.value(field.format_spec or ast.Constant(""))))
+        return unwritten(self.builder, fields)
+
+    def _spread(self, nodes: list[ast.expr], evaluate: Callable[[ast.expr], Value]) -> list[Value] | None:
         values: list[Value] = []
         for node in nodes:
-            value = self.value(node.value if isinstance(node, ast.Starred) else node)
+            value = self.value(node.value) if isinstance(node, ast.Starred) else evaluate(node)
             if value.type is UNKNOWN and isinstance(node, ast.Starred):
                 raise Consequence
             if (items := self.builder.fixed_items(value) if isinstance(node, ast.Starred) else [value]) is None:
@@ -217,7 +231,7 @@ class Expressions(Scope):
                 more = self.value(node.value) if isinstance(node, ast.Starred) else record(tuple, [self.value(node)])
                 builder.call(builder.attribute(made, "extend"), [more])
             return made if cls is list else builder.call_library(cls, made)
-        if (values := self._spread(nodes)) is None:
+        if (values := self._spread(nodes, self.value)) is None:
             raise Refusal("is a tuple whose length is not fixed", "use a list")
         if any(value.type is UNKNOWN for value in values):
             raise Consequence

@@ -44,6 +44,13 @@ def view(cls: C) -> C:
     return cls
 
 
+class Unwritten:
+    """An f-string whose fields have been worked out, and which `str` writes. Only compiled code has these.
+
+    The methods of a class with `takes_unwritten` are given them, so that words which nobody will read cost nothing.
+    """
+
+
 class HandBack(Exception):
     """Raise it in a twin that has met something that only Python gets right. Compiled, any `raise` hands back."""
 

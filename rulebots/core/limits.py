@@ -23,3 +23,6 @@ MAX_COMMANDS = 50_000_000
 """Of `hurt`, `heal` and the like, in one tick."""
 MAX_TURN_SECONDS = 5.0
 """For which one method of a rule may run in Python for one fighter."""
+MAX_STROKES = 2**17
+"""Of `me.draw`, in one tick on one thread. Any more are not shown."""
+MAX_STROKE_TEXT = 200

@@ -105,6 +105,10 @@ class Threads:
             self._fitted = count, table.relinked
         return self._lanes
 
+    def copies_of(self, name: str) -> list[Array]:
+        """A private array as each lane has it, the table's first."""
+        return [self._table.array(name), *(lane.arrays[name] for lane in self._lanes)]
+
     def run(self, code: Any, lanes: Sequence[Lane], *arguments: int) -> list[int]:
         """Call a kernel's machine code in every lane at once, and wait for them all."""
         entry, (_, symbols, settings) = code.program.entry, code.addresses

@@ -1,12 +1,17 @@
 """What rules have drawn with `me.draw`."""
 
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from rulebots.frame.shapes import Array
+from rulebots.combat.drawing import CIRCLE, LINE, TEXT
+from rulebots.frame.camera import Camera
+from rulebots.frame.palette import NIGHT
+from rulebots.frame.shapes import Array, Circle, Line, Shape, Text
 
 Whose = Literal["nobody", "selected", "all"]
+_MOST_TEXTS = 300  # more could not be read
 
 
 class Drawn(NamedTuple):
@@ -27,3 +32,18 @@ class Drawn(NamedTuple):
 
 
 NOTHING_DRAWN = Drawn(*np.zeros((2, 0), np.int64), *np.zeros((5, 0)), np.zeros((0, 3), np.uint8), ())  # type: ignore[call-arg]
+
+
+def shapes_of(drawn: Drawn, camera: Camera) -> Iterator[Shape]:
+    """Strokes are as thick at any zoom, with a dark edge so that they show on any ground."""
+    at, ends = np.column_stack([drawn.x, drawn.y]), np.column_stack([drawn.end_x, drawn.end_y])
+    lines, circles, pixel = drawn.sort == LINE, drawn.sort == CIRCLE, 1 / camera.scale
+    for half, opacity, colour in ((1.8 * pixel, 0.45, np.broadcast_to(NIGHT, drawn.colour.shape)), (0.9 * pixel, 1, drawn.colour)):
+        if lines.any():
+            yield Line(at[lines], ends[lines], half, colour[lines], opacity)
+        if circles.any():
+            yield Circle(at[circles], drawn.radius[circles] + half, colour[circles], opacity, rim=2 * half)
+    x, y, half_width, half_height = camera.extent
+    in_view = (abs(drawn.x - x) < half_width) & (abs(drawn.y - y) < half_height)
+    for row in np.flatnonzero((drawn.sort == TEXT) & in_view)[:_MOST_TEXTS]:
+        yield Text(drawn.words[row], at[row], drawn.colour[row])

@@ -11,7 +11,7 @@ import numpy as np
 
 from rulebots.core.errors import InputError, suggest
 from rulebots.frame.combat.looks import CombatLooks
-from rulebots.frame.drawn import NOTHING_DRAWN
+from rulebots.frame.drawn import NOTHING_DRAWN, Drawn, Whose, shapes_of
 from rulebots.frame.fighters import NO_FIGHTERS, SHAPES, FighterCopy, Fighters
 from rulebots.frame.frame import Depth, Frame, Layer
 from rulebots.frame.looks import Looks
@@ -32,7 +32,9 @@ class Painter:
         self.viewer, self._combat = viewer, CombatLooks(viewer, "combat")
         self.looks = [*(make(viewer, name) for name, make in viewer.world.looks.items()), *own, self._combat]
         self._problems: list[str] = []
+        self._drawings: Whose | None = None
         self._gather()
+        self._look()
 
     def _gather(self) -> None:
         self._pictures = {
@@ -42,6 +44,12 @@ class Painter:
             hook: [looks for looks in self.looks if getattr(type(looks), hook) is not getattr(Looks, hook)]
             for hook in ("neighbours", "pose", "fallen", "floor", *_DEPTHS)
         }
+
+    def _look(self) -> None:
+        if self._drawings != self.viewer.drawings:
+            self._drawings = self.viewer.drawings
+            for part in self.viewer.world.parts:
+                part.drawings.show_to(self.viewer, self._drawings != "nobody")
 
     def ask(self, question: Callable[[Looks], T], hook: str | None = None) -> Iterator[T]:
         """Each one's answer, or theirs that override `hook`. If one raises, the viewer is told, and the rest go on."""
@@ -67,10 +75,12 @@ class Painter:
 
     def frame(self) -> Frame:
         self._take_edits()
+        self._look()
         around = self.ask(lambda looks: [(centre, self._arena()) for centre in looks.neighbours()], "neighbours")
         neighbours = tuple(neighbour for some in around for neighbour in some)
         frame = self._arena()
-        told, self._problems = self._problems, self.viewer.world.art.problems()
+        world, told = self.viewer.world, self._problems
+        self._problems = [*world.art.problems(), *filter(None, [world.drawings.problem])]
         for problem in (problem for problem in self._problems if problem not in told):
             self.viewer.warn(problem)
         return replace(frame, neighbours=neighbours) if neighbours else frame
@@ -92,6 +102,8 @@ class Painter:
             layers += [layer for layer in tiles if layer.depth == depth]
             for some in self.ask(functools.partial(self._layers, depth), depth):
                 layers += some
+        if len((drawn := self._drawn()).id) and self.viewer.draws_drawings:
+            layers.append(Layer("combat.drawn", tuple(shapes_of(drawn, self.viewer.camera)), depth="above"))
         shapes = tuple([SHAPES.index(world.factory.shape_of(kind)) for kind in kinds])
         return Frame(
             tick=table.tick,
@@ -106,9 +118,16 @@ class Painter:
             team_colours=tuple(world.art.team_colours),
             rules=tuple(numbers.names),
             pictures=self._pictures | pictures,
-            drawn=NOTHING_DRAWN,
+            drawn=drawn,
             behind=behind,
         )
+
+    def _drawn(self) -> Drawn:
+        world, only = self.viewer.world, self.viewer.selected_id if self._drawings == "selected" else None
+        if self._drawings != "all" and only is None:
+            return NOTHING_DRAWN
+        drawn: Drawn = world.drawings.drawn(world.art.team_colours, only)
+        return drawn
 
     def _posed(self) -> Fighters:
         column = self.viewer.world.table.array

@@ -25,6 +25,8 @@ class Viewer:
 
     draws_shots = True
     """False for one that draws arrows and grenades in its own way."""
+    draws_drawings = True
+    """Likewise for what rules drew, which is then only in a frame's `drawn`."""
 
     def __init__(self, world: Any, camera: Camera | None = None) -> None:
         self.world = world
@@ -36,7 +38,7 @@ class Viewer:
         self.team = 0
         """Whose fighter a click places."""
         self.drawings: Whose = "selected"
-        """Whose rules' drawings are shown."""
+        """Whose rules' drawings are shown, from the next tick on."""
         self._selected_id: int | None = None
 
     @property

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from rulebots.core.vec import Vec
 from rulebots.frame import Looks, Painter, Viewer
 from rulebots.frame.camera import Camera
+from rulebots.frame.drawn import Whose
 from rulebots.frame.inputs import Input
 from rulebots.frame.rows import Side
 from rulebots.view.hero import Hero
@@ -16,6 +17,12 @@ from rulebots.workbench.battle import Battle
 from rulebots.workbench.brush import BRUSHES
 from rulebots.workbench.changes import Change, Place, Spawn
 from rulebots.world.world import World
+
+_NEXT_DRAWINGS: dict[Whose, tuple[Whose, str]] = {
+    "selected": ("all", "Showing what everyone's rules draw"),
+    "all": ("nobody", "Hiding what rules draw"),
+    "nobody": ("selected", "Showing what the selected fighter's rules draw"),
+}
 
 
 @dataclass
@@ -176,6 +183,10 @@ class Controls(Viewer):
     def toggle_colours(self) -> None:
         self.by_rule = not self.by_rule
         self.charts_open |= self.by_rule  # for the legend
+
+    def next_drawings(self) -> None:
+        self.drawings, said = _NEXT_DRAWINGS[self.drawings]
+        self.tell(said)
 
     def toggle_pause_on_rule(self, name: str) -> None:
         pauses = self.battle.bench.pauses

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from types import CodeType, FrameType, FunctionType
 from typing import Any, TypeVar
 
+from rulebots.combat.drawing import Draw
 from rulebots.core.written import as_written
 from rulebots.engine import reasons
 from rulebots.engine.authorship import is_users_namespace
@@ -194,7 +195,7 @@ class Tracer:
     def _close_call(self, call: _Call, result: Any, failed: bool) -> None:
         self._call, hook, name = None, self._hooks[-1], call.frame.f_code.co_name
         is_private = name.startswith("_") and name not in ("__getitem__", "__setitem__")
-        if failed or is_private or call.frame.f_code is Handle.note.__code__:
+        if failed or is_private or call.frame.f_code is Handle.note.__code__ or isinstance(call.owner, Draw):
             return
         if not (call.is_command or name == "__setitem__"):
             self._note(hook, self._spelled(call, self._name_of), result, call.frame)

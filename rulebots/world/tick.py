@@ -64,6 +64,7 @@ class Ticker:
         if table.deciding:
             raise RuleError("a rule cannot look into the world that it is running in")
         count, fielded, lent = table.count, table.fielded, [runner.table.lent for runner in self._runners]
+        is_looked_at, table.is_looked_at = table.is_looked_at, 0
         for runner in self._runners:
             runner.table.heed_lent()
             runner.table.hold_commands()
@@ -74,6 +75,7 @@ class Ticker:
             for runner, objects in zip(self._runners, lent, strict=True):
                 runner.table.deciding, runner.table.acting, runner.table.commanding = False, NOBODY, NOBODY
                 runner.table.lent = objects
+            table.is_looked_at = is_looked_at
             self._forget_tick()
             self._turn_away(count, fielded)
 

@@ -26,6 +26,7 @@ from rulebots.frame import Frame, Looks, Painter, Viewer
 from rulebots.frame.art import Art
 from rulebots.world.arena import Arena, Size
 from rulebots.world.arrangements import Arrangements
+from rulebots.world.drawings import Drawings
 from rulebots.world.factory import CharacterFactory
 from rulebots.world.kinds import whole
 from rulebots.world.outcome import Outcome
@@ -116,6 +117,7 @@ class World(Outcome):
         self.zones, self.routes = Zones(self.table), Routes(self.table)
         self.characters: Repository[Character] = RowRepository(runner, lambda character: character)
         self.actors: Repository[Actor[Character]] = RowRepository(runner, lambda character: RowActor(character, runner))
+        self.drawings = Drawings(self.table, runner.threads)
         self.team_names: list[str] = []
         self.setup: dict[str, int] = {}
         """A fingerprint of each part of its scene, as this world has it."""
@@ -210,7 +212,9 @@ class World(Outcome):
 
     @functools.cached_property
     def _painter(self) -> Painter:
-        return Painter(Viewer(self))
+        viewer = Viewer(self)
+        viewer.drawings = "all"
+        return Painter(viewer)
 
     @property
     def looks(self) -> dict[str, type[Looks]]:
@@ -236,7 +240,8 @@ class World(Outcome):
         # Worlds that share their Python state are taken and restored in order, so the last does it for all.
         python = self.python.snapshot() if self.python.tables[-1] is self.runners[-1].table else None
         kinds, settings = tuple(self.table.kind_names), self.options.get("systems", {})
-        return WorldSnapshot(arrays, kinds, self.runner.lists(), settings, python, code=self.plugins.classes)
+        code, strokes = self.plugins.classes, self.drawings.capture()
+        return WorldSnapshot(arrays, kinds, self.runner.lists(), settings, python, code=code, strokes=strokes)
 
     def restore(self, earlier: Snapshot) -> None:
         if self.table.deciding:
@@ -247,6 +252,7 @@ class World(Outcome):
             self.revise(name, earlier.settings[name])
         snapshot.restore(self.table, snapshot.part(earlier.arrays), earlier.kinds)
         self.runner.renumber(earlier.lists)
+        self.drawings.restore(earlier.strokes if isinstance(earlier, WorldSnapshot) else ())
         for extra in self.extra_tables.values():
             extra.restore(earlier.arrays)
         if earlier.python:

@@ -12,8 +12,8 @@ from rulebots.compiler.library.primitives import for_one_type, set_word
 from rulebots.compiler.library.strings import Str, blank, text_at
 from rulebots.compiler.operators import Operators
 from rulebots.compiler.refusal import Refusal
-from rulebots.compiler.twins import HandBack, compiled_as
-from rulebots.compiler.types import BOOL, FLOAT, INT, NONE, NUMBERS, Box, Record, Value, constant
+from rulebots.compiler.twins import HandBack, Unwritten, compiled_as, primitive
+from rulebots.compiler.types import BOOL, FLOAT, INT, NONE, NUMBERS, Box, Record, Value, constant, record
 
 _SPEC = re.compile(
     r"(?:(?P<fill>.)?(?P<align>[<>^]))?(?P<sign>\+)?(?P<zero>0)?(?P<width>[0-9]{1,3})?(?P<comma>,)?"
@@ -149,3 +149,22 @@ def formatted(builder: Operators, value: Value, conversion: int, spec: Value) ->
 def joined(builder: Operators, parts: list[Value]) -> Value:
     parts = [part for part in parts if part.literal != ""] or [constant("")]
     return functools.reduce(lambda a, b: builder.binary("add", a, b), parts)
+
+
+def unwritten(builder: Operators, fields: list[tuple[Value, int, Value]]) -> Value:
+    """Only numbers and strings wait, since writing them can neither fail nor change anything."""
+    parts, forms = [], []
+    for value, conversion, spec in fields:
+        can_wait = (value.type in NUMBERS or value.type.python is str) and isinstance(spec.literal, str)
+        parts.append(value if can_wait else formatted(builder, value, conversion, spec))
+        forms.append((conversion, spec.literal) if can_wait else (-1, ""))
+    return record(Unwritten, parts, detail=tuple(forms))
+
+
+@compiled_as(Unwritten)
+class _Unwritten:
+    @primitive
+    def __str__(builder: Any, text: Value) -> Value:  # type: ignore[misc]
+        assert isinstance(text.type, Record) and isinstance(text.type.detail, tuple)
+        fields = zip(text.parts, text.type.detail, strict=True)
+        return joined(builder, [formatted(builder, part, how, constant(spec)) for part, (how, spec) in fields])

@@ -78,6 +78,7 @@ BINDINGS = (
     Binding("F5", "Save the battle", {"F5": 0}, lambda c, _: c.battle.save()),
     Binding("P", "Pause on a new rule", {"P": 0}, lambda c, _: c.toggle_pause_on_switch()),
     Binding("C", "Colour by rule", {"C": 0}, lambda c, _: c.toggle_colours()),
+    Binding("F8", "Show what rules draw", {"F8": 0}, lambda c, _: c.next_drawings()),
     Binding("G", "Show or hide charts", {"G": 0}, lambda c, _: c.toggle_charts()),
     Binding("WASD", "Pan, or walk the hero", _WASD, _pan, Hold.GLIDES),
     Binding("Arrows", "Pan, or drag", _ARROWS, _pan, Hold.GLIDES),
