@@ -156,6 +156,13 @@ def inspecting_a_bowman():
     return inspecting(window, min((me for me in fighters if me.kind == "bowman" and me.is_alive), key=lambda me: me.x))
 
 
+def watching_a_goblin_think():
+    window = played("ford", 235)
+    look(window, 2.1, 1, 0)
+    goblins = [me for me in window.controls.world.characters if me.kind == "goblin" and me.is_alive]
+    return inspecting(window, min(goblins, key=lambda me: abs(me.distance_to(me.enemy) - 3)))
+
+
 def inspecting_a_maker():
     window = played("stone-age", 420)
     return inspecting(window, window.controls.world.characters[3])
@@ -197,6 +204,7 @@ WINDOWS = {
     "crafting": inspecting_a_maker,
     "building": reading_a_houses_card,
     "turns": lining_up_a_barrel,
+    "own-art": watching_a_goblin_think,
     "hero": playing_a_ranger,
     "lich-inspected": questioning_the_lich,
 }

@@ -3,6 +3,7 @@
 from rulebots.combat.alliances import ALLIANCES, Allied
 from rulebots.combat.condition import CONDITION, ConditionColumns, Conditioned
 from rulebots.combat.drawing import Drawing, DrawingColumns
+from rulebots.combat.drawing import Drawing, DrawingColumns
 from rulebots.combat.health import HEALTH
 from rulebots.combat.movement import MOVEMENT
 from rulebots.combat.news import NEWS, NewsColumns

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rulebots.combat.movement import MovementColumns, Moving, Target, point
 from rulebots.compiler.twins import HandBack, Unwritten, compiled_as, fail, view
-from rulebots.core.limits import MAX_STROKES, MAX_STROKE_TEXT
+from rulebots.core.limits import MAX_STROKE_TEXT, MAX_STROKES
 from rulebots.engine.fields import NOBODY, scratch, value
 from rulebots.engine.handle import real
 

@@ -38,7 +38,10 @@ def shapes_of(drawn: Drawn, camera: Camera) -> Iterator[Shape]:
     """Strokes are as thick at any zoom, with a dark edge so that they show on any ground."""
     at, ends = np.column_stack([drawn.x, drawn.y]), np.column_stack([drawn.end_x, drawn.end_y])
     lines, circles, pixel = drawn.sort == LINE, drawn.sort == CIRCLE, 1 / camera.scale
-    for half, opacity, colour in ((1.8 * pixel, 0.45, np.broadcast_to(NIGHT, drawn.colour.shape)), (0.9 * pixel, 1, drawn.colour)):
+    for half, opacity, colour in (
+        (1.8 * pixel, 0.45, np.broadcast_to(NIGHT, drawn.colour.shape)),
+        (0.9 * pixel, 1, drawn.colour),
+    ):
         if lines.any():
             yield Line(at[lines], ends[lines], half, colour[lines], opacity)
         if circles.any():

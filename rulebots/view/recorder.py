@@ -18,6 +18,7 @@ from rulebots.workbench.keyframes import LONGEST
 from rulebots.world.world import World
 
 _SIDE, _COLUMN = 720, GAP + WIDTH  # pixels of arena, and of panels to its left
+_WIDEST = 1080
 _FRAMES_A_SECOND, _REFRESH_MS = 20, 200
 _LAST_FRAME_MS = 2000
 
@@ -33,7 +34,7 @@ class Recorder:
     """Call `observe` after every tick, then `finish`. It gives a GIF if `moving`, or else a PNG of the end."""
 
     def __init__(self, world: World, moving: bool) -> None:
-        size = _COLUMN + _SIDE, _SIDE
+        size = _COLUMN + min(max(round(_SIDE * world.width / world.height), _SIDE), _WIDEST), _SIDE
         self._window = window = arcade.Window(*size, visible=False, antialiasing=False)
         # A hidden window's own pixels are undefined.
         self._canvas = window.ctx.framebuffer(color_attachments=[window.ctx.texture(size)])
@@ -42,6 +43,7 @@ class Recorder:
             Battle(world, live=False), camera := Camera(world.arena, *size, (_COLUMN // 2 + GAP, 0)), team=-1
         )
         self._controls.charts_open = True  # a system may close them for cards of its own, which are not recorded
+        self._controls.drawings = "nobody"
         camera.x = -_COLUMN / 2 / camera.scale
         self._moving, self._ticks = moving, 0
         self._ticks_a_frame = max(self._controls.battle.ticks_a_second // _FRAMES_A_SECOND, 1)
