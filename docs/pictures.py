@@ -157,7 +157,7 @@ def inspecting_a_bowman():
 
 
 def watching_a_goblin_think():
-    window = played("ford", 235)
+    window = played("ford", 275)
     look(window, 2.1, 1, 0)
     goblins = [me for me in window.controls.world.characters if me.kind == "goblin" and me.is_alive]
     return inspecting(window, min(goblins, key=lambda me: abs(me.distance_to(me.enemy) - 3)))

@@ -7,6 +7,7 @@ import numpy as np
 
 from rulebots.combat.drawing import CIRCLE, LINE, TEXT
 from rulebots.frame.camera import Camera
+from rulebots.frame.lettering import half_width_of, legible
 from rulebots.frame.palette import NIGHT
 from rulebots.frame.shapes import Array, Circle, Line, Shape, Text
 
@@ -35,7 +36,7 @@ NOTHING_DRAWN = Drawn(*np.zeros((2, 0), np.int64), *np.zeros((5, 0)), np.zeros((
 
 
 def shapes_of(drawn: Drawn, camera: Camera) -> Iterator[Shape]:
-    """Strokes are as thick at any zoom, with a dark edge so that they show on any ground."""
+    """Strokes are as thick at any zoom, and all has a dark edge so that it shows on any ground."""
     at, ends = np.column_stack([drawn.x, drawn.y]), np.column_stack([drawn.end_x, drawn.end_y])
     lines, circles, pixel = drawn.sort == LINE, drawn.sort == CIRCLE, 1 / camera.scale
     for half, opacity, colour in (
@@ -48,5 +49,9 @@ def shapes_of(drawn: Drawn, camera: Camera) -> Iterator[Shape]:
             yield Circle(at[circles], drawn.radius[circles] + half, colour[circles], opacity, rim=2 * half)
     x, y, half_width, half_height = camera.extent
     in_view = (abs(drawn.x - x) < half_width) & (abs(drawn.y - y) < half_height)
-    for row in np.flatnonzero((drawn.sort == TEXT) & in_view)[:_MOST_TEXTS]:
-        yield Text(drawn.words[row], at[row], drawn.colour[row])
+    rows = np.flatnonzero((drawn.sort == TEXT) & in_view)[:_MOST_TEXTS]
+    texts = [it for it, *_ in legible((Text(drawn.words[row], at[row], drawn.colour[row]) for row in rows), camera)]
+    if texts:
+        middles, arms = np.array([it.at for it in texts]), [(max(half_width_of(it) - 3, 0) * pixel, 0) for it in texts]
+        yield Line(middles - arms, middles + arms, 9 * pixel, NIGHT, 0.75)
+        yield from texts

@@ -16,8 +16,7 @@ class PickOnTheWeak(Rule[Character]):
         return bool(me.enemies_within(self.within))
 
     def execute(self, me: Character) -> None:
-        for other in me.enemies_within(self.within):
-            me.draw.text(other.position + Vec(0, 1), f"{other.health:.0f}", "white")
         weakest = min(me.enemies_within(self.within), key=lambda other: (other.health, me.distance_to(other)))
         me.draw.line(me, weakest, "yellow")
+        me.draw.text(weakest.position + Vec(0, 1.2), f"{weakest.health:.0f} health left")
         me.set_enemy(weakest)

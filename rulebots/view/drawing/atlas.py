@@ -12,7 +12,7 @@ _SIDE = 4096  # which any OpenGL 3.3 card has room for
 
 
 class Atlas:
-    """Its rows run from the bottom up, and both colours and dyes are multiplied by alpha, so that they shrink well.
+    """Its rows run from the bottom up, and its colours are multiplied by alpha, so that they shrink well.
 
     Each cell has a square of its own, whose side is a power of 2, so none bleeds into another as the image is halved.
     """
@@ -36,12 +36,14 @@ class Atlas:
 
     def _lay(self, sheet: Sheet, place: int, left: int, bottom: int, slot: int) -> tuple[float, ...]:
         image = Image.fromarray(sheet.cells[place]).convert("RGBa")
-        dye = Image.fromarray((sheet.dye[place] * (sheet.cells[place, ..., 3] / 255)).round().astype(np.uint8))
+        dye = Image.fromarray(sheet.dye[place])
         shrunk = min(slot / 1.25 / max(image.size), 1)
         width, height = size = max(int(image.width * shrunk), 1), max(int(image.height * shrunk), 1)
         x, y = left + (slot - width) // 2, bottom + (slot - height) // 2
         paints = self.paints[y : y + height, x : x + width]
         paints[:] = np.asarray(image.resize(size, Image.Resampling.BOX))[::-1]
-        self.dyes[y : y + height, x : x + width] = np.asarray(dye.resize(size, Image.Resampling.BOX))[::-1]
+        around = (y - bottom, bottom + slot - y - height), (x - left, left + slot - x - width)
+        dyes = np.pad(np.asarray(dye.resize(size, Image.Resampling.BOX))[::-1], around, "edge")
+        self.dyes[bottom : bottom + slot, left : left + slot] = dyes
         bounds = np.subtract(Image.fromarray(paints[..., 3]).getbbox() or (0, 0, 0, 0), (width / 2, height / 2) * 2)
         return x + width / 2, y + height / 2, sheet.width / width, sheet.turns, *bounds

@@ -31,6 +31,7 @@ class FighterPen:
         cells = BufferDescription(self._cells, "4f 4f", ["in_cell", "in_bounds"], instanced=True)
         self._quads = ctx.geometry([unit_square(ctx), rows, cells], mode=ctx.TRIANGLE_STRIP)
         self._points = ctx.geometry([BufferDescription(*layout)], mode=ctx.POINTS)
+        self._set: dict[Program, object] = {}
         self._atlas: Atlas | None = None
 
     def draw(self, frame: Frame, camera: Camera, by_rule: bool = False) -> None:
@@ -51,7 +52,8 @@ class FighterPen:
         cells, heights = np.zeros(len(shown), int), [it.top + 0.1 if it else 0 for it in sheets]
         for kind, sheet in enumerate(sheets):
             if sheet and len(rows := np.flatnonzero(everyone.kind == kind)):
-                cells[rows] = atlas.first[sheet] + sheet.cells_of(everyone.only(rows), frame.tick - frame.behind)
+                wearers = everyone.only(rows) if len(rows) < len(cells) else everyone
+                cells[rows] = atlas.first[sheet] + sheet.cells_of(wearers, frame.tick - frame.behind)
         for layer in (shown & ~alive, shown & alive):
             if len(rows := np.flatnonzero(layer & ~has_sprite)):
                 self._paint("fighter", figures_of(frame, everyone, rows, by_rule), frame, camera)
@@ -77,9 +79,11 @@ class FighterPen:
             return
         upload(self._buffer, figures)
         program = self._program(name, camera.scale < SKETCHES_BELOW, any(frame.shapes))
-        uniforms["colours"] = (np.ravel([NEUTRAL, *frame.team_colours, *RULE_COLOURS]) / 255).tolist()
-        for uniform, value in uniforms.items():
-            program.set_uniform_safe(uniform, value)
+        if self._set.get(program) != (frame.team_colours, uniforms):
+            self._set[program] = frame.team_colours, uniforms
+            colours = np.ravel([NEUTRAL, *frame.team_colours, *RULE_COLOURS]) / 255
+            for uniform, value in (uniforms | {"colours": colours.tolist()}).items():
+                program.set_uniform_safe(uniform, value)
         with aimed(program, camera, GL_PROGRAM_POINT_SIZE):
             if name == "dot":
                 self._points.render(program, vertices=len(figures))

@@ -9,9 +9,9 @@ from pyglet.text import Label
 
 from rulebots.frame import Text
 from rulebots.frame.camera import Camera
+from rulebots.frame.lettering import legible
 from rulebots.view.widgets import one_line
 
-_MOST = 100  # more would slow down panning
 load_fonts = functools.cache(arcade.resources.load_liberation_fonts)
 
 
@@ -23,7 +23,7 @@ class Labels:
 
     def draw(self, texts: Iterable[Text], camera: Camera) -> None:
         spare, self._labels = self._labels, {}
-        for text, x, y in _legible(texts, camera):
+        for text, x, y in legible(texts, camera):
             key = text.words, tuple(text.colour), text.size
             label = spare[key].pop(0) if spare.get(key) else self._label(text)
             if (label.x, label.y) != (x, y):
@@ -38,22 +38,3 @@ class Labels:
         return Label(
             words, anchor_x="center", font_name=font, font_size=text.size, color=text.colour, batch=self._batch
         )
-
-
-def _legible(texts: Iterable[Text], camera: Camera) -> list[tuple[Text, int, int]]:
-    """Those in view that do not run into an earlier one, each with its baseline's pixel."""
-    kept: list[tuple[Text, int, int]] = []
-    for text in texts:
-        x, y = camera.to_pixels(*text.at)
-        y, reach = y - 0.48 * text.size, _half_width(text)
-        if not (-reach < x < camera.width + reach and -40 < y < camera.height + 40):
-            continue
-        if all(abs(at - x) > reach + _half_width(it) or abs(up - y) > 1.3 * text.size for it, at, up in kept):
-            kept.append((text, round(x), round(y)))
-            if len(kept) == _MOST:
-                break
-    return kept
-
-
-def _half_width(text: Text) -> float:
-    return len(text.words) * text.size / 3
