@@ -50,8 +50,9 @@ def reached():
     systems["life"] = World(compile=False, systems={"life": {}}).systems["life"]
     return {
         "world": world,
-        **{f"world.{name}": getattr(world, name) for name in ("factory", "terrain", "teams", "places")},
+        **{f"world.{name}": getattr(world, name) for name in ("factory", "terrain", "teams", "squads", "places")},
         **{f'world.systems["{name}"]': system for name, system in systems.items()},
+        "squad": world.squads.create(0, 1, (0, 0)),
         "explanation": explanation,
         "explanation.rules[0]": explanation.rules[0],
         "explanation.rules[0].lines[0]": Line("execute", "flee.py", 1, ""),

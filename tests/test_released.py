@@ -56,7 +56,9 @@ def test_a_save_loses_nothing_and_plays_on(path, tmp_path):
     with np.load(path) as old, np.load(again) as new:
         kept = [name for name in old if not name.endswith(("battle.json", "way_block"))]  # that chose among caches
         now = {name: re.sub(r"^(poison|slow|stun|haste)_until", r"effect_until.\1", name) for name in kept}
-        assert [name for name in kept if not np.array_equal(old[name], new[now[name]])] == []
+        cells = {name: new[now[name]] for name in kept}
+        cells |= {name: cells[name].reshape(-1, 12)[:, :10].ravel() for name in kept if name.endswith("waves")}
+        assert [name for name in kept if not np.array_equal(old[name], cells[name])] == []
     assert holds(*(json.loads(zipfile.Path(file, "battle.json").read_bytes()) for file in (again, path)))
     tick = world.tick
     world.step(2)

@@ -96,7 +96,10 @@ class Allied(Sensing):
     def team_memory(self) -> TeamMemory:
         return TeamMemory(self._table, self.team, self._slot)
 
-    def place(self, name: str) -> Vec:
+    def place(self, name: str | tuple[float, float]) -> Vec:
+        """A named point. A pair stands for itself, so that a rule's setting may be either."""
+        if not isinstance(name, str):
+            return Vec(float(name[0]), float(name[1]))
         cells = self._table.places[name]
         return Vec(cells[0], cells[1])
 

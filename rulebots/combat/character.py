@@ -12,6 +12,8 @@ from rulebots.combat.projectiles import PROJECTILES
 from rulebots.combat.senses import SENSES
 from rulebots.combat.sight import SIGHT
 from rulebots.combat.spawning import SPAWNING, SpawnColumns, Spawning
+from rulebots.combat.squads.columns import SquadColumns
+from rulebots.combat.squads.squad import SQUADS, Serving
 from rulebots.combat.stats import STATS
 from rulebots.combat.targets import TargetColumns, Targeting
 from rulebots.combat.team_state import TEAM_STATE, SharingState, TeamStateColumns
@@ -20,11 +22,11 @@ from rulebots.combat.weapons import WEAPONS
 from rulebots.engine.mechanics import Mechanics
 
 
-class CombatColumns(NewsColumns, SpawnColumns, ConditionColumns, TargetColumns, TeamStateColumns):
+class CombatColumns(SquadColumns, NewsColumns, SpawnColumns, ConditionColumns, TargetColumns, TeamStateColumns):
     """The table of fighters, which every world has."""
 
 
-class Character(Spawning, Conditioned, Allied, Targeting, SharingState):
+class Character(Serving, Spawning, Conditioned, Allied, Targeting, SharingState):
     """Made by `world.factory`. Reads see the world as the tick began; commands take effect when it ends."""
 
     __slots__ = ()
@@ -32,5 +34,5 @@ class Character(Spawning, Conditioned, Allied, Targeting, SharingState):
 
 
 _ALWAYS = (STATS, HEALTH, MOVEMENT, SENSES, WEAPONS, Mechanics(CombatColumns, Character))
-_ASLEEP_UNTIL_USED = (TERRAIN, PROGRESS, SIGHT, ALLIANCES, PROJECTILES, CONDITION, SPAWNING, TEAM_STATE, NEWS)
+_ASLEEP_UNTIL_USED = (TERRAIN, PROGRESS, SIGHT, ALLIANCES, PROJECTILES, CONDITION, SPAWNING, TEAM_STATE, NEWS, SQUADS)
 COMBAT = _ALWAYS + _ASLEEP_UNTIL_USED

@@ -9,7 +9,7 @@ from rulebots.combat.grid import on_arena
 from rulebots.combat.movement import MovementColumns, Moving, Target, point
 from rulebots.combat.senses import kind_number
 from rulebots.engine.columns import Array
-from rulebots.engine.fields import stored, value
+from rulebots.engine.fields import NOBODY, stored, value
 from rulebots.engine.handle import awaken
 from rulebots.engine.mechanics import Mechanics
 from rulebots.engine.orders import command, push
@@ -18,8 +18,9 @@ from rulebots.engine.waiting import command_with_text
 
 SPAWN = command("spawn")
 _AT, _WITH_STATE, _WITH_WORD = command("spawn at"), command_with_text("spawn with state"), command("spawn with word")
-WAVE = 10
-"""The cells of one wave: its first tick, the ticks between, how many times, the team, the kind, the count, the area."""
+WAVE = 12
+"""The cells of one wave: its first tick, the ticks between, how many times, the team, the kind, the count, the area,
+the squad that it joins or NOBODY, and whether it forms one like that instead."""
 
 
 def _last_tick(first: float, every: float, times: float) -> float:
@@ -75,10 +76,12 @@ class Spawning(Moving):
 
 
 class Summons(NamedTuple):
-    """What a rule has asked for a newcomer."""
+    """What a rule or a wave has asked for newcomers."""
 
     area: list[float]
     state: tuple[str, list[int]] | None
+    squad: int = NOBODY
+    forms_anew: bool = False
 
 
 def summoned(table: SpawnColumns, orders: slice) -> Iterator[tuple[int, int, Any, str, Summons]]:
@@ -107,20 +110,20 @@ def _arrivals(table: SpawnColumns) -> Iterator[Any]:
     yield from _waves_due(table, max(table.vacancies - len(called), 0))
 
 
-def _waves_due(table: SpawnColumns, room: int) -> Iterator[tuple[int, int, Any, str]]:
+def _waves_due(table: SpawnColumns, room: int) -> Iterator[tuple[int, int, Any, str, Summons]]:
     """Those for whom the world has no room wait until it has, and the later times of their wave wait behind them."""
     rows, left_over, is_held_up = table.wave_rows().tolist(), [], False
     for row in rows:
-        first, every, times, team, number, count, *area = row
+        first, every, times, team, number, count, *area, squad, forms_anew = row
         done, left = divmod(table.tick - first, every)
         if left or not 0 <= done < times:
             continue
         coming = min(int(count), room)
         room, is_held_up = room - coming, is_held_up or coming < count
         if coming:
-            yield int(team), coming, area, table.kind_names[int(number)]
+            yield int(team), coming, area, table.kind_names[int(number)], Summons([], None, int(squad), forms_anew > 0)
         if 0 < coming < count:
-            left_over.append([table.tick + 1, 1, 1, team, number, count - coming, *area])
+            left_over.append([table.tick + 1, 1, 1, team, number, count - coming, *row[6:]])
         elif coming < count:
             row[0] += 1
     if is_held_up:

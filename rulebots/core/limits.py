@@ -13,6 +13,9 @@ MAX_SIZE = 1_000_000
 MAX_MAP_SIDE = 1024
 MAX_STOPS = 64
 """Of one route."""
+MAX_SQUADS = 1024
+MAX_SQUAD = 10_000
+"""Members of one squad."""
 MAX_PARTS = 32
 """Of one combinator."""
 MAX_NESTING = 8

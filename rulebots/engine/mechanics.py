@@ -56,3 +56,5 @@ class Mechanics:
     """What plays a whole tick, in place of the batches and the phases. It returns what `end_tick` does."""
     extra_tables: Mapping[str, TablePlan] = field(default_factory=dict)
     """Each by the kind of its actors."""
+    wakes_in_battle: bool = True
+    """If only setting a battle up can wake it, `prepare` does not compile it while it sleeps."""

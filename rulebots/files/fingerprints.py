@@ -5,6 +5,7 @@ from types import CodeType
 
 from rulebots.files.layout import Layout
 from rulebots.files.scene_file import read_scene
+from rulebots.files.schema import SQUAD_KEYS, Spawn
 from rulebots.systems import System
 from rulebots.world.world import World
 
@@ -20,7 +21,11 @@ def setup_of(world: World) -> Setup:
     layout = Layout(scene, world.scene.parent)
     code = [path.read_bytes() for path in sorted(world.rule_files) if path.suffix == ".py" and path.is_file()]
     spawns = [
-        (number, spawn.model_dump(exclude={"area", "position"}), layout.area_of(spawn))
+        (
+            number,
+            _said(spawn),
+            layout.area_of(spawn),
+        )
         for number, team in enumerate(scene.teams)
         for spawn in team.spawn
     ]
@@ -40,6 +45,11 @@ def setup_of(world: World) -> Setup:
             parts[f"what {name} declares"] = cls.declared.layout
             parts[f"how {name} starts"] = _meaning(cls.start.__code__)
     return {name: zlib.crc32(repr(part).encode()) for name, part in parts.items()}
+
+
+def _said(spawn: Spawn) -> dict[str, object]:
+    """Keys for squads count only where they are given, so that a save from before them still matches."""
+    return spawn.model_dump(exclude={"area", "position", *SQUAD_KEYS - spawn.model_fields_set}, warnings=False)
 
 
 def _meaning(code: object) -> object:

@@ -70,9 +70,15 @@ def _add_columns(document: Document, arrays: dict[str, Array]) -> None:
         arrays |= {table + new: np.full(len(arrays[name]), cell) for new, cell in _NEW_IN_3.get(column, {}).items()}
 
 
+def _give_waves_squads(document: Document, arrays: dict[str, Array]) -> None:
+    for name in [name for name in arrays if re.fullmatch(r"(\d+:)?waves", name)]:
+        rows = arrays[name].reshape(-1, 10)
+        arrays[name] = np.hstack([rows, np.tile([NOBODY, 0.0], (len(rows), 1))]).ravel()
+
+
 _STEPS: dict[int, list[Step]] = {
     1: [_count_ages, _gather_effects, _follow_shipped_scene, _plan_by_stopovers],
-    2: [_add_columns],
+    2: [_give_waves_squads, _add_columns],
 }
 """By version, what takes a save to the next. A part that a version only added needs no step, but a default."""
 

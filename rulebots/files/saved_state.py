@@ -10,9 +10,9 @@ from rulebots.combat.condition import TOP_LEVEL
 from rulebots.combat.effects import LARGEST, NO_COLOR
 from rulebots.combat.grid import OPEN, SLOWEST, WALL
 from rulebots.combat.movement import RADIUS
-from rulebots.combat.spawning import WAVE
+from rulebots.combat.squads.shapes import FORMATIONS
 from rulebots.combat.teams import LIVING, NEUTRAL, TEAMS
-from rulebots.core.limits import MAX_FIGHTERS, MAX_MAP_SIDE, MAX_RULES, MAX_TEAMS
+from rulebots.core.limits import MAX_FIGHTERS, MAX_MAP_SIDE, MAX_RULES, MAX_SQUAD, MAX_SQUADS, MAX_TEAMS
 from rulebots.engine.columns import Array
 from rulebots.engine.fields import NOBODY, Shape
 from rulebots.engine.snapshot import Snapshot, part
@@ -99,7 +99,8 @@ def _ranges(state: Snapshot, sides: Arena) -> dict[str, Range]:
     half = max(sides) / 2
     arrays, arena, kinds = state.arrays, (-half, half), (0, len(state.kinds) - 1)
     lengths = np.array([*map(len, state.lists.values()), 0])
-    side = arrays.get("grid_side", np.zeros(1))
+    side, squads = arrays.get("grid_side", np.zeros(1)), arrays.get("squad_count", 0)
+    joins = (NOBODY, int(np.max(squads)) - 1), (0, 1)
     return {
         **dict.fromkeys([*BUILT_IN_STATS, "health"], _AMOUNT),
         **_row_ranges(arrays, len(state.kinds)),
@@ -125,8 +126,18 @@ def _ranges(state: Snapshot, sides: Arena) -> dict[str, Range]:
         "effect_terms": ((0, 0, 0, 0, NO_COLOR), (LARGEST, LARGEST, LARGEST, 1, 0xFFFFFF)),
         "effect_changes": ((-LARGEST, 0), (LARGEST, LARGEST)),
         "level": (0, TOP_LEVEL),
+        "squad_count": (1, MAX_SQUADS),
+        "squad": (NOBODY, squads - 1),
+        "squad_named": (0, squads - 1),
+        "squad_shape": (0, len(FORMATIONS) - 1),
+        "squad_abreast": (0, MAX_SQUAD),
+        "squad_files": (1, MAX_SQUAD),
+        **dict.fromkeys(["squad_spacing", "squad_trail_gap"], (1e-9, _LARGEST)),
+        **dict.fromkeys(["squad_front", "squad_end", "squad_way", "place_x", "place_y"], arena),
+        **dict.fromkeys(["squad_heading", "squad_first_heading"], (-1.001, 1.001)),
+        "squad_stopover": (NOBODY, side**2 - 1),
         "shots": _records(_shot_ranges(half)),
-        "waves": _records([*[(1, _EXACT)] * 3, _TEAM, kinds, (0, MAX_FIGHTERS), *[arena] * (WAVE - 6)]),
+        "waves": _records([*[(1, _EXACT)] * 3, _TEAM, kinds, (0, MAX_FIGHTERS), *[arena] * 4, *joins]),
     }
 
 

@@ -4,7 +4,10 @@ import os
 from pathlib import Path
 from typing import Any
 
+from rulebots.combat.character import Character
+from rulebots.combat.squads.squad import Squad
 from rulebots.core.limits import MAX_SEED
+from rulebots.core.vec import Vec
 from rulebots.engine.handle import DT
 from rulebots.files.layout import Layout
 from rulebots.files.modules import RuleModules, one_load_at_a_time
@@ -18,6 +21,7 @@ from rulebots.files.scene_systems import systems_of
 from rulebots.files.schema import Scene, Spawn
 from rulebots.files.shipped import find_scene
 from rulebots.world.kinds import whole
+from rulebots.world.squads import Drill
 from rulebots.world.world import World, make_world
 
 
@@ -97,14 +101,33 @@ def _field_teams(world: World, scene: Scene, layout: Layout) -> None:
             world.teams.ally(number, *map(scene.team_names.index, team.allies))
         for index, spawn in enumerate(team.spawn):
             with at("teams", number, "spawn", index):
-                add_spawn(world, number, spawn, layout.area_of(spawn))
+                add_spawn(world, number, spawn, layout)
 
 
-def add_spawn(world: World, team: int, spawn: Spawn, area: list[float] | None) -> None:
-    first, every, times = spawn.at, spawn.every and max(spawn.every, DT), spawn.times
-    if first < DT:
-        wounds: dict[str, Any] = {} if spawn.health is None else {"health": spawn.health}
-        world.factory.create_many(team, spawn.count, area, kind=spawn.kind, **wounds)
+def add_spawn(world: World, team: int, spawn: Spawn, layout: Layout) -> None:
+    area, first, every, times = layout.area_of(spawn), spawn.at, spawn.every and max(spawn.every, DT), spawn.times
+    squad, comes_now = _squad_of(world, team, spawn, layout), first < DT
+    if comes_now:
         first, times = every or 0, times - 1
-    if times:
-        world.factory.add_wave(team, spawn.count, area, spawn.kind, at=first, every=every or 0, times=times)
+    if times:  # first, since a squad that has members already is joined, and not copied
+        world.factory.add_wave(
+            team, spawn.count, area, spawn.kind, at=first, every=every or 0, times=times, squad=squad
+        )
+    if comes_now:
+        wounds: dict[str, Any] = {} if spawn.health is None else {"health": spawn.health}
+        before = world.table.count
+        world.factory.create_many(team, spawn.count, area, kind=spawn.kind, **wounds)
+        if squad is not None:
+            members = map(world.table.lend, range(before, world.table.count))
+            world.squads.join(squad, members, at_once=spawn.area is None)
+
+
+def _squad_of(world: World, team: int, spawn: Spawn, layout: Layout) -> Squad[Character] | None:
+    if spawn.formation is None:
+        with at("squad"):
+            return None if spawn.squad is None else world.squads[spawn.squad]
+    with at("facing"):
+        facing = layout.place(spawn.facing) if isinstance(spawn.facing, str) else spawn.facing
+    x0, y0, x1, y1 = layout.area_of(spawn) or layout.arena.corners
+    drill = Drill(spawn.formation, spawn.squad, spawn.abreast, spawn.spacing, facing)
+    return world.squads.found(team, drill, Vec((x0 + x1) / 2, (y0 + y1) / 2))

@@ -27,6 +27,7 @@ def _with_bases(scene: Scene) -> Scene:
     from rulebots.rules.kinds import STOCK_KINDS
 
     bases = {name: name for name in scene.kinds if name in STOCK_KINDS}
+    bases["cavalry"] = DEFAULT_KIND  # scenes had cavalry of their own before there was a stock kind
     if scene.version == 1:  # where a kind that lists its rules replaces the stock one
         bases |= {name: DEFAULT_KIND for name in _STOCK_IN_VERSION_1 if scene.kinds.get(name, Kind()).rules is not None}
     unsaid = {name: kind for name, kind in scene.kinds.items() if name in bases and kind.like is None}

@@ -25,6 +25,7 @@ DEFAULT_SIZE = 30.0
 MAX_SYSTEMS = 64
 SWITCHED_OFF = "switched-off"  # with a hyphen, so that it is no rule's setting
 UNPAINTED = "-"
+SQUAD_KEYS = {"formation", "squad", "abreast", "spacing", "facing"}
 
 
 def _one_line(text: str) -> str:
@@ -139,6 +140,11 @@ class Spawn(Section):
     at: Amount = 0
     every: Annotated[float, Field(gt=0)] | None = None
     times: int = Field(default=1, ge=1, le=10**9)
+    formation: Name | None = None
+    squad: Name | None = None
+    abreast: int = Field(default=0, ge=0)
+    spacing: float = 1.0
+    facing: PointOrName | None = None
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -148,6 +154,8 @@ class Spawn(Section):
             raise ValueError('needs the key "times", to say how often it comes in all')
         if self.times > 1 and not self.every:
             raise ValueError('needs the key "every", for the seconds from one wave to the next')
+        if (keys := self.model_fields_set & SQUAD_KEYS - {"squad"}) and not self.formation:
+            raise ValueError(f'has "{min(keys)}", which is for a formation. Add formation = "line", or another')
         if self.health and (self.at or self.times > 1):
             raise ValueError("is a wave, which arrives at full health. Remove health, or give it a kind of its own")
         return self

@@ -34,6 +34,8 @@ def swapped(variant: Variant) -> Variant:
         pivot = np.clip(centres, high - half, low + half)  # keeps a wide team inside the arena
         for group, box in zip(other.groups(team), boxes[team], strict=True):
             corners = np.clip((pivot - box[::-1]).round(9) + 0.0, -half, half)
+            if (facing := group.get("facing")) is not None:
+                group["facing"] = (pivot - (layout.place(facing) if isinstance(facing, str) else facing)).tolist()
             if "position" in group:
                 group["position"] = corners[0].tolist()
             elif "area" in group:

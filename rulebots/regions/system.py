@@ -89,7 +89,7 @@ def _furnish(world: OpenWorld, scene: Scene, layout: Layout) -> None:
             lay_ground(region, biome, _clearings(layout, [*everywhere, *biome.spawn]))
         for index, spawn in enumerate(biome.spawn):
             with at("regions", "biomes", name, "spawn", index):
-                add_spawn(region, scene.team_names.index(spawn.team), spawn, layout.area_of(spawn))
+                add_spawn(region, scene.team_names.index(spawn.team), spawn, layout)
 
 
 def _clearings(layout: Layout, spawns: list[Spawn]) -> list[list[float]]:

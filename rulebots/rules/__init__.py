@@ -10,28 +10,37 @@ from rulebots.rules.footwork import GiveGround, SpreadOut
 from rulebots.rules.machine import Machine
 from rulebots.rules.ranged import Kite, Shoot, ThrowGrenade
 from rulebots.rules.roaming import Flock, Guard, Patrol, Search, Wander
+from rulebots.rules.squads import Advance, Escort, FallBack, Flank, FocusFire, HoldLine, KeepFormation, March
 from rulebots.rules.survival import Flee, HealAlly, TakeCover
 from rulebots.rules.targeting import FocusWeakest, Retaliate, Retarget
 from rulebots.rules.zones import Defend
 
 __all__ = [
+    "Advance",
     "AttackEnemy",
     "Best",
     "Commit",
     "Cooldown",
     "Defend",
     "Die",
+    "Escort",
+    "FallBack",
     "FindEnemy",
     "FirstOf",
+    "Flank",
     "Flee",
     "Flock",
+    "FocusFire",
     "FocusWeakest",
     "FollowEnemy",
     "GiveGround",
     "Guard",
     "HealAlly",
+    "HoldLine",
+    "KeepFormation",
     "Kite",
     "Machine",
+    "March",
     "Parallel",
     "Patrol",
     "Retaliate",

@@ -36,4 +36,8 @@ STOCK_KINDS: dict[str, Callable[[], tuple[list[IRule[Character]], dict[str, floa
         [Die(), *_melee()],
         {"max_health": 12, "speed": 1.8, "damage": 2.5, "cooldown": 1.6, "reach": 1.2, "armour": 0.5},
     ),
+    "cavalry": lambda: (
+        [Die(), *_melee()],
+        {"max_health": 8, "speed": 5, "damage": 1.5, "reach": 1.4},
+    ),
 }

@@ -29,7 +29,8 @@ class Compiling:
 
     @interruptible
     def prepare(self, lists: Sequence[Rules], wait: bool) -> None:
-        for each in self._mechanics if wait else self._awake():
+        awake = self._awake()
+        for each in (each for each in self._mechanics if each in awake or (wait and each.wakes_in_battle)):
             for function in filter(is_kernel, [*each.kernels, *each.resolvers.values()]):
                 kernel_of(function).code_in(self._table)
         for rules in lists:

@@ -7,12 +7,15 @@ from typing import Any
 from rulebots.combat.character import Character, CombatColumns
 from rulebots.combat.effects import Effect
 from rulebots.combat.spawning import Summons
+from rulebots.combat.squads.enlisting import enlist_wave
+from rulebots.combat.squads.squad import Squad
 from rulebots.combat.stats import DEFAULTS
 from rulebots.combat.teams import BODY, NEUTRAL, living_badge, team_bit
 from rulebots.core.errors import InputError, RuleError, suggest
 from rulebots.core.limits import MAX_FIGHTERS, MAX_STATS, MAX_TEAMS
 from rulebots.core.rule import IRule, checked
 from rulebots.engine.chance import SPAWN, chance
+from rulebots.engine.fields import NOBODY
 from rulebots.engine.runner import Runner
 from rulebots.engine.state.access import set_state
 from rulebots.rules import default_rules
@@ -152,8 +155,12 @@ class CharacterFactory:
         at: float,
         every: float = 0,
         times: int = 1,
+        squad: Squad[Character] | None = None,
     ) -> None:
-        """Have fighters arrive `at` so many seconds into the battle, and again `every` so many, `times` in all."""
+        """Have fighters arrive `at` so many seconds into the battle, and again `every` so many, `times` in all.
+
+        They join `squad`. If that has never had a member, each arrival forms one like it.
+        """
         table, name = self._table, DEFAULT_KIND if kind is None else kind
         first, gap = (
             round(min(finite(*given), 1e12) * table.ticks_a_second) for given in (("at", at), ("every", every))
@@ -166,6 +173,7 @@ class CharacterFactory:
         whole("count", count, 0, MAX_FIGHTERS)
         check_fit(name, self.kind(name).rules, table.handle_class)
         row += [self._admit(name, self.kind(name)), count, *corners]
+        row += [NOBODY, 0] if squad is None else [squad._number, table.squad_full_health[squad._number] == 0]
         table.set_waves([*table.wave_rows().tolist(), row])
         table.fielded |= team_bit(team)
 
@@ -178,6 +186,8 @@ class CharacterFactory:
             slot = self._add(team, count, area, None, kind, {})
             if summons and summons.state and count:
                 set_state(self._table, slot, *summons.state)
+            if summons and summons.squad != NOBODY and count:
+                enlist_wave(self._table, summons.squad, range(slot, slot + count), summons.forms_anew, area)
 
     def _corners(self, area: list[float] | None) -> list[float]:
         return area or Arena.of(self._table).corners

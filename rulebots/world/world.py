@@ -32,6 +32,7 @@ from rulebots.world.kinds import whole
 from rulebots.world.outcome import Outcome
 from rulebots.world.places import Places, Routes, Zones
 from rulebots.world.snapshots import WorldSnapshot
+from rulebots.world.squads import Squads
 from rulebots.world.systems import Plugins, Wanted, classes_of
 from rulebots.world.teams import Teams
 from rulebots.world.terrain import Terrain
@@ -115,6 +116,7 @@ class World(Outcome):
         self.factory = CharacterFactory(self.table, runner, self.terrain)
         self.teams, self.places, self.arrangements = Teams(self.table), Places(self.table), Arrangements()
         self.zones, self.routes = Zones(self.table), Routes(self.table)
+        self.squads = Squads(self.table, self.factory, self.decides_at_once)
         self.characters: Repository[Character] = RowRepository(runner, lambda character: character)
         self.actors: Repository[Actor[Character]] = RowRepository(runner, lambda character: RowActor(character, runner))
         self.drawings = Drawings(self.table, runner.threads)
