@@ -9,6 +9,8 @@ from rulebots.engine.columns import Array
 from rulebots.engine.fields import scratch, stored, value
 
 WALL, SLOWEST, SLOW, OPEN = 0.0, 0.1, 0.5, 1.0
+BUILT = -0.0
+"""Open ground with a building on it. It equals WALL, and only its sign tells them apart."""
 _SPAN_BITS, _SPAN = 5, 32
 _POINT, _SLACK = 24, 1e-3  # bits of a cell in fixed point, and the share of one that covers any rounding
 
@@ -29,6 +31,7 @@ class Grid(MovementColumns, asleep="terrain"):
     wall_bits = scratch(int, by_ground)
     """The walls again, small enough to stay in the processor's cache. Words overlap, so any span lies within one."""
     has_slow_ground = value(int)
+    has_built_ground = value(int)
 
     def fit_walls(self, ground: Array) -> None:
         words = _words_a_row(self)
@@ -37,6 +40,7 @@ class Grid(MovementColumns, asleep="terrain"):
         self.resize({"wall_bits": len(ground) * words})
         self.array("wall_bits")[: len(ground) * words] = (halves[:, :-1] | halves[:, 1:] << _SPAN).ravel()
         self.has_slow_ground = int(((ground != WALL) & (ground != OPEN)).any())
+        self.has_built_ground = int(np.signbit(ground).any())
 
 
 def _words_a_row(table: Grid) -> int:

@@ -7,9 +7,11 @@ import numpy as np
 from rulebots.combat.teams import NEUTRAL
 from rulebots.core.limits import MAX_TEAMS
 from rulebots.engine.chance import chance
+from rulebots.engine.columns import Array
 from rulebots.engine.fields import NOBODY
 from rulebots.town.columns import STANDING
 from rulebots.town.land import Land
+from rulebots.town.masonry import regions_of, tiles_under
 from rulebots.town.raider import RaidColumns
 from rulebots.town.section import Settings
 from rulebots.town.walkers import Streets, gate_of
@@ -60,6 +62,7 @@ class Army:
             self._find_prey()
 
     def _find_prey(self) -> None:
+        """For each enemy, the middle of the nearest tile that burns and that it can walk up to."""
         table, theirs, ours = self._table, self._fighters.array, self._table.array
         is_foe = np.ones(MAX_TEAMS + 1, bool)
         is_foe[[NEUTRAL, *self._teams.side(self._fighters.town_team)]] = False
@@ -67,14 +70,18 @@ class Army:
         theirs("has_prey")[:] = 0
         if not len(raiders):
             return
-        prey = np.flatnonzero(ours("burns")[ours("kind")] * ours("present") * (ours("state") == STANDING))
-        if not len(prey):
-            return
-        bottom, left = (line + 0.5 - table.side / 2 for line in np.divmod(ours("tile")[prey], table.side))
-        span = ours("size")[prey] - 1
-        for some in np.array_split(raiders, 1 + len(raiders) * len(prey) // _PAIRS_AT_ONCE):
-            x, y = theirs("x")[some, None], theirs("y")[some, None]
-            # The middle of each building's nearest tile.
-            to_x, to_y = left + np.rint(x - left).clip(0, span), bottom + np.rint(y - bottom).clip(0, span)
-            nearest = np.arange(len(some)), ((to_x - x) ** 2 + (to_y - y) ** 2).argmin(axis=1)
+        burns = np.append(ours("burns")[ours("kind")] * (ours("state") == STANDING), 0)[table.grid("owner")] != 0
+        regions = regions_of(self._fighters, table.side)
+        homes = regions.ravel()[tiles_under(self._fighters, table.side)[raiders]]
+        for home in np.unique(homes[homes != 0]):
+            around = np.pad(regions == home, 1)
+            at_hand = around[1:-1, :-2] | around[1:-1, 2:] | around[:-2, 1:-1] | around[2:, 1:-1] | (regions == home)
+            to_y, to_x = (lines + 0.5 - table.side / 2 for lines in np.nonzero(burns & at_hand))
+            if len(to_x):
+                self._give_nearest(raiders[homes == home], to_x, to_y)
+
+    def _give_nearest(self, raiders: Array, to_x: Array, to_y: Array) -> None:
+        theirs = self._fighters.array
+        for some in np.array_split(raiders, 1 + len(raiders) * len(to_x) // _PAIRS_AT_ONCE):
+            nearest = ((to_x - theirs("x")[some, None]) ** 2 + (to_y - theirs("y")[some, None]) ** 2).argmin(axis=1)
             theirs("prey_x")[some], theirs("prey_y")[some], theirs("has_prey")[some] = to_x[nearest], to_y[nearest], 1

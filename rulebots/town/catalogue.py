@@ -22,23 +22,25 @@ class Design(NamedTuple):
     """How many tiles its water reaches."""
     makes: str = ""
     burns: bool = True
+    solid: bool = True
+    """Whether fighters have to go round it."""
 
 
 DESIGNS = {
     "house": Design("h", 1, 8, "A plot for migrants, within two tiles of a road"),
     "well": Design("w", 1, 15, "Water within 4 tiles", waters=4, burns=False),
     "fountain": Design("o", 1, 90, "Clean water within 6 tiles", 3, 3, waters=6, burns=False),
-    "garden": Design("g", 1, 12, "Makes its neighbours desirable", 4, 4, burns=False),
+    "garden": Design("g", 1, 12, "Makes its neighbours desirable", 4, 4, burns=False, solid=False),
     "statue": Design("i", 1, 120, "Makes a whole street desirable", 12, 7, burns=False),
     "market": Design("M", 2, 60, "Its walker brings food and goods from the stores", -2, 2),
     "store": Design("S", 2, 70, f"Holds {STORE_ROOM:,} of each food and good", -4, 3),
-    "farm": Design("F", 3, 80, "Sends grain to the stores", -2, 2, makes="grain"),
+    "farm": Design("F", 3, 80, "Sends grain to the stores", -2, 2, makes="grain", solid=False),
     "fishery": Design("Y", 2, 110, "Sends fish to the stores", -8, 4, makes="fish"),
-    "orchard": Design("O", 3, 140, "Sends fruit to the stores", 2, 2, makes="fruit"),
+    "orchard": Design("O", 3, 140, "Sends fruit to the stores", 2, 2, makes="fruit", solid=False),
     "kiln": Design("K", 2, 120, "Sends pottery to the stores", -8, 4, makes="pottery"),
     "weaver": Design("W", 2, 160, "Sends cloth to the stores", -4, 3, makes="cloth"),
     "joiner": Design("J", 2, 220, "Sends furniture to the stores", -6, 3, makes="furniture"),
-    "vineyard": Design("V", 3, 300, "Sends wine to the stores", 2, 2, makes="wine"),
+    "vineyard": Design("V", 3, 300, "Sends wine to the stores", 2, 2, makes="wine", solid=False),
     "shrine": Design("r", 1, 40, "Its walker brings religion", 3, 3),
     "temple": Design("R", 2, 260, "Its walker brings a second kind of religion", 8, 5),
     "theatre": Design("E", 2, 130, "Its walker brings entertainment", 4, 3),

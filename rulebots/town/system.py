@@ -39,9 +39,13 @@ class TownSystem(System):
             RaidColumns,
             Raider,
             {"route": lambda table: self._town.clock.end_tick()},  # first, to leave the fighters' kernels in one piece
-            arrivals=lambda table: self._town.army.arrivals(),
+            arrivals=lambda table: self._after_tick(),
             extra_tables={section.HOUSE_KIND: houses},
         )
+
+    def _after_tick(self) -> list[tuple[int, int, Any, str]]:
+        self._town.masonry.keep_up()
+        return self._town.army.arrivals()
 
     def attach(self) -> Town:
         with at(self.name):

@@ -17,6 +17,7 @@ from rulebots.town.founding import found
 from rulebots.town.house import House
 from rulebots.town.land import Land
 from rulebots.town.levels import Level, as_cells
+from rulebots.town.masonry import Masonry
 from rulebots.town.raider import RaidColumns
 from rulebots.town.rules import house_rules
 from rulebots.town.section import HOUSE_KIND, Settings
@@ -37,6 +38,7 @@ class Town:
         self.table.treasury, fighters.town_team = settings.treasury, settings.team
         self.land = Land(self.table, fighters)
         self.army = Army(self.table, fighters, self.land, world.teams)
+        self.masonry = Masonry(self.table, fighters, world.terrain)
         self.clock = Clock(world, self.table, self.land, self.army)
         self.revise(settings, levels)
         world.factory.provide(HOUSE_KIND, house_rules(), House)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rulebots.combat.grid import OPEN, SLOW, SLOWEST, WALL, cell_at, line_of
+from rulebots.combat.grid import BUILT, OPEN, SLOW, SLOWEST, WALL, cell_at, line_of
 from rulebots.combat.terrain import CLEARANCE, TerrainColumns
 from rulebots.core.errors import InputError
 from rulebots.core.limits import MAX_MAP_SIDE
@@ -79,6 +79,15 @@ class Terrain:
     @property
     def ground(self) -> Array | None:
         """A square of speed factors that covers the arena, 0 for a wall, with row 0 at the bottom. Read only."""
+        cells = self.as_built
+        if cells is not None and self._table.has_built_ground:
+            cells = np.where(np.signbit(cells), OPEN, cells)
+            cells.flags.writeable = False
+        return cells
+
+    @property
+    def as_built(self) -> Array | None:
+        """The same, with a wall wherever a building stands."""
         table = self._table
         if not table.terrain:
             return None
@@ -103,7 +112,10 @@ class Terrain:
             raise InputError(f"this map would put {len(buried)} fighters inside walls; lay it before creating them")
         for guard in self.guards:
             guard(cells)
-        table = self._table
+        table, old = self._table, self.as_built
+        cells = abs(cells)
+        if old is not None and old.shape == cells.shape:
+            cells[np.signbit(old) & (cells == OPEN)] = BUILT
         table.wake("terrain")
         table.grid_side, table.cells_a_unit, table.clearance = side, side / (2 * table.half), self._clearance
         table.load("ground", cells.ravel())
@@ -121,11 +133,12 @@ class Terrain:
         if not table.terrain:
             self.lay(self._bare())
         cell = cell_at(table, x, y)
-        if table.ground[cell] == ground or (ground == WALL and cell in self._occupied(table.grid_side)):
+        is_built = math.copysign(1, table.ground[cell]) < 0
+        if (OPEN if is_built else table.ground[cell]) == ground or (ground == WALL and cell in self._occupied(table.grid_side)):
             return False
         if self.guards and not self._allows(cell, ground):
             return False
-        table.ground[cell] = ground
+        table.ground[cell] = abs(ground)
         self._changed()
         return True
 
@@ -143,6 +156,17 @@ class Terrain:
         if changed := int((_squared(cells, self._arena) != before).sum()):
             self.lay(cells)
         return changed
+
+    def build_on(self, solid: Array) -> None:
+        """For a system with buildings: make walls of these open cells, and open those that it made walls before."""
+        table = self._table
+        if not table.terrain and solid.any():
+            self.lay(np.ones(solid.shape))
+        if (laid := self.ground) is not None:
+            cells = np.where(solid & (laid == OPEN), BUILT, laid).ravel()
+            if (cells != table.array("ground")[: cells.size]).any():
+                table.load("ground", cells)
+                self._changed()
 
     def has_room(self, area: Sequence[float]) -> bool:
         return not self._table.terrain or len(self._open_cells(area)[0]) > 0

@@ -15,7 +15,7 @@ _RAYS_A_TURN = 360
 def field_of_view(world: Any, me: Character, eye: Vec | None = None) -> Array | None:
     """Points in a closed loop, each in a straight line from the fighter. None if it sees everything."""
     sight, angle = me.stats["sight"], math.radians(min(me.stats["view_angle"], 360))
-    ground = world.terrain.ground if me.stats["line_of_sight"] else None
+    ground = world.terrain.as_built if me.stats["line_of_sight"] else None
     if sight == math.inf and angle == math.tau and ground is None:
         return None
     here, half = np.array(me.position if eye is None else eye), world.size / 2
