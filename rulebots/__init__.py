@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from rulebots.host import Host
     from rulebots.systems import System
     from rulebots.view import play
+    from rulebots.web.recording import Recording
     from rulebots.workbench.why import why
     from rulebots.world.world import World
 
@@ -28,6 +29,7 @@ __all__ = [
     "Host",
     "IRule",
     "InputError",
+    "Recording",
     "Repository",
     "Rule",
     "RuleError",
@@ -44,6 +46,7 @@ __all__ = [
 _HOMES = {
     "Character": "combat.character",
     "Host": "host",
+    "Recording": "web.recording",
     "System": "systems",
     "World": "world.world",
     "load_scene": "files.scene",

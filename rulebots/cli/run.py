@@ -26,7 +26,8 @@ _TICKS = f"Play exactly this many ticks, 60 to a second. Without it, play until 
 _WHY = "At the end, explain what the fighter with this id is about to choose. Use with --ticks."
 _SAVE = "Save the battle when the run stops, even on Ctrl-C or an error. Give the file as SCENE to resume."
 _COUNTS = "Write a CSV row for each tick: the living by team, and how many ran each rule."
-_RECORD = "Draw the whole battle into a .gif, or its end into a .png. Needs no display."
+_RECORD = "Write the battle as an .html page that answers why, as a .gif, or its end as a .png. Needs no display."
+_EXPLAIN = "On a recorded page, keep the values behind this fighter's choices. Repeatable. A small battle keeps all."
 _WATCH = "In an open world, run only this region at full pace. Without it, all of them do."
 _ONE_PROCESS = "--watch, --profile, --counts, --events and --record need one process. Leave out --workers and --cluster"
 
@@ -44,6 +45,7 @@ def run(
     counts: Annotated[Path | None, typer.Option(metavar="FILE", help=_COUNTS)] = None,
     events: Annotated[Path | None, typer.Option(metavar="FILE", help="Write every blow and death as CSV.")] = None,
     record: Annotated[Path | None, typer.Option(metavar="FILE", help=_RECORD)] = None,
+    explain: Annotated[list[int] | None, typer.Option(min=0, metavar="ID", help=_EXPLAIN)] = None,
     watch: Annotated[int | None, typer.Option(min=0, metavar="N", help=_WATCH)] = None,
     workers: Workers = None,
     cluster: Cluster = None,
@@ -51,11 +53,17 @@ def run(
     """Play a scene with no window and print the result."""
     import rulebots
     from rulebots.files.autosave import saving
+    from rulebots.files.outputs import check_output
     from rulebots.view import recording
 
     outputs = [os.path.normcase(os.path.realpath(path)) for path in (save_to, counts, events, record) if path]
     if len(set(outputs)) < len(outputs):
         raise InputError("--save, --counts, --events and --record each need a file of their own")
+    if record:
+        check_output(record, "a recording", ".html", ".gif", ".png")
+    page = record if record and record.suffix.lower() == ".html" else None
+    if explain and not page:
+        raise InputError("--explain is for a page. Add --record battle.html, or ask with --why")
     with prints_aside(as_json), ExitStack() as stack:
         world = rulebots.load_scene(scene, seed=seed, compile=not no_compile, threads=threads)
         stop = stack.enter_context(Stop())  # first in, so that it lasts until every file is written
@@ -67,13 +75,17 @@ def run(
             files.open(writing_events(world, events))
         if counts:
             after_tick.append(files.open(writing_counts(world, counts)))
-        if record:
+        if page:
+            from rulebots.web.recording import writing_page
+
+            files.open(writing_page(world, page, TICK_LIMIT if ticks is None else ticks, explain))
+        elif record:
             after_tick.append(files.open(recording(world, record)))
         leap, is_shared = None, workers is not None or cluster is not None
         if (is_shared or watch is not None) and not world.has_parts:
             raise InputError("--watch, --workers and --cluster are for an open world, and this scene is one arena")
         world.watch(watch)
-        if not (after_tick or events or profile or watch is not None):
+        if not (after_tick or events or page or profile or watch is not None):
             leap = stack.enter_context(world.spread(workers, cluster, TICK_LIMIT if ticks is None else ticks))
         elif is_shared:
             raise InputError(_ONE_PROCESS)

@@ -2,21 +2,21 @@
 
 import base64
 import io
+import math
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from rulebots.core.errors import InputError
 from rulebots.frame import Fighters, Frame, Layer, Line, Polygon, Sprite, Text, Tiles
-from rulebots.frame.palette import NEUTRAL, RULE_COLOURS, TEAM_COLOURS
-from rulebots.frame.shapes import Ground, Picture, Shape
+from rulebots.frame.palette import NEUTRAL, RULE_COLOURS
+from rulebots.frame.shapes import Array, Ground, Picture, Shape
+from rulebots.frame.sheet import ANIMATIONS, Sheet
 from rulebots.web.packing import Plain
 
 CLIENT = Path(__file__).parent / "client"
 """The folder of the ES modules."""
-PALETTE = {"teams": TEAM_COLOURS, "neutral": NEUTRAL, "rules": RULE_COLOURS}
 _LONG_AGO = -(2**30)
 
 
@@ -46,14 +46,14 @@ def plain_shape(shape: Shape) -> Plain:
             at = [_finite(part) for part in shape.at]
             return {"is": "text", "words": shape.words, "at": at, "colour": shape.colour, "size": shape.size}
         case Sprite():
-            return {"is": "sprites", "picture": shape.name, "rows": shape.rows}
+            return {"is": "sprites", "picture": shape.name, "rows": shape.rows, "crisp": shape.crisp}
         case Tiles():
             grid = {"columns": shape.cells.shape[1], "cells": shape.cells, "tints": shape.tints}
             return {"is": "tiles", "picture": shape.picture, "pixels": shape.pixels, **grid}
         case Ground():
             speeds = np.ones((1, 1)) if shape.cells is None else shape.cells
             grid = {"columns": speeds.shape[1], "cells": np.ceil(speeds * 255).astype(np.uint8)}
-            return {"is": "ground", "width": shape.size, "height": shape.size, **shape.floor._asdict(), **grid}
+            return {"is": "ground", "width": shape.width, "height": shape.height, **shape.floor._asdict(), **grid}
 
 
 def plain_shapes(shapes: Iterable[Shape]) -> list[Plain]:
@@ -72,14 +72,9 @@ def plain_shapes(shapes: Iterable[Shape]) -> list[Plain]:
 
 def picture_address(picture: Picture) -> str:
     """It as a `data:` address."""
-    from PIL import Image
+    from rulebots.files.images import image_of  # Pillow is slow to import
 
-    try:
-        painted: Any = Image.open(picture) if isinstance(picture, Path) else picture()
-        image = painted if isinstance(painted, Image.Image) else Image.fromarray(np.asarray(painted, np.uint8))
-        image.convert("RGBA").save(file := io.BytesIO(), "PNG")
-    except (OSError, TypeError, ValueError, Image.DecompressionBombError) as error:
-        raise InputError(f"{getattr(picture, '__name__', picture)}: is no picture: {error}") from None
+    image_of(picture).save(file := io.BytesIO(), "PNG")
     return f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
 
 
@@ -91,34 +86,65 @@ def pictures_in(frame: Frame) -> Iterator[str]:
                 yield shape.name if isinstance(shape, Sprite) else shape.picture
 
 
+def plain_sheet(sheet: Sheet) -> Plain:
+    """Its cells are laid out in a square, since a browser limits a picture's sides."""
+    count, height, width = sheet.dye.shape
+    columns = math.ceil(math.sqrt(count))
+
+    def laid_out(cells: Array) -> str:
+        cells = np.resize(cells, (columns, columns, *cells.shape[1:])).swapaxes(1, 2)
+        return picture_address(lambda: cells.reshape(columns * height, columns * width, *cells.shape[4:]))
+
+    named = {name: getattr(sheet, name) for name in (*ANIMATIONS, "fps", "width", "turns", "top")}
+    return {"cells": laid_out(sheet.cells), "dye": laid_out(sheet.dye), "columns": columns, **named}
+
+
+class ArtSender:
+    """Gives an `Art` in a browser the colours, pictures and sprite sheets that it does not have yet."""
+
+    def __init__(self) -> None:
+        self._colours: object = None
+        self._pictures: dict[str, Picture] = {}
+        self._sheets: dict[str, Sheet | None] = {}
+
+    def news(self, frame: Frame) -> Plain:
+        news: Plain = {}
+        if frame.team_colours != self._colours:
+            self._colours = frame.team_colours
+            news["palette"] = {"teams": frame.team_colours, "neutral": NEUTRAL, "rules": RULE_COLOURS}
+        for arena in _arenas(frame):
+            for name in pictures_in(arena):
+                if self._pictures.get(name) != (picture := arena.pictures[name]):
+                    self._pictures[name] = picture
+                    news.setdefault("pictures", []).append([name, picture_address(picture)])
+            for kind, sheet in zip(arena.kinds, arena.sheets, strict=True):
+                if sheet and self._sheets.get(kind) is not sheet:
+                    self._sheets[kind] = sheet
+                    news.setdefault("sheets", []).append([kind, plain_sheet(sheet)])
+        return news
+
+
 class FrameSender:
     """One for each `FrameReceiver` in a browser, which must get every message, in order.
 
-    It leaves out what that has already: the palette, pictures, and the shapes of a layer that was in the last frame.
+    It leaves out what that has already: the art, and the shapes of a layer that was in the last frame.
     """
 
     def __init__(self) -> None:
         self._versions: set[int | None] = set()
-        self._pictures: dict[str, Picture] | None = None
+        self._art = ArtSender()
 
     def plain(self, frame: Frame, fighters: bool = True) -> Plain:
         """Without `fighters`, the caller sends those and the fallen in its own way."""
-        news: Plain = {"palette": PALETTE} if self._pictures is None else {}
-        sent = self._pictures = self._pictures or {}
-        arenas = [frame, *(neighbour for _, neighbour in frame.neighbours)]
-        shown = {name: arena.pictures[name] for arena in arenas for name in pictures_in(arena)}
-        if fresh := {name: picture for name, picture in shown.items() if sent.get(name) != picture}:
-            news["pictures"] = [[name, picture_address(picture)] for name, picture in fresh.items()]
-            sent |= fresh
-        plain = self._arena(frame, fighters) | news
-        self._versions = {layer.version for arena in arenas for layer in arena.layers} - {None}
+        plain = self._arena(frame, fighters) | self._art.news(frame)
+        self._versions = {layer.version for arena in _arenas(frame) for layer in arena.layers} - {None}
         return plain
 
     def _arena(self, frame: Frame, fighters: bool) -> Plain:
         plain = {
             "tick": frame.tick,
-            "width": frame.size,
-            "height": frame.size,
+            "width": frame.width,
+            "height": frame.height,
             "kinds": frame.kinds,
             "shapes": frame.shapes,
             "rules": frame.rules,
@@ -132,6 +158,10 @@ class FrameSender:
     def _layer(self, layer: Layer) -> Plain:
         shapes = {} if layer.version in self._versions else {"shapes": plain_shapes(layer.shapes)}
         return {"version": layer.version, "depth": layer.depth, **shapes}
+
+
+def _arenas(frame: Frame) -> list[Frame]:
+    return [frame, *(neighbour for _, neighbour in frame.neighbours)]
 
 
 def _finite(number: float) -> float:

@@ -15,12 +15,18 @@ def facts(world: World, me: Character, explanation: Explanation) -> dict[str, di
     for name, base in explanation.stats.items():
         if name != "health" and (changed := me.effective(name)) != base:
             stats[name] = f"{base:.4g} → {changed:.4g}"
-    shared = {name: me.team_memory[name] for name in table.team_memory} if me.team >= 0 else {}
+    own = {"State": _state(world, me), **typed_state(me), "Stats": stats, "Memory": explanation.memory}
+    return own | _shared(world, me)
+
+
+def own_facts(world: World, me: Character) -> dict[str, dict[str, object]]:
+    """Those that users' rules and systems keep in shapes of their own."""
+    return typed_state(me) | _shared(world, me)
+
+
+def _shared(world: World, me: Character) -> dict[str, dict[str, object]]:
+    shared = {name: me.team_memory[name] for name in world.table.team_memory} if me.team >= 0 else {}
     return {
-        "State": _state(world, me),
-        **typed_state(me),
-        "Stats": stats,
-        "Memory": explanation.memory,
         "Team memory": {name: value for name, value in shared.items() if value},
         **{name.capitalize(): system.declared.facts(system, me) for name, system in world.plugins.items()},
     }

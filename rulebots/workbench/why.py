@@ -58,7 +58,7 @@ def verdicts(world: World, slot: int, *, ask_all: bool = False, runner: Runner |
     runner = runner or world.runner
     table = runner.table
     rules = runner.batches[table.rules[slot]].rules
-    answers = [_blank(rule) for rule in rules]
+    answers = [blank_verdict(rule) for rule in rules]
     if table.deciding or world.table.deciding:
         raise RuleError("a rule cannot look into the world that it is running in")
     users_code = any(world.python.runs_users_code(each.rule) for each in runner.compiled_rules)
@@ -82,12 +82,12 @@ def verdicts(world: World, slot: int, *, ask_all: bool = False, runner: Runner |
     return answers
 
 
-def _blank(rule: IRule[Any]) -> Verdict:
+def blank_verdict(rule: IRule[Any]) -> Verdict:
     attributes = getattr(rule, "__dict__", {}).items()
     plain = {name: value for name, value in attributes if isinstance(value, int | float | str)}
     settings: dict[str, object] = {k: v for k, v in plain.items() if k[0] != "_" and k not in ("name", "passive")}
     name = name_of(rule) if hasattr(rule, "can_execute") else getattr(rule, "__name__", "<function>").strip("<>")
-    parts = [_blank(part) for part in parts_of(rule)]
+    parts = [blank_verdict(part) for part in parts_of(rule)]
     if isinstance(rule, When):
         parts[0].name = f"if {parts[0].name}"
     return Verdict(name, settings=settings, parts=parts)

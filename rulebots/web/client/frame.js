@@ -31,7 +31,7 @@ export const FIGHTER_COLUMNS = /** @type {const} */ ([
 /** @typedef {{is: "lines", rows: Column}} Lines Rows as `Line.COLUMNS`, end to end. Circles are among them. */
 /** @typedef {{is: "polygon", corners: Column, colour: Colour, opacity: number}} Polygon */
 /** @typedef {{is: "text", words: string, at: number[], colour: Colour, size: number}} Words */
-/** @typedef {{is: "sprites", picture: string, rows: Column}} Sprites Rows as `Sprite.COLUMNS`. */
+/** @typedef {{is: "sprites", picture: string, rows: Column, crisp: boolean}} Sprites Rows as `Sprite.COLUMNS`. */
 /** @typedef {{is: "tiles", picture: string, pixels: number, columns: number, cells: Column, tints: Column}} Tiles */
 /**
  * @typedef {object} Ground
@@ -55,6 +55,7 @@ export const FIGHTER_COLUMNS = /** @type {const} */ ([
  * @property {number} tick It may have a fraction, between two ticks.
  * @property {number} width
  * @property {number} height
+ * @property {number[]} [at] Its centre, if that is not the origin.
  * @property {Fighters} fighters
  * @property {Fighters} [fallen]
  * @property {Layer[]} layers

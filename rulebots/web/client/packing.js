@@ -14,14 +14,15 @@ const TYPES = {
 /**
  * Its arrays are views of the buffer.
  * @param {ArrayBuffer} buffer
+ * @param {number} start Where in it the packed data begins.
  * @returns {any}
  */
-export function unpack(buffer) {
-  const length = new DataView(buffer).getUint32(0, true);
-  const text = new TextDecoder().decode(new Uint8Array(buffer, 4, length));
+export function unpack(buffer, start = 0) {
+  const length = new DataView(buffer).getUint32(start, true);
+  const text = new TextDecoder().decode(new Uint8Array(buffer, start + 4, length));
   return JSON.parse(text, (_, value) => {
     if (!Array.isArray(value?.$)) return value;
     const [type, offset, count] = /** @type {[keyof typeof TYPES, number, number]} */ (value.$);
-    return new TYPES[type](buffer, 4 + length + offset, count);
+    return new TYPES[type](buffer, start + 4 + length + offset, count);
   });
 }

@@ -9,8 +9,9 @@ import { blend, clamp, css, sheet, smooth } from "./paint.js";
 /** @import {Colour, View} from "./paint.js" */
 
 const DOTS_BELOW = 5; // pixels a unit
+const SPRITES_FROM = 8;
 const SKETCHES_BELOW = 13;
-const REACH = 1.2; // of a pose from its centre, in units
+const REACH = 1.4; // of a pose from its centre, in units
 const RED = [255, 20, 15];
 
 /** @type {(value: number, steps: number) => number} */
@@ -46,7 +47,8 @@ export class FighterPen {
     if (fallen) for (const row of inView(view, fallen).flat()) this.#figure(view, placing, frame, fallen, row, false);
     for (const row of [...dead, ...living]) this.#figure(view, placing, frame, fighters, row, byRule);
     context.setTransform(placing);
-    if (view.scale >= DOTS_BELOW) for (const row of living) healthBar(view, frame, row);
+    context.imageSmoothingEnabled = true;
+    if (view.scale >= DOTS_BELOW) for (const row of living) healthBar(view, frame, row, this.art);
     context.globalAlpha = 1;
   }
 
@@ -65,6 +67,12 @@ export class FighterPen {
       context.globalAlpha *= 1 - 0.4 * fallen;
       context.fillStyle = css(clothOf(own, fallen, 0.3 * flash)); // a full flash would hide the teams in a crowd
       context.fillRect(x - side / 2, y - side / 2, side, side);
+      return;
+    }
+
+    const sprite = this.art.sheets.get(frame.kinds[fighters.kind[row]]);
+    if (sprite && scale >= SPRITES_FROM) {
+      sprite.draw(context, placing, fighters, row, tick, own, flash);
       return;
     }
 
@@ -109,6 +117,7 @@ export class FighterPen {
     const cos = placing.a * size * (1 + arriving) * Math.cos(angle);
     const sin = placing.a * size * (1 + arriving) * Math.sin(angle);
     context.setTransform(cos, -sin, -sin, -cos, placing.a * x + placing.e, placing.d * y + placing.f);
+    context.imageSmoothingEnabled = true;
     context.drawImage(image, -REACH, -REACH, 2 * REACH, 2 * REACH);
   }
 }
@@ -133,15 +142,19 @@ function inView({ left, right, bottom, top }, { x, y, health, opacity }) {
 
 /**
  * It is quiet until there is something to see.
- * @type {(view: View, frame: Frame, row: number) => void}
+ * @type {(view: View, frame: Frame, row: number, art: Art) => void}
  */
-function healthBar({ context, scale }, frame, row) {
+function healthBar({ context, scale }, frame, row, art) {
   const { fighters } = frame;
   const health = clamp(fighters.health[row] / fighters.max_health[row]);
-  if (health === 1 && scale < SKETCHES_BELOW) return;
+  const sprite = scale < SPRITES_FROM ? undefined : art.sheets.get(frame.kinds[fighters.kind[row]]);
+  if (health === 1 && (sprite || scale < SKETCHES_BELOW)) return;
   const size = sizeOf(frame, fighters, row);
   const high = Math.max(0.07 * size, 1.2 / scale);
-  const [left, bottom] = [fighters.x[row] - 0.33 * size, fighters.y[row] + 0.47 * size];
+  const [left, bottom] = [
+    fighters.x[row] - 0.33 * size,
+    fighters.y[row] + (sprite ? sprite.plain.top + 0.08 : 0.47 * size),
+  ];
   context.globalAlpha = (health < 1 ? 1 : 0.4) * clamp(fighters.opacity[row]);
   context.fillStyle = "#0e0f14";
   context.fillRect(left - 0.025, bottom - 0.025, 0.66 * size + 0.05, high + 0.05);

@@ -17,7 +17,7 @@ import { blend, css, lit, TAU } from "./paint.js";
  * @property {number} stride From -1 to 1.
  */
 
-export const [PLAIN, SOLDIER, ARCHER, MEDIC, GRENADIER, BRUTE] = [0, 1, 2, 3, 4, 5];
+export const [PLAIN, SOLDIER, ARCHER, MEDIC, GRENADIER, BRUTE, CAVALRY] = [0, 1, 2, 3, 4, 5, 6];
 const [LINE, WOOD, STEEL, SALVE] = [
   [14, 15, 20],
   [158, 110, 61],
@@ -25,7 +25,7 @@ const [LINE, WOOD, STEEL, SALVE] = [
   [38, 191, 102],
 ];
 const WHITE = [255, 255, 255];
-const KIT_HELMETS = [STEEL, STEEL, [77, 148, 77], WHITE, [77, 79, 92], [128, 92, 66]];
+const KIT_HELMETS = [STEEL, STEEL, [77, 148, 77], WHITE, [77, 79, 92], [128, 92, 66], [242, 209, 115]];
 export const HELMETS = [STEEL, [250, 204, 77], [56, 59, 71], [115, 217, 140], [184, 115, 235], [168, 107, 66]];
 
 /** Each shape is filled, and with `outlined` it has a dark edge. */
@@ -88,9 +88,10 @@ export function paintFigure(context, pose) {
   context.fillStyle = shadow;
   context.fillRect(-1, -1, 2, 2);
 
+  if (kit === CAVALRY) paintHorse(brush, pose);
   for (const side of [-1, 1]) {
     const [x, long] = [0.2 * stride * side + 0.02 + 0.26 * fallen, 0.06 + 0.14 * fallen];
-    brush.line([43, 33, 28], `M${x - long} ${0.12 * side}h${2 * long}`, 0.075);
+    brush.line([43, 33, 28], `M${x - long} ${(kit === CAVALRY ? 0.24 : 0.12) * side}h${2 * long}`, 0.075);
   }
   const [handX, handY, angle] = handOf(pose);
   context.save();
@@ -101,7 +102,8 @@ export function paintFigure(context, pose) {
 
   brush.disc(cloth, handX, handY, 0.065, true);
   const [long, wide] = [0.1 * fallen, 0.15 - 0.11 * fallen];
-  brush.line(cloth, `M${-0.03 - 0.05 * fallen - long} ${-wide}h${2 * long}v${2 * wide}h${-2 * long}z`, 0.195, true);
+  const bulk = kit === CAVALRY ? 0.15 : 0.195;
+  brush.line(cloth, `M${-0.03 - 0.05 * fallen - long} ${-wide}h${2 * long}v${2 * wide}h${-2 * long}z`, bulk, true);
   paintGear(brush, pose);
 
   const head = 0.02 - 0.42 * fallen;
@@ -113,7 +115,7 @@ export function paintFigure(context, pose) {
   const face = `M${head + 0.085} -0.105a0.135 0.135 0 0 1 0 0.21z`;
   brush.shape(lit([237, 189, 148], 1 - 0.5 * fallen), face);
   if (kit === MEDIC) brush.plus(SALVE, head - 0.02, 0, 0.09);
-  else if (kit === PLAIN || kit === SOLDIER) brush.box(lit(cloth, 0.8), head - 0.025, 0, 0.11, 0.025);
+  else if ([PLAIN, SOLDIER, CAVALRY].includes(kit)) brush.box(lit(cloth, 0.8), head - 0.025, 0, 0.11, 0.025);
 }
 
 /**
@@ -130,6 +132,8 @@ export function paintSketch(context, pose) {
   }
   if (kit === SOLDIER) brush.box(cloth, 0, 0, 0.26, 0.3, true);
   else if (kit === ARCHER) brush.shape(cloth, "M0.44 0L-0.24 0.4V-0.4z", true);
+  else if (kit === CAVALRY)
+    brush.shape(cloth, "M-0.36 0.27a0.27 0.27 0 0 1 0 -0.54L0.5 -0.13a0.13 0.13 0 0 1 0 0.26z", true);
   else if (kit === MEDIC) brush.plus(cloth, 0, 0, 0.37);
   else if (kit === GRENADIER) brush.line(cloth, "M0.23 0a0.23 0.23 0 1 0 0 0.01", 0.11);
   else brush.disc(cloth, 0, 0, 0.31, true);
@@ -140,7 +144,7 @@ export function paintSketch(context, pose) {
  * @type {(pose: Pose) => number[]}
  */
 function handOf({ kit, swing, fallen, span }) {
-  if (kit === SOLDIER) return [0.12 + 0.3 * swing, -0.29 - 0.16 * fallen, 0.12 - 0.7 * fallen];
+  if (kit === SOLDIER || kit === CAVALRY) return [0.12 + 0.3 * swing, -0.29 - 0.16 * fallen, 0.12 - 0.7 * fallen];
   if (kit === ARCHER) return [0.3, -0.3 * fallen, -0.3 * swing - 0.7 * fallen];
   const angle = 0.16 + (span ? 0.6 * swing : 0) - 0.7 * fallen;
   return [0.17 + 0.16 * swing - 0.1 * fallen, -0.29 + 0.17 * swing - 0.16 * fallen, angle];
@@ -153,9 +157,10 @@ function handOf({ kit, swing, fallen, span }) {
 function paintWeapon(brush, { kit, fallen, glow, span, cloth }) {
   const dull = 1 - 0.55 * fallen;
   const [wood, steel] = [lit(WOOD, dull), lit(STEEL, dull)];
-  if (kit === SOLDIER) {
-    brush.line(wood, "M-0.3 0H0.48", 0.028);
-    brush.shape(steel, "M0.68 0L0.49 0.07L0.41 0L0.49 -0.07z");
+  if (kit === SOLDIER || kit === CAVALRY) {
+    const tip = kit === SOLDIER ? 0.68 : 0.95;
+    brush.line(wood, `M-0.3 0H${tip - 0.2}`, 0.028);
+    brush.shape(steel, `M${tip} 0l-0.19 0.07l-0.08 -0.07l0.08 -0.07z`);
   } else if (kit === ARCHER) {
     brush.line(lit(steel, 0.8), `M-0.1 -0.42L${-0.1 - 0.2 * (1 - glow) * (1 - fallen)} 0L-0.1 0.42`, 0.008);
     brush.line(lit([217, 158, 77], dull), "M-0.11 -0.42Q0.39 0 -0.11 0.42", 0.032, true);
@@ -181,6 +186,20 @@ function paintWeapon(brush, { kit, fallen, glow, span, cloth }) {
     brush.line(wood, "M-0.2 0H0.4", 0.03);
     brush.disc(blend(cloth, WHITE, (0.55 + 0.45 * glow) * (1 - fallen)), 0.42, 0, 0.085 + 0.1 * glow);
   }
+}
+
+/** @type {(brush: Brush, pose: Pose) => void} */
+function paintHorse(brush, { stride, fallen, cloth }) {
+  const [coat, mane] = [lit([140, 92, 54], 1 - 0.55 * fallen), [36, 26, 20]];
+  for (const side of [-1, 1]) {
+    for (const end of [-0.44, 0.28]) brush.disc(mane, end + 0.16 * stride * side, 0.17 * side, 0.06);
+    brush.disc(coat, 0.52, 0.1 * side, 0.035, true);
+  }
+  brush.line(mane, `M-0.55 0L-0.8 ${-0.08 * stride}`, 0.04);
+  brush.line(coat, "M0.25 0H0.76", 0.085, true);
+  brush.line(coat, "M-0.4 0H0.2", 0.2, true);
+  brush.line(mane, "M0.2 0H0.58", 0.03);
+  brush.box(lit(cloth, 0.75), -0.13, 0, 0.25, 0.22, true);
 }
 
 /**

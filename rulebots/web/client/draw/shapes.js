@@ -78,7 +78,7 @@ export function drawPolygon({ context }, { corners, colour, opacity }) {
 }
 
 /** @type {(view: View, sprites: Sprites, image: HTMLImageElement) => void} */
-export function drawSprites({ context }, { rows }, image) {
+export function drawSprites({ context }, { rows, crisp }, image) {
   const placing = context.getTransform();
   for (let at = 0; at < rows.length; at += SPRITE_COLUMNS) {
     const [width, height] = [rows[at + 2], (rows[at + 2] * image.height) / image.width];
@@ -86,9 +86,11 @@ export function drawSprites({ context }, { rows }, image) {
     context.rotate(rows[at + 3]);
     context.scale(1, -1);
     context.globalAlpha = clamp(rows[at + 4]);
+    context.imageSmoothingEnabled = !crisp || width * placing.a < 1.5 * image.width;
     context.drawImage(image, -width / 2, -height / 2, width, height);
     context.setTransform(placing);
   }
+  context.imageSmoothingEnabled = true;
   context.globalAlpha = 1;
 }
 
@@ -106,11 +108,11 @@ export function drawWords(view, labels) {
   context.strokeStyle = "rgba(13,15,20,0.65)";
   for (const { words, at, colour, size } of labels) {
     const [x, y] = [(placing.a * at[0] + placing.e) / density, (placing.d * at[1] + placing.f) / density];
-    const reach = (words.length * size) / 3;
+    context.font = `${size}pt system-ui, sans-serif`;
+    const reach = context.measureText(words).width / 2 + 2;
     if (x < -reach || x * density > context.canvas.width + reach * density) continue;
     if (y < -40 || y * density > context.canvas.height + 40 * density) continue;
     if (taken.some((it) => Math.abs(it[0] - x) < reach + it[2] && Math.abs(it[1] - y) < 1.3 * size)) continue;
-    context.font = `${size}pt system-ui, sans-serif`;
     context.fillStyle = css(colour);
     context.strokeText(words, x, y);
     context.fillText(words, x, y);

@@ -11,7 +11,6 @@ import { TilePen } from "./tiles.js";
 /** @import {Context, View} from "./paint.js" */
 
 const NIGHT = "#0d0f14";
-const PAINTING = 12; // milliseconds of a frame that may go to new ground
 
 export class Stage {
   camera = new Camera();
@@ -31,9 +30,10 @@ export class Stage {
 
   /**
    * @param {Frame} frame Its neighbours are drawn too.
+   * @param {number} patience Milliseconds that may go to painting new ground.
    * @returns {boolean} Whether it is complete. If not, drawing it again will add detail.
    */
-  draw(frame) {
+  draw(frame, patience = 12) {
     const { canvas, context, camera } = this;
     [camera.width, camera.height] = [Math.max(canvas.clientWidth, 1), Math.max(canvas.clientHeight, 1)];
     const [width, height] = [camera.width, camera.height].map((side) => Math.round(side * density()));
@@ -43,8 +43,8 @@ export class Stage {
     context.fillRect(0, 0, width, height);
 
     this.#isWhole = !this.art.loading;
-    const deadline = performance.now() + PAINTING;
-    const arenas = [{ at: [0, 0], frame }, ...frame.neighbours];
+    const deadline = performance.now() + patience;
+    const arenas = [{ at: frame.at ?? [0, 0], frame }, ...frame.neighbours];
     for (const depth of ["ground", "below", "above"]) {
       for (const { at, frame } of depth === "above" ? arenas : [])
         this.#fighters.draw(this.view(at), frame, this.byRule);
