@@ -17,7 +17,7 @@ Setup = dict[str, int]
 def setup_of(world: World) -> Setup:
     """Of its scene and rule files as they are now."""
     assert world.scene
-    scene = read_scene(world.scene)
+    scene = world.unsaved or read_scene(world.scene)
     layout = Layout(scene, world.scene.parent)
     code = [path.read_bytes() for path in sorted(world.rule_files) if path.suffix == ".py" and path.is_file()]
     spawns = [

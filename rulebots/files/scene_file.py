@@ -1,6 +1,7 @@
 """Reading a scene and checking it, without opening any file that it names or allocating its world."""
 
 from pathlib import Path
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -16,8 +17,15 @@ _STOCK_IN_VERSION_1 = ("soldier", "archer", "medic", "grenadier", "brute", "barr
 
 
 def read_scene(path: Path) -> Scene:
-    scene = skim_scene(path)
     with in_file(path):
+        document = read_toml(path)
+    return scene_from(document, path)
+
+
+def scene_from(document: dict[str, Any], path: Path) -> Scene:
+    """Of a file at `path` that held this."""
+    with in_file(path):
+        scene = _validated(document)
         _check_across_sections(scene)
     return _with_bases(scene)
 
@@ -38,16 +46,19 @@ def _with_bases(scene: Scene) -> Scene:
 def skim_scene(path: Path) -> Scene:
     """Without the checks that need the engine, which is slow to import."""
     with in_file(path):
-        document = read_toml(path)
-        _check_version(document.get("version"))
-        for key, value in document.items():
-            if key not in Scene.model_fields and not isinstance(value, dict):
-                check_section(key)
-                raise Problem(f"must be a table, not {shown(value)}", key)
-        try:
-            return Scene.model_validate(document)
-        except ValidationError as error:
-            raise explain(error, Scene) from None
+        return _validated(read_toml(path))
+
+
+def _validated(document: dict[str, Any]) -> Scene:
+    _check_version(document.get("version"))
+    for key, value in document.items():
+        if key not in Scene.model_fields and not isinstance(value, dict):
+            check_section(key)
+            raise Problem(f"must be a table, not {shown(value)}", key)
+    try:
+        return Scene.model_validate(document)
+    except ValidationError as error:
+        raise explain(error, Scene) from None
 
 
 def check_section(key: str, *others: str) -> None:

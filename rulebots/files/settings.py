@@ -24,7 +24,7 @@ class Settings:
     def __init__(self, rule_class: type, given: dict[str, Any]) -> None:
         self._class, self.values = rule_class, dict(given)
         self._all = _parameters(rule_class)
-        named = {p.name: p for p in self._all if p.kind not in (p.POSITIONAL_ONLY, p.VAR_KEYWORD) and not _is_idle(p)}
+        named = _named(self._all)
         takes_any = any(p.kind is p.VAR_KEYWORD for p in self._all)
         for key in given:
             if key not in named and not takes_any:
@@ -46,6 +46,15 @@ class Settings:
             leading = [keywords.pop(p.name, p.default) for p in self._all[: self._all.index(star)]]
             leading += keywords.pop(star.name)
         return self._class(*leading, **keywords)
+
+
+def settings_of(rule_class: type) -> dict[str, inspect.Parameter]:
+    """Those that a scene can give it."""
+    return _named(_parameters(rule_class))
+
+
+def _named(parameters: list[inspect.Parameter]) -> dict[str, inspect.Parameter]:
+    return {p.name: p for p in parameters if p.kind not in (p.POSITIONAL_ONLY, p.VAR_KEYWORD) and not _is_idle(p)}
 
 
 def mentions(annotation: object, *wanted: object) -> bool:

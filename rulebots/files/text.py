@@ -24,16 +24,23 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
+    return decoded(read_bytes(path))
+
+
+def decoded(content: bytes) -> str:
     """For TOML, and Tiled's XML and JSON, which are UTF-8 by their rules."""
     try:
-        return io.TextIOWrapper(io.BytesIO(read_bytes(path)), "utf-8-sig").read()
+        return io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(f"line {line} is not UTF-8 text. Save the file as UTF-8") from None
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    text = read_text(path)
+    return parsed_toml(read_text(path))
+
+
+def parsed_toml(text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except ValueError as error:

@@ -51,6 +51,14 @@ class Camera:
         clear = min((self.width - 2 * self._margins[0]) / across, (self.height - 2 * self._margins[1]) / up)
         self._fitted = min(max(clear, whole / 3), whole)  # a window manager may ignore the smallest size
 
+    def take_arena(self, sides: tuple[float, float]) -> None:
+        """Go on with another world, from the same point of view if it is as large."""
+        self.leash = sides[0] / 2, sides[1] / 2
+        if sides != self.sides:
+            self.sides = sides
+            self.resize(self.width, self.height)
+            self.fit()
+
     def fit(self) -> None:
         self.x, self.y, self.zoom = 0.0, 0.0, 1.0
 

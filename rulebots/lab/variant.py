@@ -86,7 +86,7 @@ class Variant:
         kind: Data = kinds.setdefault(name, {"like": name} if name in STOCK_KINDS else {})
         if "rules" not in kind:
             rules = STOCK_KINDS[kind["like"]]()[0] if kind.get("like") in STOCK_KINDS else default_rules()
-            kind["rules"] = [_entry(rule) for rule in rules]
+            kind["rules"] = [entry_of(rule) for rule in rules]
         return kind
 
     def named_files(self) -> list[Path]:
@@ -96,7 +96,7 @@ class Variant:
             named.append(path)
             return ""
 
-        _with_paths(self.data, self.path.parent, note)
+        with_paths(self.data, self.path.parent, note)
         return named
 
     def write(self, path: Path) -> None:
@@ -118,7 +118,7 @@ def _switched_on(data: Any) -> Any:
     return data
 
 
-def _entry(rule: object) -> Data:
+def entry_of(rule: object) -> Data:
     """A stock rule as a scene names it. Each keeps its settings under their own names."""
     defaults = {name: parameter.default for name, parameter in inspect.signature(type(rule)).parameters.items()}
     settings = {
@@ -129,23 +129,23 @@ def _entry(rule: object) -> Data:
 
 def moved(data: Any, source: Path, target: Path) -> Any:
     """A copy of part of a scene in the folder `source`, for a scene in the folder `target`."""
-    return _with_paths(data, source, lambda path: _from(target, path).as_posix())
+    return with_paths(data, source, lambda path: path_from(target, path).as_posix())
 
 
-def _from(folder: Path, path: Path) -> Path:
+def path_from(folder: Path, path: Path) -> Path:
     """On Windows, no relative path leads to another drive."""
     return Path(os.path.relpath(path, folder)) if path.drive.upper() == folder.drive.upper() else path
 
 
-def _with_paths(data: Any, folder: Path, respell: Callable[[Path], str]) -> Any:
+def with_paths(data: Any, folder: Path, respell: Callable[[Path], str]) -> Any:
     """Goes by what exists and not by key, so it needs no list of the sections that name files."""
     if isinstance(data, list):
-        return [_with_paths(item, folder, respell) for item in data]
+        return [with_paths(item, folder, respell) for item in data]
     if isinstance(data, dict):
         kept = {key for key, item in data.items() if key in _PROSE and isinstance(item, str)}
         if "rule" in data:  # a setting means what its rule says, unless it names more code
             kept |= {key for key, item in data.items() if isinstance(item, str) and ":" not in item}
-        return {key: item if key in kept else _with_paths(item, folder, respell) for key, item in data.items()}
+        return {key: item if key in kept else with_paths(item, folder, respell) for key, item in data.items()}
     if isinstance(data, str):
         files = [(match["file"], match["member"] or "")] if (match := _FILE.fullmatch(data)) else []
         if match := _MODULE.fullmatch(data):

@@ -1,10 +1,13 @@
 """The window as a viewer: what input acts on, and what the panels show."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from rulebots.core.vec import Vec
+from rulebots.editor.editor import Editor
+from rulebots.editor.marks import Marks
 from rulebots.frame import Looks, Painter, Viewer
 from rulebots.frame.camera import Camera
 from rulebots.frame.drawn import Whose
@@ -41,8 +44,8 @@ class Controls(Viewer):
 
     def __init__(self, battle: Battle, camera: Camera, menu: Menu | None = None, team: int = 0) -> None:
         super().__init__(battle.world, camera)
-        self.battle, self.menu, self.team = battle, menu or Menu(), team
-        self.rule_numbers = battle.bench.history.rule_numbers  # so that the charts have the same colours
+        self.editor, self.menu, self.team = Editor(battle), menu or Menu(), team
+        self._scene = battle.world.scene
         self.by_rule = False  # what fighters are coloured by
         self.brush: str | None = None  # what the mouse paints, of `BRUSHES`
         self.quitting = False
@@ -52,13 +55,39 @@ class Controls(Viewer):
         """The panels as last drawn, from back to front. A click means what the user saw."""
         self.pages: dict[object, Page] = {}
         """Of the systems' cards."""
+        self.editor_pages = defaultdict[object, Page](Page)
+        self._show(battle)
+        sides = {side for looks in self.painter.looks for side in looks.sides}
+        self.charts_open, self.guide_open = "left" not in sides, "right" not in sides
+
+    def _show(self, battle: Battle) -> None:
+        self.battle, self.world = battle, battle.world
+        self.rule_numbers = battle.bench.history.rule_numbers  # so that the charts have the same colours
         self._page = Page()
         self._holder: Looks | None = None  # that took the press
         self.hero = Hero(self, battle)
-        self.painter = Painter(self, self.hero)
-        sides = {side for looks in self.painter.looks for side in looks.sides}
-        self.charts_open, self.guide_open = "left" not in sides, "right" not in sides
+        self.marks = Marks(self, self.editor.tools) if self.editor.is_set_up else None
+        self.painter = Painter(self, self.marks or self.hero)
         battle.show(self.painter)
+
+    @contextmanager
+    def trying(self) -> Iterator[None]:
+        """Around any input, since the editor may answer it with another battle."""
+        with self.editor.trying():
+            yield
+        if (battle := self.editor.battle) is not self.battle:
+            self.camera.take_arena(battle.world.arena)
+            self.brush = None
+            self._show(battle)
+        if (scene := battle.world.scene) and scene is not self._scene:
+            self._scene = scene
+            self.menu.adopt(scene)
+
+    def advance(self, seconds: float) -> None:
+        with self.trying():
+            self.editor.advance()
+        self.hero.steer()
+        self.battle.advance(0 if self.menu.is_open or self.editor.prompt else seconds)
 
     # What looks may ask of a viewer
 
@@ -84,7 +113,7 @@ class Controls(Viewer):
 
     @property
     def mouse_is_taken(self) -> bool:
-        return bool(self.brush) or self.hero.playing
+        return bool(self.brush or self.marks) or self.hero.playing
 
     def select(self, id: int | None) -> None:
         self.battle.bench.selected = id
@@ -114,7 +143,7 @@ class Controls(Viewer):
             self.charts_open = False
         elif side == "right":
             self.select(None)
-            self.guide_open = False
+            self.guide_open = self.editor.minds_open = False
 
     def free_mouse(self) -> None:
         self.brush = None
@@ -130,6 +159,8 @@ class Controls(Viewer):
             at = self._point(x, y)
             if (id := self.fighter_at(at)) is not None:
                 self.select(id)
+                if self.editor.minds_open:
+                    self.editor.open_minds(self._selected_kind)
             else:
                 self.change(Place(self.team, (round(at.x, 3), round(at.y, 3))))  # finer than a pixel, and readable
         self.battle.follow()
@@ -175,7 +206,21 @@ class Controls(Viewer):
         self.brush = brushes[(brushes.index(self.brush) + 1) % len(brushes)]
 
     def toggle_guide(self) -> None:
-        self.guide_open = not self.guide_open
+        self.guide_open, self.editor.minds_open = self.editor.minds_open or not self.guide_open, False
+
+    def toggle_minds(self) -> None:
+        if self.editor.minds_open:
+            self.editor.minds_open = False
+        else:
+            self.editor.open_minds(self._selected_kind)
+
+    @property
+    def _selected_kind(self) -> str | None:
+        return self.editor.tools.selected_kind if self.marks else me.kind if (me := self.selected) else None
+
+    @property
+    def marked_team(self) -> int:
+        return self.editor.tools.team if self.marks else self.team
 
     def toggle_charts(self) -> None:
         self.charts_open = not self.charts_open
@@ -202,5 +247,5 @@ class Controls(Viewer):
         self.quitting = True
 
     def back_out(self) -> None:
-        if not self.dismiss():
-            self.quit()
+        if not (self.editor.dismiss() or self.dismiss()):
+            self.editor.leave(self.quit)

@@ -1,5 +1,6 @@
 """Which scenes the window offers, and which one the user is pointing at."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -36,6 +37,11 @@ class Menu:
             self.offers = list(filter(None, map(_offer, paths)))
             self.row = next((row for row, offer in enumerate(self.offers) if offer.path == self.playing), 0)
 
+    def adopt(self, scene: Path) -> None:
+        """The scene that is playing has been saved there."""
+        if scene.resolve() != self.playing:
+            self.playing = self._own = scene.resolve()
+
     def point_at(self, row: int) -> None:
         self.row = min(max(row, 0), len(self.offers) - 1)
 
@@ -44,6 +50,17 @@ class Menu:
 
     def choose(self, row: int) -> None:
         self.row, self.wanted, self.error = row, self.offers[row], None
+
+    def put_off(self) -> Callable[[], None]:
+        """Close for now. Returns what opens it again, on the choice that was made."""
+        wanted = self.wanted
+        self.toggle()
+
+        def go_on() -> None:
+            self.toggle()
+            self.wanted = wanted
+
+        return go_on
 
     def finish(self, error: str | None = None) -> None:
         """Close on the wanted scene, or stay open with the reason why it did not load."""

@@ -53,6 +53,8 @@ class Button(NamedTuple):
     slide: Callable[[float], object] | None = None  # is given how far along the held mouse is, from 0 to 1
     scroll: Callable[[int], object] | None = None  # is given notches downwards
     hover: Callable[[], object] | None = None  # is called as the mouse moves over it
+    drag: Callable[[float], object] | None = None  # is given how many pixels down the held mouse has come
+    drop: Callable[[], object] | None = None  # is called as it is let go
 
 
 Widget = Box | Text | Image | Button

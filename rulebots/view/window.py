@@ -26,6 +26,7 @@ from rulebots.workbench.battle import Battle
 from rulebots.world.world import World
 
 _SHIFTS = (key.LSHIFT, key.RSHIFT)
+_NAMES = {symbol: name for name, symbol in vars(key).items() if name.isupper() and not name.startswith(("MOD_", "MOT"))}
 _DIGITS = {*range(key.KEY_0, key.KEY_9 + 1), *range(key.NUM_0, key.NUM_9 + 1)}
 _HUD_INTERVAL = 0.2  # seconds; input refreshes it at once
 
@@ -41,6 +42,7 @@ class BattleWindow(arcade.Window):
         self._menu, self._compiles = Menu(world.scene), world.compiles
         self._announced: Offer | None = None  # loading holds up the window, so the menu says so first
         self._take(self._controls_for(world))
+        self._world = world
         # Each GL call gives up the interpreter, and would wait 5 ms to get it back from a thread that is loading.
         self._switch_interval = sys.getswitchinterval()
         sys.setswitchinterval(1e-4)
@@ -57,13 +59,15 @@ class BattleWindow(arcade.Window):
         self.controls = controls
         self.stage = Stage(self.ctx, PANELS)  # it remembers the world that it drew
         self._keys = Keyboard(controls)
-        self._key_names: dict[int, str] = {getattr(key, name): name for name in self._keys.names}
         self._mouse = Mouse(controls)
         self._hud_due = 0.0
         self._began = time.perf_counter()
         self._shown = False
 
     def _switch_to(self, scene: Path) -> None:
+        if self.controls.editor.is_edited:
+            self.controls.editor.leave(self._menu.put_off())
+            return
         try:
             is_saved = self.controls.battle.save_progress()  # first, since this world may be the one that is resumed
             controls = self._controls_for(carry_on(str(scene), compile=self._compiles))
@@ -72,40 +76,34 @@ class BattleWindow(arcade.Window):
             print(self._menu.error, file=sys.stderr)
             return
         self._menu.finish()
-        self._replace(controls, is_saved)
-
-    def _go_on_with(self, world: World) -> None:
-        """The new battle of an edited scene is watched as the old one was."""
-        old, is_saved = self.controls.battle, self.controls.battle.save_progress()
-        controls = self._controls_for(world)
-        controls.battle.paused, controls.battle.speed = old.paused and not old.error, old.speed
-        controls.battle.tell(controls.battle.notice or old.notice or "Started a new battle from the edited scene")
-        self._replace(controls, is_saved)
-
-    def _replace(self, controls: Controls, is_saved: bool) -> None:
-        self.controls.battle.close(is_saved=is_saved)
+        self.controls.editor.close(is_saved=is_saved)
         self._take(controls)
-        self.set_caption(_caption(controls.world))
-        gc.unfreeze()
-        gc.collect()  # the old world and its GL objects lie in cycles
-        gc.freeze()
+
+    def _note_new_world(self) -> None:
+        self._world, self._hud_due = self.controls.world, 0
+        if self.caption != _caption(self._world):
+            self.set_caption(_caption(self._world))
+        if not self.controls.editor.is_set_up:  # where each edit makes one
+            gc.unfreeze()
+            gc.collect()  # the old world and its GL objects lie in cycles
+            gc.freeze()
 
     def on_update(self, delta_time: float) -> None:
         self._began = time.perf_counter()
         if self.controls.quitting:
             self.close()
-        elif self._menu.wanted and self._menu.wanted is self._announced:
+            return
+        if self._menu.wanted and self._menu.wanted is self._announced:
             self._switch_to(self._menu.wanted.path)
             self._hud_due = 0
-        elif self.controls.battle.successor:
-            self._go_on_with(self.controls.battle.successor)
         elif self._shown:  # the first picture does not wait for machine code to load
             controls = self.controls
             controls.frame_interval += (max(delta_time, 1e-4) - controls.frame_interval) * 0.1
             self._hud_due = 0 if self._mouse.advance() else self._hud_due - delta_time
             self._keys.advance(delta_time)
-            controls.hero.steer()
-            controls.battle.advance(0 if self._menu.is_open else delta_time)
+            controls.advance(delta_time)
+        if self._world is not self.controls.world:
+            self._note_new_world()
 
     def on_draw(self) -> None:
         self.stage.draw(self.controls, refresh=self._hud_due <= 0)
@@ -123,9 +121,13 @@ class BattleWindow(arcade.Window):
             if hasattr(self, "_switch_interval"):  # pyglet also closes a window that failed to open
                 sys.setswitchinterval(self._switch_interval)
                 gc.unfreeze()
-                self.controls.battle.close()
+                self.controls.editor.close()
             pyglet.clock.unschedule(self._dispatch_frame)  # arcade would go on updating a closed window
             super().close()
+
+    def on_close(self) -> None:
+        self.controls.editor.leave(self.controls.quit)
+        self._hud_due = 0
 
     def on_resize(self, width: int, height: int) -> None:
         if hasattr(self, "controls"):  # some platforms resize while opening
@@ -134,15 +136,21 @@ class BattleWindow(arcade.Window):
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
         self.controls.shift = symbol in _SHIFTS or bool(modifiers & key.MOD_SHIFT)
-        if symbol in self._key_names and not modifiers & (key.MOD_CTRL | key.MOD_ALT | key.MOD_COMMAND):
-            self._keys.press(self._key_names[symbol])
+        if symbol in _NAMES and not modifiers & key.MOD_ALT:
+            is_chord = bool(modifiers & (key.MOD_CTRL | key.MOD_COMMAND))
+            self._keys.press("CTRL+" * is_chord + "SHIFT+" * (is_chord and self.controls.shift) + _NAMES[symbol])
+            self._hud_due = 0
+
+    def on_text(self, text: str) -> None:
+        if prompt := self.controls.editor.prompt:
+            prompt.type(text)
             self._hud_due = 0
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
         if symbol in _SHIFTS:
             self.controls.shift = False
-        elif symbol in self._key_names:
-            self._keys.release(self._key_names[symbol])
+        elif symbol in _NAMES:
+            self._keys.release(_NAMES[symbol])
 
     def on_deactivate(self) -> None:
         self._keys.release_all()  # the releases will go to another window
@@ -151,7 +159,10 @@ class BattleWindow(arcade.Window):
 
     def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
         self.controls.pointer = x, y
-        self._mouse.press(x, y, primary=button == arcade.MOUSE_BUTTON_LEFT)
+        if button == arcade.MOUSE_BUTTON_MIDDLE:
+            self._mouse.grab()
+        else:
+            self._mouse.press(x, y, primary=button == arcade.MOUSE_BUTTON_LEFT)
         self._hud_due = 0
 
     def on_mouse_motion(self, x: int, y: int, dx: int, dy: int) -> None:

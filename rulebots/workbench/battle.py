@@ -32,10 +32,10 @@ class Battle:
     One that is not `live` watches no files, and waits for the compiler.
     """
 
-    def __init__(self, world: World, *, live: bool = True) -> None:
+    def __init__(self, world: World, *, live: bool = True, watches: bool = True) -> None:
         self.world = world
         self.successor: World | None = None  # the new battle that an edited scene calls for
-        self.bench = Workbench(world, live=live, on_new_world=partial(setattr, self, "successor"))
+        self.bench = Workbench(world, live=live and watches, on_new_world=partial(setattr, self, "successor"))
         self.paused = False
         self.reason: str | None = None  # why it paused by itself
         self.speed = 1.0
@@ -112,6 +112,11 @@ class Battle:
 
     def tell(self, notice: str | None) -> None:
         self.notice, self._notice_left = notice, _NOTICE_TIME
+
+    def take_notice_of(self, earlier: "Battle") -> None:
+        """Go on showing what the battle before this one had to say."""
+        if not self.notice:
+            self.notice, self._notice_left = earlier.notice, earlier._notice_left
 
     def advance(self, seconds: float) -> None:
         self._notice_left -= seconds

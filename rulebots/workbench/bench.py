@@ -1,12 +1,13 @@
 """A battle that can be questioned, edited and rewound."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Self
 
 from rulebots.core.errors import InputError
 from rulebots.engine.handle import Handle
 from rulebots.engine.snapshot import Rules
-from rulebots.files.fingerprints import RULES, Setup
+from rulebots.files.fingerprints import RULES, Setup, setup_of
 from rulebots.workbench.changes import Change
 from rulebots.workbench.explanation import Explanation
 from rulebots.workbench.history import History
@@ -59,7 +60,14 @@ class Workbench:
         """Whether there is more to this battle than its scene would give again."""
         self.news = self._take_edits_made_while_closed()
         """A line for the user, if the world was resumed."""
-        self._watcher = Watcher(world.scene, world.rule_files) if self._live and world.scene else None
+        self._is_resumed, self._is_revised = world.tick > 0 or bool(world.autosave_to), False
+        self._watcher: Watcher | None = None
+        self._watch()
+
+    def _watch(self) -> None:
+        self.close()
+        if self._live and (world := self.world).scene:
+            self._watcher = Watcher(world.scene, world.rule_files, world.unsaved)
 
     def __enter__(self) -> Self:
         return self
@@ -106,7 +114,7 @@ class Workbench:
 
     def restart(self) -> None:
         """Begin again, with the scene and the rules as they are now, and without the changes made in play."""
-        if self._reloads.waiting:
+        if self._reloads.waiting or (self._is_revised and not self._is_resumed):
             self._on_new_world(self._reloads.new_battle())
         else:
             self._timeline.restart()
@@ -141,6 +149,20 @@ class Workbench:
         """Take in files that have been saved. Returns a line for the user if the battle was changed."""
         reload = self._watcher.poll() if self._watcher else None
         return self._take(reload) if reload else None
+
+    def revise(self, fresh: World) -> None:
+        """Take the kinds of a world that an editor has built from this scene. A restart then begins a new battle."""
+        files, self.world.unsaved, self._is_revised = self.world.rule_files, fresh.unsaved, True
+        self._take_from(fresh, setup_of(fresh), as_given=True)
+        if not set(fresh.rule_files) <= set(files):
+            self._watch()
+        elif self._watcher:
+            self._watcher.unsaved = fresh.unsaved
+
+    def follow(self, scene: Path) -> None:
+        """An editor has saved its scene there."""
+        self.world.scene, self.world.unsaved = scene, None
+        self._watch()
 
     def close(self) -> None:
         if self._watcher:
@@ -184,14 +206,14 @@ class Workbench:
         waiting = _listed(reloads.waiting)
         return f"{news}. Start with --fresh " + (f"to change {waiting}" if waiting else "for a new world")
 
-    def _take_from(self, fresh: World, setup: Setup, *, with_rules: bool = True) -> None:
+    def _take_from(self, fresh: World, setup: Setup, *, with_rules: bool = True, as_given: bool = False) -> None:
         self._timeline.bring_edits_back()
         for change in self._reloads.changes(fresh):
             self._timeline.change(change)
         if with_rules:
             # A kind that the scene no longer defines plays on as it is, apart from those that need no defining.
             names = [*fresh.factory.kinds, *(name for name in BASES if name in self.world.factory.kinds)]
-            for edit in self._lineups.reload({name: fresh.factory.kind(name) for name in names}):
+            for edit in self._lineups.reload({name: fresh.factory.kind(name) for name in names}, as_given):
                 self._timeline.change(edit)
             self._reloads.take_victory(fresh)
             self._reloads.setup[RULES] = setup[RULES]

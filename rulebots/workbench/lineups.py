@@ -22,13 +22,13 @@ class Lineups:
     def arrange(self, kind: str, old: Rules, lineup: list[Entry], definition: Kind | None = None) -> Edit:
         return Edit(kind, old, self._arrangements.arrange(kind, lineup), definition)
 
-    def reload(self, kinds: Mapping[str, Kind]) -> Iterator[Edit]:
+    def reload(self, kinds: Mapping[str, Kind], as_given: bool = False) -> Iterator[Edit]:
         """The user's order and switches stay, unless the scene now lists other rules for that kind."""
         for name, kind in kinds.items():
             old = self._factory.kind(name).rules
             written, self._written[name] = self._written.get(name, old), kind.rules
             lineup = list(map(Entry, kind.rules))
-            if list(map(name_of, written)) == list(map(name_of, kind.rules)):
+            if not as_given and list(map(name_of, written)) == list(map(name_of, kind.rules)):
                 heirs = dict(zip(map(id, written), kind.rules, strict=True))
                 lineup = [Entry(heirs.get(id(rule), rule), on) for rule, on in self.of(name, old)]
             yield self.arrange(name, old, lineup, kind)

@@ -9,6 +9,7 @@ import numpy as np
 from rulebots.core.errors import InputError
 from rulebots.files.autosave import carry_on
 from rulebots.files.fingerprints import RULES, SEED, Setup, setup_of
+from rulebots.files.scene import build_world
 from rulebots.files.scene_file import read_scene
 from rulebots.workbench.changes import Change, DefineEffect, NamePlaces, Recode, Retune
 from rulebots.world.world import World
@@ -39,8 +40,13 @@ class Reloads:
         """A seed that was given in place of the scene's holds until the scene's is edited."""
         world = self._world
         assert world.scene
-        is_given = SEED not in self.waiting and world.seed != read_scene(world.scene).seed
-        new = carry_on(str(world.scene), seed=world.seed if is_given else None, compile=world.compiles, fresh=True)
+        is_given = SEED not in self.waiting and world.seed != (world.unsaved or read_scene(world.scene)).seed
+        seed = world.seed if is_given else None
+        if world.unsaved:
+            new = build_world(world.unsaved, world.scene, seed=seed, compile=world.compiles)
+            new.unsaved = world.unsaved
+        else:
+            new = carry_on(str(world.scene), seed=seed, compile=world.compiles, fresh=True)
         new.table.listeners.update(world.table.listeners)
         if world.autosave and new.autosave:
             new.autosave_to = world.autosave_to  # which is none, if a program loaded it

@@ -14,6 +14,7 @@ from rulebots.core.errors import InputError
 from rulebots.files.fingerprints import Setup, setup_of
 from rulebots.files.scene import build_world
 from rulebots.files.scene_file import read_scene, skim_scene
+from rulebots.files.schema import Scene
 from rulebots.world.world import World
 
 _Texts = dict[Path, bytes | None]
@@ -33,8 +34,9 @@ class Reload:
 
 
 class Watcher:
-    def __init__(self, scene: Path, rule_files: Iterable[Path]) -> None:
-        self._scene = scene
+    def __init__(self, scene: Path, rule_files: Iterable[Path], unsaved: Scene | None = None) -> None:
+        self._scene, self.unsaved = scene, unsaved
+        """What an editor has made of the scene is loaded in place of its file."""
         self._good = self._seen = _read([scene, *rule_files, *_tables_of(scene)])
         self._broken = False
         self._results: queue.SimpleQueue[Reload] = queue.SimpleQueue()
@@ -96,7 +98,9 @@ class Watcher:
 
     def _load(self) -> Reload:
         try:
-            world = build_world(read_scene(self._scene), self._scene, compile=False, with_teams=False)
+            unsaved = self.unsaved
+            world = build_world(unsaved or read_scene(self._scene), self._scene, compile=False, with_teams=False)
+            world.unsaved = unsaved
             return Reload(world, setup_of(world))
         except InputError as error:
             return Reload(error=str(error))

@@ -50,6 +50,8 @@ class World(Outcome):
     art = Art()
     """Its teams' colours, its kinds' sprites and its map's tiles."""
     scene: Path | None = None
+    unsaved: Any = None
+    """The scene as an editor has it, while that is not what its file says."""
     rule_files: tuple[Path, ...] = ()
     """The files besides the scene that were read to load it: Python, maps and tilesets."""
 

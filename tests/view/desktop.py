@@ -85,6 +85,18 @@ class Desktop:
 
         return self.until(says, phrases, self.shown)
 
+    def where(self, label):
+        """Of the frontmost with this text."""
+        return next((x + 3, y) for word, x, y in reversed(self.until_it_says(label)["words"]) if word == label)
+
+    def click(self, label):
+        self.do("mousemove {} {} click 1".format(*self.where(label)))
+
+    def drag(self, start, *through):
+        """With a rest at each pixel, since a drag is followed once a frame."""
+        moves = " ".join(f"mousemove {x} {y} sleep 0.08" for x, y in through)
+        self.do(f"mousemove {start[0]} {start[1]} mousedown 1 {moves} mouseup 1")
+
     def quit(self):
         self.do("key Escape")
         errors = self.program.communicate(timeout=20)[1]

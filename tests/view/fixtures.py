@@ -40,12 +40,12 @@ def controls_for():
     from rulebots.view.panels.layout import MARGINS
     from rulebots.workbench.battle import Battle
 
-    battles = []
+    opened = []
 
     def make(world):
-        battles.append(Battle(world))
-        return Controls(battles[-1], Camera(world.arena, 1280, 720, MARGINS), Menu(world.scene))
+        opened.append(Controls(Battle(world), Camera(world.arena, 1280, 720, MARGINS), Menu(world.scene)))
+        return opened[-1]
 
     yield make
-    for battle in battles:
-        battle.close()
+    for controls in opened:
+        controls.editor.close()

@@ -1,48 +1,19 @@
-"""The one table of keys. It drives both the keyboard and the key guide."""
+"""The tables of keys. They drive both the keyboard and the key guide."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Iterable
 
 from rulebots.frame import Hold, Key, Looks
 from rulebots.view.controls import Controls
+from rulebots.view.input.binding import Binding, Press
+from rulebots.view.input.editor_keys import EDITING, FIELD, PROMPT, ROWS
 
 _REPEAT_DELAY, _REPEAT_INTERVAL = 0.35, 0.06  # seconds
 _PAN_SPEED = 700  # pixels a second
 _ZOOM_SPEED = 4.0  # times a second
-
-
-class Press(NamedTuple):
-    value: int  # what the binding gives for this key
-    seconds: float  # for a key that glides, the time to cover
-
-
-@dataclass(frozen=True)
-class Binding:
-    """A line of the guide. One without keys describes the mouse or a modifier."""
-
-    label: str
-    meaning: str
-    keys: Mapping[str, int] = field(default_factory=dict)  # by their names in `arcade.key`
-    act: Callable[[Controls, Press], None] | None = None
-    hold: Hold = Hold.NOTHING
-    listed: bool = True  # or else a card of its own shows it
-    click: Callable[[Controls], object] | None = None  # in the guide, if not what its keys do
-
-    def clicks(self, controls: Controls) -> list[Callable[[], object]]:
-        """What the parts of its label do, from left to right."""
-        if self.click:
-            return [partial(self.click, controls)]
-        values = dict.fromkeys(self.keys.values())
-        return [partial(self.act, controls, Press(it, 0.25)) for it in values] if self.act and len(values) < 3 else []
-
-
 _UNLOCKED_PAD = ("INSERT", "END", "DOWN", "PAGE_DOWN", "LEFT", "BEGIN", "RIGHT", "HOME", "UP", "PAGE_UP")
 _DIGITS = {name: n for n in range(10) for name in (f"KEY_{n}", f"NUM_{n}", f"NUM_{_UNLOCKED_PAD[n]}")}
 _SPEED = {"MINUS": -1, "NUM_SUBTRACT": -1, "EQUAL": 1, "PLUS": 1, "NUM_ADD": 1}
 _ARROWS = {"RIGHT": 0, "UP": 1, "LEFT": 2, "DOWN": 3}  # quarter turns
-_ROWS = {"UP": -1, "DOWN": 1, "PAGEUP": -10, "PAGEDOWN": 10, "HOME": -999, "END": 999}
 _WASD = {"D": 0, "W": 1, "A": 2, "S": 3}
 
 
@@ -62,6 +33,15 @@ def _zoom(controls: Controls, press: Press) -> None:
     controls.camera.zoom_by(_ZOOM_SPEED ** (press.value * press.seconds))
 
 
+SCENES = Binding("F2", "Scenes", {"F2": 0}, lambda c, _: c.menu.toggle(), listed=False)
+_LOOKING = (
+    Binding("WASD", "Pan, or walk the hero", _WASD, _pan, Hold.GLIDES),
+    Binding("Arrows", "Pan, or drag", _ARROWS, _pan, Hold.GLIDES),
+    Binding("Z X", "Zoom, or scroll", {"Z": 1, "X": -1}, _zoom, Hold.GLIDES),
+    Binding("L", "Fit the arena", {"L": 0, "HOME": 0}, lambda c, _: c.camera.fit()),
+    Binding("H", "Show or hide keys", {"H": 0, "F1": 0}, lambda c, _: c.toggle_guide()),
+    SCENES,
+)
 BINDINGS = (
     Binding("0-9", "Spawn for that team", _DIGITS, _spawn, Hold.REPEATS, click=lambda c: c.spawn(c.team, 1)),
     Binding("Shift 0-9", "Spawn 100", click=lambda c: c.spawn(c.team, 100)),
@@ -80,16 +60,11 @@ BINDINGS = (
     Binding("C", "Colour by rule", {"C": 0}, lambda c, _: c.toggle_colours()),
     Binding("F8", "Show what rules draw", {"F8": 0}, lambda c, _: c.next_drawings()),
     Binding("G", "Show or hide charts", {"G": 0}, lambda c, _: c.toggle_charts()),
-    Binding("WASD", "Pan, or walk the hero", _WASD, _pan, Hold.GLIDES),
-    Binding("Arrows", "Pan, or drag", _ARROWS, _pan, Hold.GLIDES),
-    Binding("Z X", "Zoom, or scroll", {"Z": 1, "X": -1}, _zoom, Hold.GLIDES),
-    Binding("L", "Fit the arena", {"L": 0, "HOME": 0}, lambda c, _: c.camera.fit()),
-    Binding("H", "Show or hide keys", {"H": 0, "F1": 0}, lambda c, _: c.toggle_guide()),
-    Binding("F2", "Choose a scene", {"F2": 0}, lambda c, _: c.menu.toggle()),
+    *_LOOKING,
     Binding("Esc", "Quit", {"ESCAPE": 0}, lambda c, _: c.back_out()),
 )
 MENU_BINDINGS = (
-    Binding("Arrows", "Another scene", _ROWS, lambda c, press: c.menu.move(press.value), Hold.REPEATS),
+    Binding("Arrows", "Another scene", ROWS, lambda c, press: c.menu.move(press.value), Hold.REPEATS),
     Binding("Enter", "Play it", {"ENTER": 0, "NUM_ENTER": 0}, lambda c, _: c.menu.choose(c.menu.row)),
     Binding("Esc", "Go back", {"ESCAPE": 0, "F2": 0}, lambda c, _: c.menu.toggle()),
 )
@@ -97,7 +72,10 @@ MENU_BINDINGS = (
 
 
 def bindings_of(controls: Controls) -> list[Binding]:
-    return [*(_binding(looks, key) for looks in controls.painter.looks for key in looks.keys), *BINDINGS]
+    """Of the battle or the set-up, whichever is on show. Of two with one key, the later has it."""
+    if controls.editor.is_set_up:
+        return [*EDITING, *FIELD, *_LOOKING]
+    return [*EDITING, *(_binding(looks, key) for looks in controls.painter.looks for key in looks.keys), *BINDINGS]
 
 
 def _binding(looks: Looks, key: Key) -> Binding:
@@ -113,20 +91,21 @@ class Keyboard:
     """Runs bindings as keys are pressed and held. It times repeats itself, since platforms differ."""
 
     def __init__(self, controls: Controls) -> None:
-        self._in_battle, self._in_menu = _by_key(bindings_of(controls)), _by_key(MENU_BINDINGS)
-        self.names = {*self._in_battle, *self._in_menu}
         self._controls = controls
         self._due: dict[str, float | None] = {}  # for each held key, seconds until it repeats
+        by_key = _by_key(bindings_of(controls))
         for binding in bindings_of(controls):
-            for name in (name for name in binding.keys if self._in_battle[name].meaning != binding.meaning):
-                controls.tell(f'"{binding.meaning}" has no key: {name} means "{self._in_battle[name].meaning}"')
+            for name in (name for name in binding.keys if by_key[name].meaning != binding.meaning):
+                controls.tell(f'"{binding.meaning}" has no key: {name} means "{by_key[name].meaning}"')
 
     def press(self, name: str) -> None:
-        self._due[name] = None
+        self._due[name], before = None, self._bindings().keys()
         self._act(name, 1 / 60)
+        if self._bindings().keys() != before:  # a key that is still held must not act on what has opened
+            self._due.clear()
 
     def release(self, name: str) -> None:
-        self._due.pop(name, None)
+        self._due = {held: due for held, due in self._due.items() if held.rpartition("+")[2] != name}
 
     def release_all(self) -> None:
         self._due.clear()
@@ -135,7 +114,7 @@ class Keyboard:
     def advance(self, seconds: float) -> None:
         seconds = min(seconds, 0.1)  # one slow frame must not turn a tap into a hold
         for name, due in self._due.items():
-            hold = binding.hold if (binding := self._binding(name)) else Hold.NOTHING
+            hold = binding.hold if (binding := self._bindings().get(name)) else Hold.NOTHING
             if hold is Hold.GLIDES:
                 self._act(name, seconds)
             elif hold is Hold.REPEATS:
@@ -145,9 +124,13 @@ class Keyboard:
                     due = max(due + _REPEAT_INTERVAL, 0)
                 self._due[name] = due
 
-    def _binding(self, name: str) -> Binding | None:
-        return (self._in_menu if self._controls.menu.is_open else self._in_battle).get(name)
+    def _bindings(self) -> dict[str, Binding]:
+        controls = self._controls
+        return _by_key(
+            PROMPT if controls.editor.prompt else MENU_BINDINGS if controls.menu.is_open else bindings_of(controls)
+        )
 
     def _act(self, name: str, seconds: float) -> None:
-        if (binding := self._binding(name)) and binding.act:
-            binding.act(self._controls, Press(binding.keys[name], seconds))
+        if (binding := self._bindings().get(name)) and binding.act:
+            with self._controls.trying():
+                binding.act(self._controls, Press(binding.keys[name], seconds))

@@ -1,5 +1,6 @@
 """What the mouse does. Pixels count from the bottom left of the window."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -16,32 +17,52 @@ class Mouse:
         self._controls = controls
         self._on_ground = False
         self._dragged = 0.0
-        self._slider: Button | None = None
-        self._slid_to: float | None = None
+        self._held: Button | None = None  # a slider, or something that is dragged
+        self._pressed_at = 0.0
+        self._moved_to: tuple[float, float] | None = None  # since it was last followed
         self._stroke: Paint | None = None  # the part of it that has yet to be painted
+        self._has_tool = False
 
     def press(self, x: float, y: float, primary: bool = True) -> None:
-        under = list(self._under(x, y))
+        controls, under = self._controls, list(self._under(x, y))
         self._on_ground, self._dragged = not under, 0
-        if self._on_ground and (brush := self._controls.brush):
-            at = Vec(*self._controls.camera.to_world(x, y))
-            self._on_ground, self._stroke = False, Paint(at, at, BRUSHES[brush] if primary else ERASER)
-            self._controls.battle.change(self._stroke)
-        if self._on_ground:
-            self._on_ground = not self._controls.press(x, y, primary)
-        button = next(
-            (widget for widget in under if isinstance(widget, Button) and (widget.click or widget.slide)), None
-        )
-        if button and primary:
-            if button.click:
-                button.click()
-            else:
-                self._slider, self._slid_to = button, x
+        with controls.trying():
+            if under and primary:
+                self._press_button(under, x, y)
+            elif not under:
+                self._on_ground = False  # even if it is refused
+                self._on_ground = not self._press_ground(x, y, primary)
+
+    def grab(self) -> None:
+        """Pan from here on, whatever tool is in hand."""
+        self._on_ground, self._dragged = True, math.inf
+
+    def _press_button(self, under: list[Box | Button], x: float, y: float) -> None:
+        button = next((it for it in under if isinstance(it, Button) and (it.click or it.slide or it.drag)), None)
+        if button and button.click:
+            button.click()
+        elif button:
+            self._held, self._pressed_at, self._moved_to = button, y, (x, y)
+            self._controls.editor.hold()
+
+    def _press_ground(self, x: float, y: float, primary: bool) -> bool:
+        """Returns whether something took it."""
+        controls = self._controls
+        if marks := controls.marks:
+            self._has_tool = True
+            self._has_tool = controls.editor.tools.press(marks.pointer_at(x, y), primary)
+            return self._has_tool
+        if brush := controls.brush:
+            at = Vec(*controls.camera.to_world(x, y))
+            self._stroke = Paint(at, at, BRUSHES[brush] if primary else ERASER)
+            controls.battle.change(self._stroke)
+            return True
+        return controls.press(x, y, primary)
 
     def drag(self, x: float, y: float, right: float, up: float) -> None:
         self._dragged += abs(right) + abs(up)
-        if self._slider:
-            self._slid_to = x
+        if self._held or self._has_tool:
+            self._moved_to = x, y
         elif self._stroke:
             self._stroke = replace(self._stroke, end=Vec(*self._controls.camera.to_world(x, y)))
         elif self._on_ground and self._dragged > _CLICK_SLACK:
@@ -49,13 +70,22 @@ class Mouse:
 
     def release(self, x: float, y: float, primary: bool = True) -> None:
         self.advance()
-        self._controls.release(x, y)
-        if self._on_ground and self._dragged <= _CLICK_SLACK:
-            if primary:
-                self._controls.click(x, y)
-            elif not self._controls.dismiss():
-                self._controls.select(None)
-        self._slider, self._stroke, self._on_ground = None, None, False
+        controls, held, has_tool = self._controls, self._held, self._has_tool
+        is_click = self._on_ground and self._dragged <= _CLICK_SLACK
+        self._held, self._stroke, self._on_ground, self._has_tool = None, None, False, False
+        with controls.trying():
+            controls.release(x, y)
+            if has_tool:
+                controls.editor.tools.release()
+            controls.editor.release()
+            if held and held.drop:
+                held.drop()
+            elif is_click and controls.marks:
+                controls.editor.tools.put_down()
+            elif is_click and primary:
+                controls.click(x, y)
+            elif is_click and not controls.dismiss():
+                controls.select(None)
 
     def move(self, x: float, y: float) -> bool:
         """Returns whether a panel took note."""
@@ -73,14 +103,20 @@ class Mouse:
         self._controls.camera.zoom_by(1.2**up, around=(x, y))
 
     def advance(self) -> bool:
-        """Follow a drag once a frame, since its events come faster than a seek. Returns whether a slider moved."""
+        """Follow a drag once a frame, since its events come faster than a seek. Returns whether anything moved."""
         if (stroke := self._stroke) and stroke.start != stroke.end:
             self._controls.battle.change(stroke)
             self._stroke = replace(stroke, start=stroke.end)
-        slider, x, self._slid_to = self._slider, self._slid_to, None
-        if slider is None or slider.slide is None or x is None:
+        controls, held, to, self._moved_to = self._controls, self._held, self._moved_to, None
+        if to is None:
             return False
-        slider.slide(min(max((x - slider.left) / slider.width, 0), 1))
+        with controls.trying():
+            if held and held.slide:
+                held.slide(min(max((to[0] - held.left) / held.width, 0), 1))
+            elif held and held.drag:
+                held.drag(self._pressed_at - to[1])
+            elif controls.marks:
+                controls.editor.tools.drag(controls.marks.pointer_at(*to))
         return True
 
     def _under(self, x: float, y: float) -> Iterator[Box | Button]:

@@ -9,8 +9,8 @@ from rulebots.view.widgets import GAP, WIDTH, Box, Button, Text, Widget
 
 
 def key_guide(controls: Controls) -> Iterator[Widget]:
-    if controls.page.id is not None and not controls.guide_open:
-        return  # the inspector has its place
+    if controls.editor.minds_open or (controls.page.id is not None and not controls.guide_open):
+        return  # another card has its place
     bindings = [it for it in bindings_of(controls) if it.listed and (controls.guide_open or "H" in it.keys)]
     left = controls.camera.width - GAP - WIDTH
     pitch = min(max((controls.camera.height - 2 * GAP - 50) // len(bindings), 14), 25)

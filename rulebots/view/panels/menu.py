@@ -1,4 +1,4 @@
-"""The card that lists the scenes, and the button that opens it."""
+"""The card that lists the scenes."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -9,18 +9,9 @@ from rulebots.view.menu import Menu
 from rulebots.view.panels.messages import abridged
 from rulebots.view.widgets import GAP, PAD, Box, Button, Text, Widget, close_button
 
-BUTTON_WIDTH, _BUTTON_HEIGHT = 84, 30
 _WIDEST, _TITLES = 980, 190
 _HEADER, _ROW, _LINE, _FOOTER = 50, 25, 18, 38
 _ERROR_LINES = 6
-
-
-def menu_button(controls: Controls) -> Iterator[Widget]:
-    camera = controls.camera
-    pill = Box(camera.width - GAP - BUTTON_WIDTH, camera.height - _BUTTON_HEIGHT - 6, BUTTON_WIDTH, _BUTTON_HEIGHT)
-    yield pill._replace(radius=14)
-    yield Text("Scenes", pill.left + pill.width // 2, pill.top + pill.height // 2, INK, 10, "center")
-    yield Button(*pill[:4], controls.menu.toggle)
 
 
 def menu_card(controls: Controls) -> Iterator[Widget]:

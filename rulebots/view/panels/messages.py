@@ -37,7 +37,8 @@ def notes(controls: Controls) -> Iterator[Widget]:
     """The most pressing, in the two lines that there are above the arena. Only a very long one takes more."""
     battle = controls.battle
     world, waiting = battle.world, "; the battle will start by itself" if battle.held else ""
-    hints = [hint for hint in controls.painter.ask(lambda looks: looks.hint()) if hint is not None]
+    asked = [controls.marks.hint()] if controls.marks else controls.painter.ask(lambda looks: looks.hint())
+    hints = [hint for hint in asked if hint is not None]
     notes = [
         battle.notice,
         battle.reason and f"Paused: {battle.reason}",
@@ -47,7 +48,8 @@ def notes(controls: Controls) -> Iterator[Widget]:
         *hints,
         controls.by_rule and "Coloured by rule; helmets show the team",
         battle.compiling and not battle.held and "Compiling rules",
-        not (hints or world.contested) and "Press 0 and 1 to spawn fighters",
+        not (hints or world.contested)
+        and "Press 0 and 1 to spawn fighters" + ", or F3 to build a battle" * bool(world.scene),
     ]
     widest, lines = max(controls.camera.width - 2 * (WIDTH + 2 * GAP + 12), 240), list[str]()
     size, letter = (10, 6.2) if widest > 600 else (9, 5.5)
