@@ -20,6 +20,12 @@ MAX_PARTS = 32
 """Of one combinator."""
 MAX_NESTING = 8
 """Of combinators inside one another."""
+MAX_WEIGHTS = 1_000_000
+"""Of one Policy."""
+MAX_AGENTS = 2_000_000
+"""Of an environment, in all its battles."""
+MAX_BATTLES = 4096
+"""That one environment plays at once."""
 MAX_THREADS = 256
 MAX_SEED = 2**63 - 1
 MAX_COMMANDS = 50_000_000

@@ -96,12 +96,12 @@ def move_on(table: Table) -> bool:
     return 4 * table.gone > table.count + 64
 
 
-def forget_row(table: Table, slot: int) -> None:
-    """Do what `Table.forget_tick` does, where only one row has decided anything."""
+def forget_rows(table: Table, first: int, end: int) -> None:
+    """Do what `Table.forget_tick` does, where only these rows have decided anything."""
     for chore in range(0, 4 * table.chore_count, 4):
-        size = table.chores[chore + 3]
+        start, size = first * table.chores[chore + 3], (end - first) * table.chores[chore + 3]
         if table.chores[chore + 2] != _KEEP:
-            fill_bytes(table.chores[chore] + size * slot, table.chores[chore + 2], size)
+            fill_bytes(table.chores[chore] + start, table.chores[chore + 2], size)
         else:
-            copy_bytes(table.chores[chore + 1] + size * slot, table.chores[chore] + size * slot, size)
+            copy_bytes(table.chores[chore + 1] + start, table.chores[chore] + start, size)
     table.orders = 0

@@ -164,19 +164,20 @@ class Runner(RuleLists, Interpreter):
         """Run a rule for `queue[start:end]`, and queue from `out` on those who go on to the next. Returns their end."""
         if not rule.unchanged():
             rule.refresh()
+        interpret = self._interpret_each if batch.has_followers else self._interpret
         while rule.entry is not None and (not batch.has_followers or self.followers.are_as_they_were()):
             if (result := rule.entry(stage, number, start, end, out)) >= 0:
                 return result
             place, out = self._take_back(), self.table.out
             if not ((result == OUT_OF_BUDGET and place > start) or (result == OUT_OF_ROOM and self.table.grow_arena())):
                 self.handed_back += 1
-                place, out = place + 1, self._interpret_each(stage, number, place, place + 1, out)
+                place, out = place + 1, interpret(batch, rule, stage, number, place, place + 1, out)
             start = place
-        if batch.has_followers:
-            return self._interpret_each(stage, number, start, end, out)
-        return self._interpret(batch, rule, stage, number, start, end, out)
+        return interpret(batch, rule, stage, number, start, end, out)
 
-    def _interpret_each(self, stage: int, number: int, start: int, end: int, out: int) -> int:
+    def _interpret_each(
+        self, batch: Batch, rule: CompiledRule, stage: int, number: int, start: int, end: int, out: int
+    ) -> int:
         """Each with the object that its own list has."""
         for place in range(start, end):
             batch = self.batches[self.table.rules[self.table.queue[place]]]

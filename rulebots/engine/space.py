@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from typing import Generic, TypeVar
 
 from rulebots.compiler.twins import compiled_as, view
-from rulebots.engine.fields import NOBODY, column, scratch, value
+from rulebots.engine.few import Placed, are_few, nearest_of_few
+from rulebots.engine.fields import NOBODY, scratch, value
 from rulebots.engine.kernel import service
-from rulebots.engine.table import Table
 
 H = TypeVar("H")
 Cursor = tuple[int, int, int]
@@ -33,12 +33,7 @@ def _cells(rows: int) -> int:
     return (math.isqrt(rows // _ROWS_A_CELL) + 2) ** 2
 
 
-class Space(Table):
-    x = column(float)
-    y = column(float)
-    badge = column(int, hashed=False)
-    """Bits that searches select by."""
-
+class Space(Placed):
     indexed = value(int, private=True)
     side = value(int, private=True)
     levels = value(int, private=True)
@@ -154,16 +149,23 @@ def nearest(table: Space, me: int, wanted: int, hint: int, kind: int, within: fl
     if not (same_search and floats[f] == x and floats[f + 1] == y and floats[f + 2] == within):
         ints[i], ints[i + 1], ints[i + 2], ints[i + 3] = now, wanted, kind, skip
         floats[f], floats[f + 1], floats[f + 2] = x, y, within
-        old = table.indexed != now and _old_index_serves(table, hint)
-        while True:
-            if not old:
-                _index(table)
-            squared, slot = _search(table, x, y, (skip, wanted, kind), hint, within, _SLACK + _DRIFT * old)
-            if not old or squared > 0:
-                break
-            old = False  # an old index may have those on one spot in any order
+        if are_few(table):
+            squared, slot = nearest_of_few(table, x, y, skip, wanted, kind)
+        else:
+            squared, slot = _nearest_in_index(table, x, y, (skip, wanted, kind), hint, within)
         ints[i + 4] = slot if math.sqrt(squared) < within else NOBODY
     return ints[i + 4]
+
+
+def _nearest_in_index(table: Space, x: float, y: float, wish: Wish, hint: int, within: float) -> Found:
+    old = table.indexed != table.version + 1 and _old_index_serves(table, hint)
+    while True:
+        if not old:
+            _index(table)
+        found = _search(table, x, y, wish, hint, within, _SLACK + _DRIFT * old)
+        if not old or found[0] > 0:
+            return found
+        old = False  # an old index may have those on one spot in any order
 
 
 def _search(table: Space, x: float, y: float, wish: Wish, hint: int, within: float, slack: float) -> Found:

@@ -25,6 +25,7 @@ ROWS_A_THREAD = 12_000
 """Unless told otherwise, a thread is used only if it gets at least so many rows."""
 _MOST_BY_DEFAULT = 8
 _LINE = 16  # words around a lane's counters, so that no two lanes write to one line of the processor's cache
+Job = tuple[Callable[..., Any], tuple[Any, ...]]
 
 
 def usable_cores() -> int:
@@ -75,9 +76,8 @@ class Threads:
         self._table = table
         self.use(1)
         self._lanes: list[Lane] = []
-        self._workers: list[_Worker] = []
+        self._crew = Crew()
         self._fitted: tuple[int, int] = (0, 0)
-        weakref.finalize(self, _dismiss, self._workers)
 
     def use(self, wanted: object) -> None:
         """So many threads, or with None as many as the battle is large enough for."""
@@ -112,18 +112,33 @@ class Threads:
     def run(self, code: Any, lanes: Sequence[Lane], *arguments: int) -> list[int]:
         """Call a kernel's machine code in every lane at once, and wait for them all."""
         entry, (_, symbols, settings) = code.program.entry, code.addresses
-        if self._workers and self._workers[0].process != os.getpid():  # a fork has no threads
-            self._workers.clear()
-        while len(self._workers) < len(lanes):
-            self._workers.append(_Worker())
-        busy = self._workers[: len(lanes)]
-        for worker, lane in zip(busy, lanes, strict=True):
-            worker.start(entry, lane.symbols_for(symbols), settings, *arguments)
+        shares = [symbols, *(lane.symbols_for(symbols) for lane in lanes)]
         self._table.other_lanes = len(lanes)
         try:
-            first = entry(symbols, settings, *arguments)
+            return self._crew.run([(entry, (share, settings, *arguments)) for share in shares])
         finally:
             self._table.other_lanes = 0
+
+
+class Crew:
+    """Threads that wait for work."""
+
+    def __init__(self) -> None:
+        self._workers: list[_Worker] = []
+        weakref.finalize(self, _dismiss, self._workers)
+
+    def run(self, jobs: Sequence[Job]) -> list[Any]:
+        """Do them all at once, the first on this thread. The others must not raise."""
+        if self._workers and self._workers[0].process != os.getpid():  # a fork has no threads
+            self._workers.clear()
+        while len(self._workers) < len(jobs) - 1:
+            self._workers.append(_Worker())
+        busy = self._workers[: len(jobs) - 1]
+        for worker, job in zip(busy, jobs[1:], strict=True):
+            worker.start(job)
+        try:
+            first = jobs[0][0](*jobs[0][1])
+        finally:
             others = [worker.result() for worker in busy]
         return [first, *others]
 
@@ -135,15 +150,15 @@ class _Worker:
         self.process = os.getpid()
         self._go, self._done = threading.Lock(), threading.Lock()
         self._go.acquire(), self._done.acquire()
-        self._job: tuple[Callable[..., int], tuple[int, ...]] | None = None
-        self._result = 0
+        self._job: Job | None = None
+        self._result: Any = None
         threading.Thread(target=self._serve, name="rulebots lane", daemon=True).start()
 
-    def start(self, entry: Callable[..., int] | None, *arguments: int) -> None:
-        self._job = entry and (entry, arguments)
+    def start(self, job: Job | None) -> None:
+        self._job = job
         self._go.release()
 
-    def result(self) -> int:
+    def result(self) -> Any:
         self._done.acquire()
         return self._result
 

@@ -20,6 +20,7 @@ from rulebots.files.scene_file import read_scene
 from rulebots.files.scene_systems import systems_of
 from rulebots.files.schema import Scene, Spawn
 from rulebots.files.shipped import find_scene
+from rulebots.systems import System
 from rulebots.world.kinds import whole
 from rulebots.world.squads import Drill
 from rulebots.world.world import World, make_world
@@ -52,11 +53,12 @@ def build_world(
     compile: bool = True,
     modules: RuleModules | None = None,
     with_teams: bool = True,
+    extra: type[System] | None = None,
 ) -> World:
-    """Given the `modules` of an earlier build, it does not run their files again."""
+    """Given the `modules` of an earlier build, it does not run their files again. `extra` joins the scene's systems."""
     with in_file(path):
         layout = Layout(scene, path.parent)
-        systems = systems_of(scene, path, modules := modules or RuleModules())
+        systems = systems_of(scene, path, modules := modules or RuleModules()) | ({extra: {}} if extra else {})
         options = {
             "seed": scene.seed if seed is None else seed,
             "size": layout.arena.written,
@@ -90,12 +92,12 @@ def build_world(
         for system in systems:
             system.furnish(world, scene, layout)
         for part in world.parts if with_teams else ():
-            _field_teams(part, scene, layout)
+            field_teams(part, scene, layout)
             part.plugins.start()
         return world
 
 
-def _field_teams(world: World, scene: Scene, layout: Layout) -> None:
+def field_teams(world: World, scene: Scene, layout: Layout) -> None:
     for number, team in enumerate(scene.teams):
         if team.allies:
             world.teams.ally(number, *map(scene.team_names.index, team.allies))

@@ -6,8 +6,11 @@ It imports `combat` and what lies below that.
 from rulebots.rules.basics import AttackEnemy, Die, FindEnemy, FollowEnemy, default_rules
 from rulebots.rules.best import Best, Scored
 from rulebots.rules.combinators import Commit, Cooldown, FirstOf, Parallel, Steps, When
+from rulebots.rules.direct import Strike, Walk, direct_rules
 from rulebots.rules.footwork import GiveGround, SpreadOut
 from rulebots.rules.machine import Machine
+from rulebots.rules.observation import Observation, observe
+from rulebots.rules.policy import Policy
 from rulebots.rules.ranged import Kite, Shoot, ThrowGrenade
 from rulebots.rules.roaming import Flock, Guard, Patrol, Search, Wander
 from rulebots.rules.squads import Advance, Escort, FallBack, Flank, FocusFire, HoldLine, KeepFormation, March
@@ -41,8 +44,10 @@ __all__ = [
     "Kite",
     "Machine",
     "March",
+    "Observation",
     "Parallel",
     "Patrol",
+    "Policy",
     "Retaliate",
     "Retarget",
     "Scored",
@@ -50,9 +55,13 @@ __all__ = [
     "Shoot",
     "SpreadOut",
     "Steps",
+    "Strike",
     "TakeCover",
     "ThrowGrenade",
+    "Walk",
     "Wander",
     "When",
     "default_rules",
+    "direct_rules",
+    "observe",
 ]

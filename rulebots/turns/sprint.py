@@ -7,7 +7,7 @@ takes up a round that it might have played itself.
 from rulebots.combat.spawning import SPAWN
 from rulebots.engine.fields import NOBODY
 from rulebots.engine.kernel import call_address, kernel, kernel_of
-from rulebots.engine.orders import LEAVE, forget_row
+from rulebots.engine.orders import LEAVE, forget_rows
 from rulebots.engine.runner import Runner
 from rulebots.engine.schedule import Batch
 from rulebots.turns.agenda import has_room
@@ -67,7 +67,7 @@ def play_on(table: TurnColumns, begins_turns: int) -> int:
             note_choice(table, me)
             end_choice(table, me)
         else:
-            forget_row(table, me)
+            forget_rows(table, me, me + 1)
             break
     return NOBODY
 

@@ -15,6 +15,7 @@ from rulebots.core.errors import InputError
 from rulebots.core.signals import Stop
 
 if TYPE_CHECKING:
+    from rulebots.view.screen import Screen
     from rulebots.view.window import BattleWindow
     from rulebots.world.world import World
 
@@ -40,14 +41,23 @@ def play(world: "World") -> None:
 
 def open_window(world: "World") -> "BattleWindow":
     """The window, not yet running. Whoever opens it closes it."""
-    if os.environ.get("ARCADE_HEADLESS"):
-        raise NoDisplay("Cannot open a window: ARCADE_HEADLESS is set, which hides the display.")
-    if sys.platform == "linux" and not os.environ.get("DISPLAY"):
-        raise NoDisplay("Cannot open a window: there is no display (DISPLAY is not set). Use a desktop, or ssh -X.")
+    _need_display()
     with _opening("open a window"):
         from rulebots.view.window import BattleWindow
 
         return BattleWindow(world)
+
+
+def open_screen(world: "World", visible: bool) -> "Screen":
+    """For a program that plays the ticks itself. On Linux, one that is not `visible` needs no display."""
+    if visible:
+        _need_display()
+    elif not os.environ.get("DISPLAY"):
+        _do_without_display()
+    with _opening("render"):
+        from rulebots.view.screen import Screen
+
+        return Screen(world, visible)
 
 
 @contextmanager
@@ -61,8 +71,7 @@ def recording(world: "World", path: Path) -> Iterator[Callable[[], None]]:
     check_output(path, "a recording", ".gif", ".png")
     try:
         with writing(path) as file:
-            if sys.platform == "linux" and "arcade" not in sys.modules:
-                os.environ["ARCADE_HEADLESS"] = "1"
+            _do_without_display()
             with _opening("record"):
                 from rulebots.view.recorder import Recorder
 
@@ -73,6 +82,18 @@ def recording(world: "World", path: Path) -> Iterator[Callable[[], None]]:
                 recorder.finish()
     except NoDisplay as missing:
         raise InputError(str(missing)) from None
+
+
+def _need_display() -> None:
+    if os.environ.get("ARCADE_HEADLESS"):
+        raise NoDisplay("Cannot open a window: ARCADE_HEADLESS is set, which hides the display.")
+    if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+        raise NoDisplay("Cannot open a window: there is no display (DISPLAY is not set). Use a desktop, or ssh -X.")
+
+
+def _do_without_display() -> None:
+    if sys.platform == "linux" and "arcade" not in sys.modules:
+        os.environ["ARCADE_HEADLESS"] = "1"
 
 
 @contextmanager
