@@ -3,7 +3,6 @@
 from rulebots.combat.alliances import ALLIANCES, Allied
 from rulebots.combat.condition import CONDITION, ConditionColumns, Conditioned
 from rulebots.combat.drawing import Drawing, DrawingColumns
-from rulebots.combat.drawing import Drawing, DrawingColumns
 from rulebots.combat.health import HEALTH
 from rulebots.combat.movement import MOVEMENT
 from rulebots.combat.news import NEWS, NewsColumns
@@ -22,11 +21,13 @@ from rulebots.combat.weapons import WEAPONS
 from rulebots.engine.mechanics import Mechanics
 
 
-class CombatColumns(SquadColumns, NewsColumns, SpawnColumns, ConditionColumns, TargetColumns, TeamStateColumns):
+class CombatColumns(
+    SquadColumns, DrawingColumns, NewsColumns, SpawnColumns, ConditionColumns, TargetColumns, TeamStateColumns
+):
     """The table of fighters, which every world has."""
 
 
-class Character(Serving, Spawning, Conditioned, Allied, Targeting, SharingState):
+class Character(Serving, Drawing, Spawning, Conditioned, Allied, Targeting, SharingState):
     """Made by `world.factory`. Reads see the world as the tick began; commands take effect when it ends."""
 
     __slots__ = ()

@@ -134,7 +134,9 @@ class Terrain:
             self.lay(self._bare())
         cell = cell_at(table, x, y)
         is_built = math.copysign(1, table.ground[cell]) < 0
-        if (OPEN if is_built else table.ground[cell]) == ground or (ground == WALL and cell in self._occupied(table.grid_side)):
+        if (OPEN if is_built else table.ground[cell]) == ground or (
+            ground == WALL and cell in self._occupied(table.grid_side)
+        ):
             return False
         if self.guards and not self._allows(cell, ground):
             return False

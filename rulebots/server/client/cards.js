@@ -16,7 +16,10 @@ const gauge = (name, shares, colour) =>
 export function heroCard(card) {
   const isPoisoned = card.effects.includes("poison");
   const rank = `${card.level ? `level ${card.level} · ` : ""}${card.experience} xp`;
-  const things = [...Object.entries(card.carried), ["grenade", card.grenade ? `${Math.ceil(card.grenade)} s` : "ready"]];
+  const things = [
+    ...Object.entries(card.carried),
+    ["grenade", card.grenade ? `${Math.ceil(card.grenade)} s` : "ready"],
+  ];
   return [
     el("h2", {}, el("span", {}, card.name), el("small", {}, rank)),
     gauge(isPoisoned ? "Poisoned" : "Health", [card.health / card.max_health], isPoisoned ? VENOM : ALARM),
@@ -50,5 +53,8 @@ export function controlsCard(card) {
         ["Wheel", "Zoom"],
         ["Click", "Ask why"],
       ];
-  return rows.flatMap(([key, meaning, button]) => [el("kbd", button ? { "data-button": button } : {}, key), el("span", {}, meaning)]);
+  return rows.flatMap(([key, meaning, button]) => [
+    el("kbd", button ? { "data-button": button } : {}, key),
+    el("span", {}, meaning),
+  ]);
 }

@@ -32,7 +32,8 @@ export function showHud(hero, link) {
   document.body.className = card ? "playing" : hero || atGate ? "" : "watching";
   show("where", `${link.server.biome} · server ${link.server.id}`);
   show("connection", connection(hero, link));
-  part("lamp").className = link.state === "lost" ? "lost" : link.state === "open" && hero?.state !== "joining" ? "good" : "";
+  part("lamp").className =
+    link.state === "lost" ? "lost" : link.state === "open" && hero?.state !== "joining" ? "good" : "";
   show("mode", atGate ? "" : hero ? "Watch" : "Play");
   show("hero", card, () => (card ? heroCard(card) : []));
   show("controls", card ? `${card.shoots} ${card.deeds}` : !hero && !atGate, () => controlsCard(card));

@@ -37,7 +37,8 @@ let drawnAt = 0;
 /** @returns {Papers | null} */
 const papers = () => JSON.parse(localStorage.getItem(shelf) ?? "null");
 const keep = (/** @type {Papers} */ them) => localStorage.setItem(shelf, JSON.stringify(them));
-const here = () => hero?.link ?? realm.link(realm.welcome ? realm.tileAt([camera.x, camera.y]) : realm.tileOf(status.id));
+const here = () =>
+  hero?.link ?? realm.link(realm.welcome ? realm.tileAt([camera.x, camera.y]) : realm.tileOf(status.id));
 
 function play() {
   const own = papers();

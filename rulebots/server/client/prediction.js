@@ -71,7 +71,8 @@ export class Prediction {
       for (let time = place ? at : Math.max(at, this.#since); length && time < end; time += TICK) {
         const step = (this.speed * (ground(x, y) || 1) * Math.min(TICK, end - time)) / 1000 / length;
         const [across, up] = [move[0] * step, move[1] * step];
-        if (ground(x + across + Math.sign(across) * clearance, y)) x = clamp(x + across, centre[0] - half, centre[0] + half);
+        if (ground(x + across + Math.sign(across) * clearance, y))
+          x = clamp(x + across, centre[0] - half, centre[0] + half);
         if (ground(x, y + up + Math.sign(up) * clearance)) y = clamp(y + up, centre[1] - half, centre[1] + half);
       }
     });

@@ -92,7 +92,8 @@ export class Realm {
         return Math.abs(at - eye[axis]) - this.span / 2 < Math.min(reach[axis] + margin, view - 1.2 + margin / 4);
       });
     for (const across of [-1, 0, 1]) {
-      for (const down of [-1, 0, 1]) if (isNear([column + across, row + down], 2)) this.link([column + across, row + down]);
+      for (const down of [-1, 0, 1])
+        if (isNear([column + across, row + down], 2)) this.link([column + across, row + down]);
     }
     for (const [key, link] of this.links) {
       if (link === kept || isNear(link.tile, 4)) continue;
@@ -112,7 +113,10 @@ export class Realm {
   locations(link) {
     const [{ size = 1, side = 1 } = {}, [x, y]] = [this.welcome, this.centreOf(link.tile)];
     const offset = (/** @type {number} */ line) => (line - (side - 1) / 2) * size;
-    return [...link.scenery].map(([n, it]) => ({ ...it, at: [x + offset(n % side), y - offset(Math.floor(n / side))] }));
+    return [...link.scenery].map(([n, it]) => ({
+      ...it,
+      at: [x + offset(n % side), y - offset(Math.floor(n / side))],
+    }));
   }
 
   /**
@@ -127,7 +131,9 @@ export class Realm {
         const ground = /** @type {Ground | undefined} */ (layers[0]?.shapes[0]);
         const [across, up] = [x - at[0], y - at[1]].map((it) => it / (ground?.width ?? 1) + 0.5);
         if (!ground || Math.min(across, up) < 0 || Math.max(across, up) >= 1) continue;
-        return ground.cells[Math.floor(up * ground.columns) * ground.columns + Math.floor(across * ground.columns)] / 255;
+        return (
+          ground.cells[Math.floor(up * ground.columns) * ground.columns + Math.floor(across * ground.columns)] / 255
+        );
       }
       return 1;
     };
