@@ -8,19 +8,24 @@ from rulebots.combat.paths import Paths, is_easy
 from rulebots.combat.steps import STRAIGHT, least_cost
 from rulebots.engine.kernel import service
 
-_HORIZON = 10  # cells
+_HORIZON = 7  # cells. With more, it would circle tightly in a room, for the sake of a long run
 _CLOSEST_PASS = 0.6  # how much of its lead it will give up to get by
-_FOR_RUNNING, _FOR_EACH_EXIT, _FOR_KEEPING_ON = 0.6, 0.15, 0.1  # cells of lead
+_FOR_RUNNING, _FOR_EACH_EXIT, _FOR_KEEPING_ON, _FOR_CLOSING = 0.6, 0.15, 0.1, 20.0  # cells of lead
 
 
-def has_clear_run(table: Paths, me: int, threat_x: float, threat_y: float) -> bool:
-    """Whether it can go straight away from the threat, for as far as it looks."""
+def has_clear_run(table: Paths, me: int) -> bool:
+    """Whether it can keep on the way that it would take on open ground, for as far as it looks."""
     x, y = table.x[me], table.y[me]
-    dx, dy = x - threat_x, y - threat_y
+    dx, dy = table.next_x[me] - x, table.next_y[me] - y
     scale = _HORIZON / table.cells_a_unit / (math.sqrt(dx * dx + dy * dy) + 1e-9)
     end_x, end_y = on_arena(table, x + dx * scale, y + dy * scale)
-    is_on_arena = end_x == x + dx * scale and end_y == y + dy * scale
-    return (is_on_arena or table.open_edges != 0) and is_easy(table, x, y, end_x, end_y)
+    return is_easy(table, x, y, end_x, end_y)
+
+
+def _closing(dx: float, dy: float, threat_dx: float, threat_dy: float) -> float:
+    """How squarely a run heads for the threat, from 0 to 1."""
+    along = max(dx * threat_dx + dy * threat_dy, 0.0)
+    return along * along / ((dx * dx + dy * dy) * (threat_dx * threat_dx + threat_dy * threat_dy) + 1e-9)
 
 
 @service
@@ -54,6 +59,7 @@ def find_refuge(table: Paths, me: int, threat_x: float, threat_y: float) -> int:
                 gap = math.sqrt((end_x - threat_x) * (end_x - threat_x) + (end_y - threat_y) * (end_y - threat_y))
                 onward = ((end_x - x) * face_x + (end_y - y) * face_y) * keenness
                 score = (lead / 2 + _FOR_RUNNING * run) / STRAIGHT + (gap / 2 + onward) * table.cells_a_unit
+                score -= _FOR_CLOSING * _closing(end_x - x, end_y - y, threat_x - x, threat_y - y)
                 if (score := score + _FOR_EACH_EXIT * (table.steps[cell] & 255).bit_count()) > best:
                     found, best = cell, score
     return found

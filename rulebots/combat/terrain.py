@@ -50,6 +50,11 @@ class TerrainColumns(Paths, ProgressColumns, WeaponColumns, asleep="terrain"):
         if group == "terrain":
             self.wake("walking")
 
+    def restored(self) -> None:
+        super().restored()
+        if self.terrain:
+            self.wake("walking")  # which an older save does not have
+
 
 class Walking(Progressing, Fighting):
     __slots__ = ()
@@ -149,7 +154,7 @@ def _flees_straight(table: TerrainColumns, me: int) -> bool:
     """If not, it has a `refuge`."""
     here, threat_x, threat_y = cell_at(table, table.x[me], table.y[me]), table.goal_x[me], table.goal_y[me]
     if table.tick >= table.refuge_until[me]:
-        is_clear = table.ground[here] == WALL or has_clear_run(table, me, threat_x, threat_y)
+        is_clear = table.ground[here] == WALL or has_clear_run(table, me)
         table.refuge[me] = NOBODY if is_clear else find_refuge(table, me, threat_x, threat_y)
         table.refuge_until[me] = table.tick + (0 if is_clear else _SOONEST)
     return table.refuge[me] == NOBODY

@@ -85,7 +85,8 @@ class Editor:
         with self.trying():
             if world := self.battle.successor:
                 old, self.battle.successor = self.battle, None
-                self._take(Battle(world)).paused = old.paused and not old.error
+                is_saved = old.save_progress()  # first, so that the new battle sets that save aside
+                self._take(Battle(world), is_saved).paused = old.paused and not old.error
                 self.battle.tell(self.battle.notice or "Started a new battle from the edited scene")
             if self.has_begun and not self.draft.is_held:
                 self.draft.keep_rescue()
@@ -124,11 +125,11 @@ class Editor:
     def toggle_set_up(self) -> None:
         (self.play if self.is_set_up else self.set_up)()
 
-    def _take(self, battle: Battle) -> Battle:
+    def _take(self, battle: Battle, is_saved: bool = False) -> Battle:
         old, self.battle = self.battle, battle
         battle.speed = old.speed
         battle.take_notice_of(old)
-        old.close()
+        old.close(is_saved=is_saved)
         return battle
 
     def _follow(self) -> None:

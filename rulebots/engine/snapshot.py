@@ -70,10 +70,10 @@ def restore(table: StateColumns, arrays: dict[str, Array], kinds: tuple[str, ...
     fixed = [name for name, f in table.fields.items() if f.saved and f.shape is not Shape.FAMILY and f.group in groups]
     if set(fixed) != {name for name in arrays if "." not in name}:
         raise ValueError("this snapshot is of a world with other systems")
-    for group in table.awake - groups:
-        table.put_to_sleep(group)
     for group in filter(None, groups):
         table.wake(group)
+    for group in table.awake - groups:
+        table.put_to_sleep(group)
     ids = arrays["id"]
     table.move_handles(waiting.slots_of(ids, np.append(table.array("id"), NOBODY)))
     for name in [name for name, field in table.declared.items() if field.saved and name not in arrays]:

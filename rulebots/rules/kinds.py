@@ -7,12 +7,17 @@ from rulebots.core.rule import IRule
 from rulebots.rules.basics import AttackEnemy, Die, FindEnemy, FollowEnemy
 from rulebots.rules.footwork import GiveGround, SpreadOut
 from rulebots.rules.ranged import Kite, Shoot, ThrowGrenade
+from rulebots.rules.roaming import Search
 from rulebots.rules.survival import HealAlly
 from rulebots.rules.targeting import FocusWeakest, Retaliate, Retarget
 
 
+def _choosing() -> list[IRule[Character]]:
+    return [Retaliate(), Retarget(), FocusWeakest(), FindEnemy()]
+
+
 def _melee() -> list[IRule[Character]]:
-    return [Retaliate(), Retarget(), FocusWeakest(), FindEnemy(), GiveGround(), FollowEnemy(), AttackEnemy()]
+    return [*_choosing(), GiveGround(), FollowEnemy(), AttackEnemy(), Search()]
 
 
 STOCK_KINDS: dict[str, Callable[[], tuple[list[IRule[Character]], dict[str, float]]]] = {
@@ -21,7 +26,7 @@ STOCK_KINDS: dict[str, Callable[[], tuple[list[IRule[Character]], dict[str, floa
         {"max_health": 6},
     ),
     "archer": lambda: (
-        [Die(), Retarget(), FocusWeakest(), FindEnemy(), Shoot(), Kite(), FollowEnemy()],
+        [Die(), *_choosing(), Shoot(), Kite(), FollowEnemy(), Search()],
         {"max_health": 3, "reach": 8, "cooldown": 1.2},
     ),
     "medic": lambda: (
@@ -29,7 +34,7 @@ STOCK_KINDS: dict[str, Callable[[], tuple[list[IRule[Character]], dict[str, floa
         {"max_health": 4, "speed": 2.8, "reach": 1.2},
     ),
     "grenadier": lambda: (
-        [Die(), Retarget(), FocusWeakest(), FindEnemy(), ThrowGrenade(), SpreadOut(), Kite(3), FollowEnemy()],
+        [Die(), *_choosing(), ThrowGrenade(), SpreadOut(), Kite(3), FollowEnemy(), Search()],
         {"max_health": 4, "speed": 2.2, "damage": 1.5, "reach": 7, "cooldown": 3, "shot_speed": 9, "blast_radius": 1.8},
     ),
     "brute": lambda: (

@@ -8,6 +8,11 @@ from rulebots.core.rule import Rule
 from rulebots.core.vec import Vec
 
 
+def _is_ready(me: Character) -> bool:
+    """Outside turns it waits for a newcomer's first step, which shows how far to lead it."""
+    return me.has_enemy and not me.in_cooldown and (me.enemy.age > 0 or me.dt >= 1)
+
+
 def _flight(me: Character, spot: Vec) -> float:
     """In seconds."""
     return me.distance_to(spot) / max(me.stats["shot_speed"], 1.0)
@@ -22,7 +27,7 @@ class Shoot(Rule[Character]):
     """When ready, loose an arrow at where the enemy will be. With a wall in the way, step aside for a clear line."""
 
     def can_execute(self, me: Character) -> bool:
-        return me.has_enemy and not me.in_cooldown and (me.close_to_enemy or self._aside(me) is not None)
+        return _is_ready(me) and (me.close_to_enemy or self._aside(me) is not None)
 
     def execute(self, me: Character) -> None:
         if me.close_to_enemy and me.has_clear_shot(me.enemy):
@@ -45,7 +50,7 @@ class ThrowGrenade(Rule[Character]):
         self.crowd, self.friendly_fire = crowd, friendly_fire
 
     def can_execute(self, me: Character) -> bool:
-        return me.has_enemy and not me.in_cooldown and (self._aim(me) or self._foot_of_wall(me)) is not None
+        return _is_ready(me) and (self._aim(me) or self._foot_of_wall(me)) is not None
 
     def execute(self, me: Character) -> None:
         if spot := self._aim(me):

@@ -204,7 +204,7 @@ class Piece(Character):
         self._obey()
         if ready := self._is_ready():
             self._aim(what, target)
-            self._table.striking[self._slot] = 1
+            self._table.put(self._table.striking, self._slot, 1)
         return ready
 
     def _reaches(self, slot: int) -> bool:

@@ -36,7 +36,7 @@ def test_any_number_of_threads_gives_one_digest(make):
     for count in (2, 5):
         world = make()
         assert list(digests(world, count)) == expected
-        assert not world.table.count or len(world.runner.threads._workers) == count - 1
+        assert not world.table.count or len(world.runner.threads._crew._workers) == count - 1
 
 
 def test_the_number_may_change_in_the_middle_of_a_battle():
