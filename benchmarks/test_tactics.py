@@ -23,7 +23,7 @@ def mixed_battle(count):
         rules = [*world.factory.kind(kind).rules, Search(), Wander()]
         world.factory.define(kind, rules, like=kind, sight=12, view_angle=220, line_of_sight=True)
         for team in (0, 1):
-            world.factory.create_many(team, count // 10, kind=kind)
+            world.factory.create_many(team, count // (2 * len(STOCK_KINDS)), kind=kind)
     return world
 
 
@@ -53,7 +53,7 @@ KITERS, STANDERS, FOCUSERS = ((rules, "archer", 10) for rules in (KITING, STANDI
 MATCHES = {
     "kiting-standing": partial(wins, KITERS, STANDERS),
     "focused-standing": partial(wins, FOCUSERS, STANDERS),
-    "focused-standing-12_health": partial(wins, FOCUSERS, STANDERS, max_health=12),
+    "focused-standing-all_in_reach": partial(wins, FOCUSERS, STANDERS, reach=30),
     "kiting-20_soldiers": partial(wins, KITERS, (None, "soldier", 20)),
     "standing-20_soldiers": partial(wins, STANDERS, (None, "soldier", 20)),
 }

@@ -34,6 +34,7 @@ GALLERY = {
         "horde": (120, 7, 0, 0),
     },
     "[Tactics](tactics.md)": {
+        "armies": (400, 1.3, 0, 0),
         "kiting": (330, 2.4, 9, 0),
         "ambush": (520, 1.6, 0, 0),
         "ruins": (600,),

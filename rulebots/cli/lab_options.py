@@ -17,6 +17,7 @@ T = TypeVar("T")
 _BATTLES = "Seeds to play each scene, change, candidate or pairing on."
 _SWAP = "Play every seed again with the two teams' starting places swapped."
 _MAX_TICKS = "Call a stalemate after this many ticks, not 10,800."
+_REPORT = "Write an .html page with the tables, the plot, and replays of telling battles."
 _SCENES = "Write every variant that is played to this folder, so that any battle can be watched."
 
 Workers = Annotated[int | None, Option(metavar="N", help="Use this many processes, not one for each core.")]
@@ -40,6 +41,7 @@ class LabOptions:
     as_json: AsJson = False
     csv: Annotated[Path | None, Option(metavar="FILE", help="Write a row for each battle.")] = None
     plot: Annotated[Path | None, Option(metavar="FILE", help="Draw the result as PNG, SVG or PDF.")] = None
+    report: Annotated[Path | None, Option(metavar="FILE", help=_REPORT)] = None
     scenes: Annotated[Path | None, Option(metavar="DIR", help=_SCENES)] = None
 
 

@@ -14,7 +14,7 @@ from rulebots.cli.output import complain, prints_aside, progress_bar
 from rulebots.core.errors import InputError
 
 if TYPE_CHECKING:
-    from rulebots.lab.charts import Result
+    from rulebots.lab import Result
     from rulebots.lab.experiment import Options
 
 R = TypeVar("R", bound="Result")
@@ -33,6 +33,10 @@ def run_experiment(shared: LabOptions, experiment: "Callable[[Options], R]") -> 
             from rulebots.lab import plots
 
             check_path(shared.plot)
+        if shared.report:
+            from rulebots.files.outputs import check_output
+
+            check_output(shared.report, "a report", ".html")
         write = files.enter_context(writing_csv(shared.csv)) if shared.csv else None
         try:
             result = _watch(shared, experiment)
@@ -44,11 +48,17 @@ def run_experiment(shared: LabOptions, experiment: "Callable[[Options], R]") -> 
                 write(row)
     if shared.as_json:
         rows = [{**battle._asdict(), "winner": battle.winner} for battle in result.battles]
-        print(json.dumps({**vars(result), "battles": rows}, default=vars))
+        figures = {name: it for name, it in vars(result).items() if name != "telling"}
+        print(json.dumps(figures | {"battles": rows}, default=vars))
     else:
         print_result(result)
     if shared.plot:
         plots.plot(result, shared.plot)
+    if shared.report:
+        from rulebots.web.report import report
+
+        with prints_aside(shared.as_json):
+            report(result, shared.report)
     return result
 
 

@@ -27,11 +27,18 @@ def check_path(path: Path) -> None:
 
 
 @contextmanager
+def styled() -> Iterator[Figure]:
+    """A figure to draw and to save inside this block."""
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        yield Figure(layout="constrained")
+
+
+@contextmanager
 def drawing(path: Path) -> Iterator[Figure]:
     """A figure that becomes a PNG, SVG or PDF file once it is drawn."""
     check_path(path)
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        yield (figure := Figure(layout="constrained"))
+    with styled() as figure:
+        yield figure
         with writing(path) as file:
             figure.savefig(file, format=path.suffix[1:].lower(), dpi=130)

@@ -9,6 +9,8 @@ from rulebots.lab.comparison import Comparison, compare
 from rulebots.lab.round_robin import Tournament, tournament
 from rulebots.lab.tuning import Tuning, tune
 
+Result = Comparison | Ablation | Tuning | Tournament
+
 __all__ = [
     "Ablation",
     "Battle",

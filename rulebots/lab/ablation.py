@@ -13,8 +13,11 @@ from rulebots.lab.rule_tree import Node, RuleTree, dig
 from rulebots.lab.sides import with_sides
 from rulebots.lab.sources import rehearse
 from rulebots.lab.subject import Kinds, Subject
+from rulebots.lab.telling import Pair, games, most_telling
 from rulebots.lab.variant import Data, SceneName, Variant
 from rulebots.world.kinds import whole
+
+_MOST_TOLD = 3  # changes whose battles are kept for a report
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,7 @@ class Ablation:
     changes: tuple[Change, ...]
     verdict: str
     battles: tuple[Battle, ...] = field(repr=False)
+    telling: tuple[Pair, ...] = field(default=(), repr=False, compare=False)
 
 
 def ablate(
@@ -66,7 +70,11 @@ def ablate(
         for variant, played, effect in zip(variants[1:], after, Effect.together(tables), strict=True)
     )
     baseline = Record.of(variants[0].name, before, ours)
-    return Ablation(base.teams[ours], subject.name, baseline, changes, _verdict(changes), flat(before, *after))
+    written, telling = games(sides[: 1 + swap], before, ours), list[Pair]()
+    for n in sorted(range(len(changes)), key=lambda n: -abs(changes[n].effect.change.value))[:_MOST_TOLD]:
+        telling += [*most_telling(written, games(sides[(n + 1) * (1 + swap) :][: 1 + swap], after[n], ours))][:1]
+    verdict, played = _verdict(changes), flat(before, *after)
+    return Ablation(base.teams[ours], subject.name, baseline, changes, verdict, played, tuple(telling))
 
 
 def _with_values(subject: Subject, values: Mapping[str, Sequence[object]]) -> Iterator[Variant]:

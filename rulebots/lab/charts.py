@@ -7,10 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from rulebots.lab import Ablation, Comparison, Tournament, Tuning
+from rulebots.lab import Ablation, Comparison, Result, Tournament, Tuning
 from rulebots.lab.statistics import Estimate
-
-Result = Comparison | Ablation | Tuning | Tournament
 
 _BLUE, _ORANGE, _GREY = "#1f77b4", "#e07b00", "#8a8f98"
 
@@ -25,6 +23,9 @@ def draw(figure: Figure, result: Result) -> None:
             _tuning(figure, result)
         case Tournament():
             _tournament(figure, result)
+
+
+def caption(figure: Figure, result: Result) -> None:
     # Matplotlib's own wrapping would read "$" as mathematics whatever the style.
     figure.supxlabel(textwrap.fill(result.verdict, int(13 * figure.get_figwidth())), fontsize=9)
 

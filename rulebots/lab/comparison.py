@@ -7,6 +7,7 @@ from rulebots.lab.battles import Battle
 from rulebots.lab.experiment import Experiment, Options
 from rulebots.lab.record import Effect, Played, Record, flat, same_endings, scores
 from rulebots.lab.sides import with_sides
+from rulebots.lab.telling import Pair, best_and_worst, games, most_telling
 from rulebots.lab.variant import SceneName, Variant
 from rulebots.world.kinds import whole
 
@@ -22,6 +23,7 @@ class Comparison:
     """The second scene's score less the first's. With one scene, its wins less its losses."""
     verdict: str
     battles: tuple[Battle, ...] = field(repr=False)
+    telling: tuple[Pair, ...] = field(default=(), repr=False, compare=False)
 
 
 def compare(
@@ -50,7 +52,9 @@ def compare(
     verdict = _alone(name, effect) if other is None else _paired(name, effect, records, played)
     if effect.real and all(len({(battle.ticks, battle.survivors) for battle in side}) == 1 for side in rows):
         verdict += " Every seed ended alike, so this may be one battle played over and over."
-    return Comparison(name, max((v.teams for v in variants), key=len), records, effect, verdict, flat(*played))
+    each = [games(sides[n * (1 + swap) :][: 1 + swap], some, teams[n]) for n, some in enumerate(played)]
+    telling = tuple(best_and_worst(*each) if other is None else most_telling(*each))
+    return Comparison(name, max((v.teams for v in variants), key=len), records, effect, verdict, flat(*played), telling)
 
 
 def _alone(team: str, effect: Effect) -> str:

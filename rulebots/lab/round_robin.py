@@ -15,6 +15,7 @@ from rulebots.lab.battles import Battle, forfeit
 from rulebots.lab.entrants import Entrant, Papers, check_count, find_arenas, find_entrants, meeting, try_out
 from rulebots.lab.experiment import Experiment, Options
 from rulebots.lab.statistics import Estimate, ratings
+from rulebots.lab.telling import Game, Pair, games, most_telling
 from rulebots.lab.variant import SceneName, Variant
 from rulebots.world.kinds import finite, whole
 
@@ -55,6 +56,7 @@ class Tournament:
     verdict: str
     matches: tuple[Match, ...] = field(repr=False)
     battles: tuple[Battle, ...] = field(repr=False)
+    telling: tuple[Pair, ...] = field(default=(), repr=False, compare=False)
 
 
 def tournament(
@@ -81,6 +83,7 @@ def tournament(
     check_count(source, len(players))
     pairings = [(arena, *pair) for arena in grounds for pair in itertools.permutations(players, 2)]
     matches: dict[Match, list[Battle]] = {}
+    variants: dict[Match, Variant] = {}
     with Experiment(len(pairings) * battles, **options) as experiment:
         for found in papers.values():
             experiment.include(found.files, found.code)
@@ -97,14 +100,26 @@ def tournament(
                     matches[match] = [forfeit(match.scene, seed, winner, max(troubles)) for seed in seeds]
                     experiment.advance(battles)
                 else:
-                    matches[match], playable[match] = [], variant
+                    matches[match], playable[match], variants[match] = [], variant, variant
             matches.update(
                 zip(playable, experiment.play(list(playable.values()), seeds, allowance=timeout), strict=True)
             )
     standings, matrix, verdict = _rank([player.name for player in players], matches, papers)
     skipped = tuple(f"{name}.py" for name, found in papers.items() if not found.is_entrant)
     rows, names = tuple(itertools.chain(*matches.values())), tuple(arena.name for arena in grounds)
-    return Tournament(standings, matrix, names, skipped, verdict, tuple(matches), rows)
+    played = {match: games([variant], [matches[match]], 0) for match, variant in variants.items()}
+    telling = _telling(standings[0].name, standings[1].name, played)
+    return Tournament(standings, matrix, names, skipped, verdict, tuple(matches), rows, telling)
+
+
+def _telling(first: str, second: str, played: dict[Match, list[Game]]) -> tuple[Pair, ...]:
+    """The two highest, each from the same start against a third entrant, or else against each other."""
+    known = {(match.arena, match.first, match.second): some for match, some in played.items()}
+    shared = [(arena, other) for arena, one, other in known if one == first and (arena, second, other) in known]
+    ones, others = ([it for arena, other in shared for it in known[arena, name, other]] for name in (first, second))
+    arenas = [arena for arena, *pair in known if pair == [first, second]]
+    duels = ([it for arena in arenas for it in known[arena, *pair]] for pair in ((first, second), (second, first)))
+    return tuple(most_telling(ones, others)) or tuple(most_telling(*duels))
 
 
 def _try_out(entrants: list[Entrant], arena: Variant, timeout: float) -> dict[str, Papers]:

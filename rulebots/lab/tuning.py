@@ -23,6 +23,7 @@ from rulebots.lab.sides import with_sides
 from rulebots.lab.sources import rehearse
 from rulebots.lab.statistics import Table
 from rulebots.lab.subject import Kinds, Subject
+from rulebots.lab.telling import Pair, games, most_telling
 from rulebots.lab.variant import SceneName, Variant
 from rulebots.world.kinds import whole
 
@@ -61,6 +62,7 @@ class Tuning:
     verdict: str
     trials: tuple[Trial, ...] = field(repr=False)
     battles: tuple[Battle, ...] = field(repr=False)
+    telling: tuple[Pair, ...] = field(default=(), repr=False, compare=False)
 
 
 def tune(
@@ -148,7 +150,10 @@ def tune(
         best = min(finalists, key=lambda candidate: found[candidate].cost + 4 * final[candidate].cost)
         tuned = build(best, "tuned")
         unseen = range(first + 5 * battles, first + 5 * battles + check)
-        before, after = play([base.copy("as written"), tuned], unseen, publish=True)
+        before, after = play([written := base.copy("as written"), tuned], unseen, publish=True)
+        telling = most_telling(
+            games(with_sides(written, swap), before, ours), games(with_sides(tuned, swap), after, ours)
+        )
         improved = really_closer(goal, before, after, ours)
         if out is not None and improved:
             tuned.write(Path(out))
@@ -167,7 +172,7 @@ def tune(
     advice = about_the_ranges(goal, parameters, by_values, best.values, records[1].score)
     words, history = f"{verdict(goal, *records, effect, improved)} {advice}".strip(), tuple(map(trial, found))
     whose, played = (base.teams[ours], subject.name), flat(before, after)
-    return Tuning(*whose, goal, trial(best), was, *records, effect, improved, words, history, played)
+    return Tuning(*whose, goal, trial(best), was, *records, effect, improved, words, history, played, tuple(telling))
 
 
 def _check_destination(out: Path, base: Variant) -> None:

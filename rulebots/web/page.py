@@ -35,8 +35,8 @@ def page(title: str, module: str, body: str, *styles: str) -> str:
     )
 
 
-def reel_element(reel: bytes, name: str = "reel") -> str:
-    return f'<script type="application/octet-stream" id="{name}">{base64.b64encode(reel).decode()}</script>'
+def reel_element(reel: bytes) -> str:
+    return f'<script type="application/octet-stream" class="reel">{base64.b64encode(reel).decode()}</script>'
 
 
 @functools.cache

@@ -95,8 +95,9 @@ def plain_sheet(sheet: Sheet) -> Plain:
         cells = np.resize(cells, (columns, columns, *cells.shape[1:])).swapaxes(1, 2)
         return picture_address(lambda: cells.reshape(columns * height, columns * width, *cells.shape[4:]))
 
-    named = {name: getattr(sheet, name) for name in (*ANIMATIONS, "fps", "width", "turns", "top")}
-    return {"cells": laid_out(sheet.cells), "dye": laid_out(sheet.dye), "columns": columns, **named}
+    named = {name: getattr(sheet, name) for name in (*ANIMATIONS, "fps", "width", "top")}
+    pictures = {"cells": laid_out(sheet.cells), "dye": laid_out(sheet.dye)}
+    return {**pictures, "columns": columns, "isFromAbove": sheet.turns, **named}
 
 
 class ArtSender:

@@ -116,7 +116,7 @@ class Recording:
         count = sum(part.table.count for part in self._world.parts)
         self._fighter_ticks += count
         if self._is_small and count > SMALL:
-            self._is_small = _head_count(self._world) <= SMALL
+            self._is_small = head_count(self._world) <= SMALL
         return self._chosen if self._chosen is not None or self._is_small else np.zeros(0, np.int64)
 
     def _catch_up(self) -> None:
@@ -128,7 +128,7 @@ class Recording:
 @contextmanager
 def writing_page(world: World, path: Path, ticks: int, explain: Iterable[int] | None) -> Iterator[None]:
     """Around a run of so many ticks at most. One that would fill the recording is refused."""
-    if (count := _head_count(world)) * ticks > MAX_FIGHTER_TICKS:
+    if (count := head_count(world)) * ticks > MAX_FIGHTER_TICKS:
         raise InputError(
             f"a page holds at most {MAX_FIGHTER_TICKS:,} fighters times ticks, and this run may have {count:,} fighters"
             f" for {ticks:,} ticks. Give --ticks {MAX_FIGHTER_TICKS // count} or fewer, or record a .gif. To record a"
@@ -140,5 +140,5 @@ def writing_page(world: World, path: Path, ticks: int, explain: Iterable[int] | 
         file.write(recording.html().encode())
 
 
-def _head_count(world: World) -> int:
+def head_count(world: World) -> int:
     return sum(int(np.count_nonzero(part.table.array("present"))) for part in world.parts)

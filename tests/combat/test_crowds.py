@@ -128,11 +128,11 @@ def stuck_after_crossing(count, seed, gate=4, limit=120):
     for me in world.characters:
         me.memory["x"], me.memory["y"] = -me.x, me.y
     world.prepare()
-    while (
-        left := sum(me.x * math.copysign(1, me.memory["x"]) < 4 for me in world.characters)
-    ) and world.tick < 60 * limit:
+    for second in range(1, limit + 1):
         world.step(60)
-    return left, world.tick / 60
+        if not (left := sum(me.x * math.copysign(1, me.memory["x"]) < 4 for me in world.characters)):
+            return 0, second
+    return left, limit
 
 
 @pytest.mark.parametrize("seed", range(2))

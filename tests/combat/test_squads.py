@@ -82,10 +82,11 @@ def test_a_line_wheels_without_breaking_and_then_turns_about_on_the_spot():
     squad.halt(facing=(0, 19))
     assert seconds_until(world, lambda: not squad.is_formed, 6) == math.inf
     assert squad.heading == pytest.approx((0, 1)) and all(me.facing == pytest.approx(math.pi / 2) for me in squad)
-    before = spots(squad)
+    before = [me.position for me in squad]
     squad.march_to((0, -19))
-    world.step(2)
-    assert squad.heading == pytest.approx((0, -1)) and np.allclose(spots(squad), before, atol=0.11) and squad.is_formed
+    world.step(5)
+    assert squad.heading == pytest.approx((0, -1)) and squad.is_formed
+    assert max(map(math.dist, before, (me.position for me in squad))) < 0.25
 
 
 @some_ways

@@ -228,7 +228,7 @@ rules = ["Die", "mine.py:Tally", "FindEnemy", { rule = "FirstOf", parts = [
 ] }]
 [[teams]]
 allies = ["Team 2"]
-spawn = [{ position = "home", health = 2 }]
+spawn = [{ position = "home", health = 2.5 }]
 [[teams]]
 spawn = [{ position = [3, -1], every = 0.5, times = 3 }]
 [[teams]]

@@ -129,7 +129,7 @@ def test_each_column_of_each_system_arrives_with_its_own_value(tmp_path):
     state = {name: f for name, f in home.declared.items() if f.saved and f.shape is Shape.ROWS and not f.refers}
     apart = {"id", "present", "kind", "rules", "team", "badge", "x", "y", "trail_x", "trail_y", "has_trail"}
     apart |= {"rule_state.came by edge", "rule_state.came_at"}
-    given = {name: 100 + number for number, name in enumerate(sorted(state.keys() - apart))}
+    given = {name: 2 + number for number, name in enumerate(sorted(state.keys() - apart))}
     home.write(0, given)
     exchange(world.parts, world.grid, [0])
     arrived = {name: abroad.array(name)[0] if name in abroad.declared else state[name].blank for name in given}

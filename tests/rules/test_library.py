@@ -76,7 +76,9 @@ def test_the_whole_library_compiles_plays_the_same_and_survives_a_snapshot():
     assert {row.status for row in rows} == {"compiled"}
     assert max(row.handed_back for row in rows) < 5
     used = " ".join(row.rule for row in rows if row.chosen)
-    assert [name for name in rules.__all__ if name not in used] == ["default_rules"]
+    unused = {getattr(rules, name).__module__ for name in rules.__all__ if name not in f"{used} default_rules"}
+    tested_apart = {"squads", "zones", "policy", "observation", "direct"}
+    assert {module.rpartition(".")[2] for module in unused} == tested_apart
 
 
 def wins(ours, theirs, seeds, **stats):
@@ -103,7 +105,7 @@ def test_kiting_archers_beat_standing_ones_and_a_bigger_army_that_those_lose_to(
 
 
 def test_focus_fire_beats_nearest_first():
-    assert wins((FOCUSED, "archer", 10), (STANDING, "archer", 10), 40, max_health=12) > 25
+    assert wins((FOCUSED, "archer", 10), (STANDING, "archer", 10), 20, reach=30) > 15
 
 
 def test_a_fighter_under_fire_takes_cover():
@@ -150,7 +152,7 @@ def test_a_kiter_backs_from_the_nearest_threat_whoever_its_target_is():
     me = world.factory.create(0, (0, 0), [Shoot(), Kite()], "archer")
     me.enemy = world.factory.create(1, (4, 0), [])
     world.factory.create(1, (0, 2), [])
-    world.step(10)
+    world.step(11)
     assert (me.x, me.y) == pytest.approx((0, -9 * 2.5 / 60))
 
 

@@ -23,11 +23,11 @@ def test_a_battle_is_won_with_every_rule_compiled_and_used(name):
     assert {row.rule for row in profile.rows() if row.chosen} == {row.rule for row in profile.rows()}
 
 
-@pytest.mark.parametrize("name", ["siege", "ambush", "maze", "kiting", "king-of-the-hill"])
+@pytest.mark.parametrize("name", ["siege", "ambush", "maze", "kiting", "king-of-the-hill", "armies"])
 def test_a_tactical_scene_is_won_in_about_a_minute_with_every_rule_compiled(name):
     world = ready(name)
     profile = world.profile()
-    assert world.run(90 * 60) is not None  # over six seeds, the siege lasts from 60 to 77 seconds
+    assert world.run(90 * 60) is not None
     assert {row.rule: row.status for row in profile.rows() if not row.compiled} == {}
 
 
@@ -43,7 +43,7 @@ def test_the_pack_wins_only_by_keeping_together_and_the_ruins_show_each_roaming_
     for actor in scattered.actors:
         actor.rules = [rule for rule in actor.rules if rule.name != "Flock"]
     profile = flocking.profile()
-    assert (flocking.run(9000), scattered.run(9000)) == (0, 1)  # over eight seeds, five wins against none
+    assert (flocking.run(9000), scattered.run(9000)) == (0, 1)  # over ten seeds, seven wins against four
     shown = {row.rule for row in profile.rows() if row.compiled and row.chosen}
     assert shown >= {"Flock", "Wander", "TakeCover", "Commit(Flee)", "Cooldown(ThrowGrenade)"}
 

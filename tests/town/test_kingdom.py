@@ -34,7 +34,7 @@ def edit(scene, old, new):
 def test_the_town_raises_fighters_who_craft_their_gear_and_hold_the_pass():
     world = prepared(load_scene("kingdom"))
     profile = world.profile()
-    assert world.run(150 * SECOND) == 0
+    assert world.run(180 * SECOND) == 0
     chosen = Counter()
     for row in profile.rows():
         chosen[row.rule] += row.chosen

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from rulebots import World, load_scene, why
 from rulebots.combat.grid import WALL, cell_at, is_open
 from tests.test_released import RELEASED
-from tests.tools import random_ground
+from tests.tools import always, random_ground
 
 
 def duel(ground, size, start, end):
@@ -35,6 +35,7 @@ def test_a_wall_thinner_than_a_cell_stops_steps_and_blows():
     ground = np.ones((15, 15))
     ground[:, 6] = WALL
     world, me, dummy = duel(ground, 5, (-2, 0), (0, 0))
+    world.actors[me.id].rules = [always(lambda it: it.attack(dummy) or it.move_towards(dummy))]
     world.step(3)
     assert (me.position, dummy.health) == ((-1, 0), 5)
 

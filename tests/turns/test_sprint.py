@@ -135,7 +135,9 @@ def test_every_rule_of_the_medley_compiles_but_the_one_that_changes_itself():
 
 def test_python_takes_only_the_choices_that_reach_a_python_rule(asked_in_python):
     world = soldiers()
-    world.step(3)
+    world.step(3)  # in which rules first need room for their lists and their state
+    asked_in_python.clear()
+    world.step(2)
     assert (asked_in_python, world.survivors() < [20, 20]) == ([], True)
     counter = world.factory.create(0, rules=[Count()])
     world.step()

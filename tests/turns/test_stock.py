@@ -8,6 +8,7 @@ from rulebots.rules import (
     Best,
     Commit,
     Cooldown,
+    Defend,
     Die,
     FindEnemy,
     FirstOf,
@@ -15,6 +16,7 @@ from rulebots.rules import (
     Flock,
     FocusWeakest,
     FollowEnemy,
+    GiveGround,
     Guard,
     HealAlly,
     Kite,
@@ -26,6 +28,7 @@ from rulebots.rules import (
     Scored,
     Search,
     Shoot,
+    SpreadOut,
     Steps,
     TakeCover,
     ThrowGrenade,
@@ -45,7 +48,30 @@ def trail(world, me, rounds):
 
 
 def test_no_stock_rule_is_missing_here():
-    assert set(rules.__all__) <= set(globals())
+    real_time = [name for name in rules.__all__ if getattr(rules, name).__module__ == "rulebots.rules.squads"]
+    learning = "Observation", "Policy", "Strike", "Walk", "direct_rules", "observe"
+    assert set(rules.__all__) - set(globals()) == {*real_time, *learning}
+
+
+def test_the_wounded_give_ground_to_a_fresher_ally():
+    world, _, pieces = staged(".Ax .B. ...", [FindEnemy(), GiveGround(), AttackEnemy()], health=2, cooldown=3)
+    pieces["B"].health, pieces["x"].enemy = 5, pieces["A"]
+    world.step(2)
+    assert pieces["A"].distance_to(pieces["x"]) >= 2
+
+
+def test_two_who_close_in_spread_out():
+    picture = "......... ......... A.......x B........ ........."
+    world, _, pieces = staged(picture, [FindEnemy(), SpreadOut(), FollowEnemy()])
+    world.step()
+    assert pieces["A"].distance_to(pieces["B"]) > 1.5
+
+
+def test_a_defender_walks_back_into_its_zone():
+    world, _, pieces = staged("A......", [Defend("yard")])
+    world.zones["yard"] = (cell(4)[0] - 0.5, cell(4)[1] - 0.5, cell(6)[0] + 0.5, cell(6)[1] + 0.5)
+    world.step(3)
+    assert pieces["A"].is_in("yard")
 
 
 def test_a_body_lies_for_so_many_rounds_and_blocks_nobody():

@@ -64,7 +64,7 @@ def test_a_systems_kinds_are_stock_kinds_too(opened):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('[kinds.house]\nrules = ["FindEnemy"]', r"kinds.house: FindEnemy .* me.is_alive, which only a fighter has"),
+        ('[kinds.house]\nrules = ["FindEnemy"]', r"kinds.house: FindEnemy .* me.has_enemy, which only a fighter has"),
         ('[kinds.house]\nrules = ["Raid"]', "Raid .* only a fighter has"),
         ('[kinds.guard]\nrules = ["Evolve"]', "kinds.guard: Evolve .* only a house has"),
         ('[kinds.guard]\nrules = [{ rule = "Cooldown", part = "Merge", seconds = 1 }]', "Merge .* only a house has"),

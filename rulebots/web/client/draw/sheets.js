@@ -8,7 +8,7 @@ import { clamp, sheet } from "./paint.js";
 
 /**
  * @typedef {Record<"idle" | "walk" | "attack" | "die", number[]> & {
- *   cells: string, dye: string, columns: number, fps: number, width: number, turns: boolean, top: number}} PlainSheet
+ *   cells: string, dye: string, columns: number, fps: number, width: number, isFromAbove: boolean, top: number}} PlainSheet
  */
 
 export class SpriteSheet {
@@ -36,12 +36,12 @@ export class SpriteSheet {
    * @param {number} flash How red a blow has made it.
    */
   draw(context, placing, fighters, row, tick, colour, flash) {
-    const { columns, width, turns, die } = this.plain;
+    const { columns, width, isFromAbove, die } = this.plain;
     const [across, down] = [this.cells.width / columns, this.cells.height / columns];
     const [cell, height] = [this.#cell(fighters, row, tick), (width * down) / across];
-    const angle = turns ? Math.atan2(fighters.face_y[row], fighters.face_x[row]) : 0;
+    const angle = isFromAbove ? Math.atan2(fighters.face_y[row], fighters.face_x[row]) : 0;
     const [cos, sin] = [placing.a * Math.cos(angle), placing.a * Math.sin(angle)];
-    const way = !turns && fighters.face_x[row] < 0 ? -1 : 1;
+    const way = !isFromAbove && fighters.face_x[row] < 0 ? -1 : 1;
     const [x, y] = [placing.a * fighters.x[row] + placing.e, placing.d * fighters.y[row] + placing.f];
     context.setTransform(way * cos, -sin, sin, cos, x, y);
     context.imageSmoothingEnabled = placing.a * width < 1.5 * across;

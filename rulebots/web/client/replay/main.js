@@ -13,7 +13,7 @@ const hold = document.head.appendChild(el("iframe"));
 hold.contentDocument?.open();
 const root = /** @type {HTMLElement} */ (document.querySelector("main"));
 try {
-  start(new Player(root, new Replay(await Reel.read(/** @type {Element} */ (document.getElementById("reel"))))));
+  start(new Player(root, new Replay(await Reel.read(/** @type {Element} */ (document.querySelector(".reel"))))));
 } catch (error) {
   const words = "This recording cannot be read. The file is damaged or cut off, or the browser is older than 2023.";
   root.replaceChildren(el("p", { role: "alert", class: "trouble" }, words));
