@@ -13,6 +13,7 @@ from rulebots.frame.camera import Camera
 from rulebots.frame.drawn import Whose
 from rulebots.frame.inputs import Input
 from rulebots.frame.rows import Side
+from rulebots.view.filming import Filming
 from rulebots.view.hero import Hero
 from rulebots.view.menu import Menu
 from rulebots.view.widgets import Widget, covers, is_card
@@ -56,12 +57,15 @@ class Controls(Viewer):
         self.pages: dict[object, Page] = {}
         """Of the systems' cards."""
         self.editor_pages = defaultdict[object, Page](Page)
+        self._filming: Filming | None = None
         self._show(battle)
         sides = {side for looks in self.painter.looks for side in looks.sides}
         self.charts_open, self.guide_open = "left" not in sides, "right" not in sides
 
     def _show(self, battle: Battle) -> None:
-        self.battle, self.world = battle, battle.world
+        if self._filming:
+            self._filming.drop()
+        self.battle, self.world, self._filming = battle, battle.world, None
         self.rule_numbers = battle.bench.history.rule_numbers  # so that the charts have the same colours
         self._page = Page()
         self._holder: Looks | None = None  # that took the press
@@ -86,8 +90,11 @@ class Controls(Viewer):
     def advance(self, seconds: float) -> None:
         with self.trying():
             self.editor.advance()
-        self.hero.steer()
-        self.battle.advance(0 if self.menu.is_open or self.editor.prompt else seconds)
+            filming, self._filming = self._filming, None
+            self._filming = filming if filming and filming.advance() else None
+        if not self._filming:
+            self.hero.steer()
+            self.battle.advance(0 if self.menu.is_open or self.editor.prompt else seconds)
 
     # What looks may ask of a viewer
 
@@ -221,6 +228,14 @@ class Controls(Viewer):
     @property
     def marked_team(self) -> int:
         return self.editor.tools.team if self.marks else self.team
+
+    def save_page(self) -> None:
+        """Begin to, or end it early."""
+        filming, self._filming = self._filming, None
+        if filming:
+            filming.finish()
+        else:
+            self._filming = Filming(self.battle)
 
     def toggle_charts(self) -> None:
         self.charts_open = not self.charts_open

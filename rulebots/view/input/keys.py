@@ -56,6 +56,7 @@ BINDINGS = (
     Binding("-  +", "Slower, faster", _SPEED, lambda c, press: c.battle.shift_speed(press.value)),
     Binding("R", "Reset the battle", {"R": 0}, lambda c, _: c.battle.reset()),
     Binding("F5", "Save the battle", {"F5": 0}, lambda c, _: c.battle.save()),
+    Binding("F6", "Save it as a page", {"F6": 0}, lambda c, _: c.save_page()),
     Binding("P", "Pause on a new rule", {"P": 0}, lambda c, _: c.toggle_pause_on_switch()),
     Binding("C", "Colour by rule", {"C": 0}, lambda c, _: c.toggle_colours()),
     Binding("F8", "Show what rules draw", {"F8": 0}, lambda c, _: c.next_drawings()),
