@@ -12,7 +12,7 @@ from tests.web.fixtures import browser, chromium, new_page  # noqa: F401
 MINUTE = 3600
 SCENE = """
 size = 60
-collisions = true
+collisions = {collisions}
 kinds.fighter = {{ max_health = {health}, rules = ["Die", "Retarget", "FindEnemy", "FollowEnemy", "AttackEnemy"] }}
 kinds.archer.max_health = {health}
 teams = [
@@ -20,7 +20,12 @@ teams = [
     {{ spawn = [{{ kind = "{kind}", count = 500, area = [8, -27, 22, 27] }}] }},
 ]
 """
-BATTLES = {"crowd": ("fighter", 5), "nobody_dies": ("fighter", 1000), "archers_who_never_die": ("archer", 1000)}
+BATTLES = {
+    "crowd": ("fighter", 5, "true"),
+    "no_collisions": ("fighter", 5, "false"),
+    "nobody_dies": ("fighter", 1000, "true"),
+    "archers_who_never_die": ("archer", 1000, "true"),
+}
 WATCH = """async () => {
     const frame = () => new Promise(requestAnimationFrame);
     const seeks = [];
@@ -48,8 +53,8 @@ def minute(scene, is_recorded):
 @pytest.mark.long
 @pytest.mark.parametrize("battle", BATTLES)
 def test_a_minute_of_a_thousand(benchmark, tmp_path, new_page, battle):  # noqa: F811
-    kind, health = BATTLES[battle]
-    (scene := tmp_path / "battle.toml").write_text(SCENE.format(kind=kind, health=health))
+    kind, health, collisions = BATTLES[battle]
+    (scene := tmp_path / "battle.toml").write_text(SCENE.format(kind=kind, health=health, collisions=collisions))
     rounds = once(benchmark, lambda: [(minute(scene, False), minute(scene, True)) for _ in range(3)])
     (path := tmp_path / "battle.html").write_text(rounds[0][1][1], "utf-8")
     page = new_page()

@@ -47,6 +47,20 @@ def module_from(tmp_path_factory):
     return load
 
 
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    """Writes a file under a fresh current folder, and returns its name."""
+    monkeypatch.chdir(tmp_path)
+
+    def write(name, text):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text if isinstance(text, bytes) else textwrap.dedent(text).lstrip("\n").encode())
+        return name
+
+    return write
+
+
 @pytest.fixture(autouse=True, scope="session")
 def own_saves_folder(tmp_path_factory):
     """No test may resume or replace the developer's own game."""

@@ -25,11 +25,13 @@ def serve(
     public: Annotated[str | None, _option("--public", "URL", "Where a proxy offers server {id}.")] = None,
     config: Annotated[Path | None, _option("--config", "FILE", "Serve the world that this file lays out.")] = None,
     only: Annotated[list[int] | None, _option("--only", "ID", "Start just this server. May be repeated.")] = None,
+    record: Annotated[Path | None, _option("--record", "FILE", "Write each server's battle as an .html page.")] = None,
     seed: Seed = None,
     no_compile: NoCompile = False,
     fresh: Annotated[bool, typer.Option("--fresh", help="Start anew, and set the old world aside.")] = False,
 ) -> None:
     """Serve an open world, to play together in a browser."""
+    from rulebots.files.outputs import check_output
     from rulebots.files.shipped import find_scene
     from rulebots.server import founding
     from rulebots.server.origins import as_seen_from
@@ -37,6 +39,8 @@ def serve(
     from rulebots.server.supervisor import Supervisor, check_ports
 
     path = find_scene(scene).absolute()
+    if record:
+        check_output(record := record.absolute(), "a recording", ".html")
     shape = {"servers": servers, "port": port, "locations": locations, "allies": allies, "public": public, "seed": seed}
     if config:
         for name in (name for name, given in (shape | {"fresh": fresh or None}).items() if given is not None):
@@ -53,7 +57,7 @@ def serve(
     if not config:
         key = founding.found(folder, world, fresh)
 
-    supervisor = Supervisor(Plan(path, folder, world, key, host, not no_compile), ids, say)
+    supervisor = Supervisor(Plan(path, folder, world, key, host, not no_compile, record), ids, say)
     with Stop() as stop:
         try:
             supervisor.start(lambda: stop.received)

@@ -77,7 +77,7 @@ class Player(Hero):
             me.rule_state[NEXT_GRENADE] = me.age + GRENADE_EVERY / me.dt
 
 
-class Escort(Rule[Character]):
+class FollowHero(Rule[Character]):
     """Drop any fight and go to the hero, when it is further off than `beyond`."""
 
     def __init__(self, beyond: float = 2.0) -> None:
@@ -93,7 +93,7 @@ class Escort(Rule[Character]):
             me.move_towards(hero)
 
 
-class Defend(Rule[Character]):
+class DefendHero(Rule[Character]):
     """Take on whoever has just hurt the hero, or been hurt by it, within so far."""
 
     passive = True

@@ -17,6 +17,7 @@ from rulebots.server.guest import FRAME_EVERY, Guest
 from rulebots.server.intentions import LATER, Refusal
 from rulebots.server.sights import VIEW, Sights
 from rulebots.web.packing import Plain
+from rulebots.web.reasons import plain_table, plain_verdict
 from rulebots.workbench.why import why
 
 NAP = 1.0
@@ -138,9 +139,11 @@ class Hall:
     def _explain(self, guest: Guest, id: int) -> Plain:
         for location in guest.sees:
             if (part := self.game.world.parts[location]).characters.get(id):
-                return {"text": str(why(part, id))}
+                found = why(part, id)
+                facts = [("Stats", plain_table(found.stats)), ("Memory", plain_table(found.memory))]
+                return {"kind": found.kind, "rules": [*map(plain_verdict, found.rules)], "facts": facts}
         guest.asks_why = None
-        return {"text": None}
+        return {"rules": None}
 
     def _welcome(self) -> Plain:
         land, world = self.game.land, self.game.world

@@ -22,7 +22,7 @@ from rulebots.regions.crossing import LED
 from rulebots.regions.grid import Grid, lay_out, seed_of
 from rulebots.regions.section import Settings, checked
 from rulebots.rules import AttackEnemy, Die, FollowEnemy, Retaliate
-from rulebots.rules.hero import CELLS, Defend, Escort, Player
+from rulebots.rules.hero import CELLS, DefendHero, FollowHero, Player
 from rulebots.server.config import Config
 from rulebots.workbench import Workbench
 from rulebots.world.kinds import BASES
@@ -115,7 +115,7 @@ def open_spot(part: World, x: float, y: float) -> Vec:
 def _define_parties(world: World, scene: Scene) -> None:
     """What the scene says of these kinds holds."""
     die = Die(_LIES_FOR)
-    fights = [die, Escort(8), Retaliate(), Defend(), AttackEnemy(), FollowEnemy(), Escort(1.8)]
+    fights = [die, FollowHero(8), Retaliate(), DefendHero(), AttackEnemy(), FollowEnemy(), FollowHero(1.8)]
     for name, like, stats, first, usual in (
         (PLAYER, "archer", _PLAYER, [Player()], [die]),
         (COMPANION, "soldier", _COMPANION, [], fights),

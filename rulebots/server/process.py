@@ -24,6 +24,7 @@ from rulebots.server.game import Game
 from rulebots.server.hall import Hall
 from rulebots.server.land import Land
 from rulebots.server.ledger import Ledger
+from rulebots.web.recording import Recording
 
 _SEND_BUFFER = 2**15  # bytes, so that a slow client gets fewer frames and not older ones
 _FEW = 600  # fighters
@@ -41,6 +42,10 @@ class Plan:
     host: str
     compile: bool = True
     record: Path | None = None
+
+    def page_of(self, id: int) -> Path | None:
+        """Where a server's recording goes."""
+        return self.record and self.record.with_stem(self.record.stem + f"-{id}" * bool(self.config.servers[1:]))
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -91,9 +96,14 @@ def serve(plan: Plan, id: int, on_ready: Callable[[str | None], None]) -> None:
         # A few can play in Python meanwhile. Of several servers, the first compiles for the rest.
         world.prepare(wait=bool(plan.config.servers[1:]) or sum(world.survivors()) > _FEW)
         gc.freeze()  # or a full collection would hold up several ticks
+        recording = Recording(world, explain=()) if (page := plan.page_of(id)) else None
         with listen(plan.host, plan.config.servers[id].port) as listener:
             on_ready(hall.game.land.news)
             asyncio.run(_run(hall, listener))
+        if recording:
+            recording.stop()
+    if recording and page:  # after the save, which matters more
+        recording.save(page)
 
 
 async def _run(hall: Hall, listener: socket.socket) -> None:

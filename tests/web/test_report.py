@@ -1,5 +1,7 @@
 """The lab's pages."""
 
+from pathlib import Path
+
 import pytest
 
 from rulebots.cli import main
@@ -31,7 +33,7 @@ def executor():
 
 @pytest.fixture
 def scene(write):
-    return write("duel.toml", DUEL)
+    return Path(write("duel.toml", DUEL))
 
 
 def test_two_lists_are_shown_side_by_side_from_the_tick_where_they_part(opened, scene, write):

@@ -1,8 +1,9 @@
 // The page: it plays a hero, or watches.
 
-import { el } from "../../web/client/dom.js";
+import { el, fill } from "../../web/client/dom.js";
 import { Stage } from "../../web/client/draw/stage.js";
 import { steer } from "../../web/client/gestures.js";
+import { factsView, rulesView } from "../../web/client/why.js";
 import { Atlas } from "./atlas.js";
 import { Controls, isTyping } from "./controls.js";
 import { Hero, newPapers } from "./hero.js";
@@ -77,8 +78,9 @@ function hear(link, message) {
     });
   }
   if (link === asked?.link && message.type === "why" && message.id === asked.id) {
-    part("why").hidden = !message.text;
-    part("reason").replaceChildren(el("pre", {}, message.text ?? ""));
+    const { kind, id, rules, facts } = message;
+    part("why").hidden = !rules;
+    if (rules) fill(part("reason"), [el("h2", {}, `${kind} ${id}`), rulesView(rules), ...factsView(facts)]);
   }
   hero?.hear(link, message);
   if (hero?.state === "refused" && hero.trouble.startsWith("join.name: ")) {
