@@ -96,10 +96,11 @@ class Game:
                 if not player.is_mourned:
                     player.is_mourned = True
                     self._keep(player)
-            elif (tick + turn) % CHECKPOINT == 0:
-                self._keep(player)
-            elif player.held.right or player.held.up:
-                self._cross(player)
+            else:
+                if (tick + turn) % CHECKPOINT == 0:
+                    self._keep(player)
+                if player.held.right or player.held.up:
+                    self._cross(player)
 
     def put_away(self, player: Player) -> None:
         """It waits in the ledger until its player is back."""

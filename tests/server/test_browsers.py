@@ -7,7 +7,9 @@ DELAY = """
 const Plain = WebSocket;
 window.WebSocket = class extends Plain {
     send(message) { setTimeout(() => this.readyState === 1 && super.send(message), 50); }
-    set onmessage(hear) { super.onmessage = hear && ((event) => setTimeout(() => this.readyState === 1 && hear(event), 50)); }
+    set onmessage(hear) {
+        super.onmessage = hear && ((event) => setTimeout(() => this.readyState === 1 && hear(event), 50));
+    }
 };"""
 FIRST_STEP = """async () => {
     const x = () => rulebots.fighters().find((it) => it.me).x;

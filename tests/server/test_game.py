@@ -13,6 +13,7 @@ from rulebots.server.intentions import Join, Refusal, Steering
 from rulebots.server.land import Land
 from rulebots.server.ledger import Ledger
 from rulebots.server.player import Player
+from rulebots.server.sights import Sights
 from tests.server.realm import MEADOW
 
 KEY = secrets.token_bytes(32)
@@ -180,8 +181,6 @@ def test_the_log_of_inputs_plays_the_same_battle_again(servers):
 
 
 def test_wounds_make_the_aim_sway(servers):
-    from rulebots.server.sights import Sights
-
     player, sights = Client().join(servers[0]), Sights(servers[0])
     misses = []
     for player.me.health in (10, 1):

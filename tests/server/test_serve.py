@@ -84,7 +84,9 @@ def test_a_killed_server_comes_back_with_its_hero_and_ctrl_c_saves_all(tmp_path)
         task = play(bot, lambda bot: bot.steer((1, 0) if bot.server == 0 else (0, 0)))
         await until(lambda: bot.crossings == 1 and bot.frame["at"][0] < 0)
         realm.process_of(1).kill()
-        before, bot.frame = realm.get("status")["tick"], {}
+        before, bot.welcome = realm.get("status")["tick"], {}
+        await until(lambda: bot.welcome)
+        bot.frame = {}
         await until(lambda: "me" in bot.frame)
         assert (bot.server, bot.crossings, bot.fighters()[0].name) == (1, 1, "Ada")
         assert realm.get("status")["tick"] > before + 30

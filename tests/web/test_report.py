@@ -44,7 +44,7 @@ def test_two_lists_are_shown_side_by_side_from_the_tick_where_they_part(opened, 
     assert exit.value.code == 0
     assert page.locator("figcaption").all_inner_texts() == [
         "<b>Blue</b> wins after 1.6 s.",
-        "<b>Blue</b> loses after 4.7 s.",
+        "<b>Blue</b> loses after 4.6 s.",
     ]
     page.locator(".player").nth(1).wait_for()
     page.get_by_role("button", name="Go there").click()
@@ -57,11 +57,7 @@ def test_two_lists_are_shown_side_by_side_from_the_tick_where_they_part(opened, 
 def test_each_experiment_finds_a_seed_that_one_list_wins_and_another_loses(scene, executor):
     options = {"battles": 1, "executor": executor, "max_ticks": 400}
     ablated = ablate(scene, "hero", **options)
-    assert [pair.worse.variant.name for pair in ablated.telling] == [
-        "without FindEnemy",
-        "without AttackEnemy",
-        ablated.telling[2].worse.variant.name,
-    ][: len(ablated.telling)]
+    assert [pair.worse.variant.name for pair in ablated.telling] == ["without FindEnemy", "without AttackEnemy"]
     assert parting_of(ablated.telling[0]) == (1, 0, "hero", ("FindEnemy", None))
 
     tuned = tune(scene, "fighter", {"damage": (1, 5, 4)}, team=1, trials=8, check=1, **options)

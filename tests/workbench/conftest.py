@@ -1,1 +1,0 @@
-from tests.files.conftest import write  # noqa: F401 - a fixture
