@@ -85,7 +85,7 @@ def test_twenty_five_servers_beside_one(benchmark, tmp_path):
         with serving(folder, side, "--locations", "1", scene=find_scene("wasteland").read_text()) as realm:
             return asyncio.run(watched(realm, [Rambler(realm.url(), "bot")], 20))[1]
 
-    one, many = once(benchmark, lambda: [cores(1), cores(5)])
+    many, one = once(benchmark, lambda: [cores(5), cores(1)])  # the first leaves the rules compiled
     benchmark.extra_info.update(cores_of_one=one, cores_of_25=many, ratio=many / one)
 
 

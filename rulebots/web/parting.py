@@ -31,8 +31,7 @@ def parting_of(pair: Pair) -> Parting | None:
     worlds = [_start(game) for game in pair]
     for tick in range(min(game.battle.ticks for game in pair) + 1):
         if (id := _first_to_differ(*worlds)) is not None:
-            actors = [part.actors[id] for world in worlds for part in world.parts if part.characters.get(id)]
-            return Parting(tick, id, actors[0].me.kind, tuple(it.current and name_of(it.current) for it in actors))
+            return _parting(tick, id, worlds)
         for world in worlds:
             world.step()
     return None
@@ -47,6 +46,15 @@ def reel_of(task: tuple[Game, Parting | None]) -> tuple[bytes, bool]:
     with Recording(world, [parting.id] if parting and count > SMALL else None) as recording:
         world.run(ticks)
     return recording.reel(), ticks < game.battle.ticks or world.digest() == game.battle.digest
+
+
+def _parting(tick: int, changed: int, worlds: list[World]) -> Parting:
+    """Whoever chose another rule is a likelier cause than whoever was changed, who may only have been hit."""
+    actors = [{actor.me.id: actor for part in world.parts for actor in part.actors} for world in worlds]
+    one, other = ({id: it.current and name_of(it.current) for id, it in each.items()} for each in actors)
+    deviant = [id for id in one.keys() & other.keys() if one[id] != other[id]]
+    id = changed if changed in deviant else min(deviant, default=changed)
+    return Parting(tick, id, (actors[0] | actors[1])[id].me.kind, (one.get(id), other.get(id)))
 
 
 def _start(game: Game) -> World:

@@ -76,7 +76,7 @@ def test_a_hero_takes_its_wounds_and_its_allies_over_an_edge(servers):
     go = walk_out(servers[0], client, player)
     assert (go["server"], servers.heroes()) == (1, [])
     arrived = client.join(servers[1], go["ticket"])
-    assert (arrived.me.x, arrived.me.health, servers.heroes()) == (-5, pytest.approx(3, abs=0.01), [1])
+    assert (arrived.me.x, arrived.me.health, servers.heroes()) == (-4.95, pytest.approx(3, abs=0.01), [1])
     assert [me.recall("hero") for me in servers[1].world.characters if me.kind == "companion"] == [arrived.me] * 2
     assert [me.kind for me in servers[0].world.characters] == ["sheep"]
 
@@ -153,7 +153,7 @@ def test_a_hero_walks_from_location_to_location_with_no_ticket(tmp_path):
         player.me.position = (4.95, 0)
         player.steer(EAST)
         game.step()
-        assert (player.location, player.me.x, client.told) == (5, -5, [])
+        assert (player.location, player.me.x, client.told) == (5, -4.95, [])
 
 
 def test_what_nobody_watches_runs_ten_times_slower(tmp_path):

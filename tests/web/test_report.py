@@ -47,9 +47,10 @@ def test_two_lists_are_shown_side_by_side_from_the_tick_where_they_part(opened, 
         "<b>Blue</b> loses after 4.6 s.",
     ]
     page.locator(".player").nth(1).wait_for()
+    assert "tick 38, where hero 0 runs AttackEnemy in one and no rule in the other" in page.inner_text(".pair > p")
     page.get_by_role("button", name="Go there").click()
     for player in page.locator(".player").all():
-        player.get_by_text("tick 39", exact=True).wait_for()
+        player.get_by_text("tick 38", exact=True).wait_for()
     assert page.get_by_role("cell", name="mean survivors, <b>Blue</b>").count() == 1
     assert page.evaluate("document.querySelector('.plot').naturalWidth") > 0
 
