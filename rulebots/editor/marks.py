@@ -94,7 +94,7 @@ class Marks(Looks):
                 yield Text(thing.place[1], (thing.box[0], thing.box[1] + 15 * pixel), FROST, 9)
             elif thing.is_group and (self._is_late(thing) or not thing.is_point):
                 spawn = self._spawn(thing)
-                words = f"{spawn.count:,} {spawn.kind}" + f" at {spawn.at:g} s" * (spawn.at > 0)
+                words = f"{spawn.kind} \N{MULTIPLICATION SIGN} {spawn.count:,}" + f" at {spawn.at:g} s" * (spawn.at > 0)
                 words += f", {spawn.times} waves" * (spawn.times > 1)
                 yield Text(words, ((thing.box[0] + thing.box[2]) / 2, thing.box[3] + 9 * pixel), INK, 9)
 

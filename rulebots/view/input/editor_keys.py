@@ -43,7 +43,7 @@ ADD_RULE = _key("Ctrl+A", "Add", lambda c: c.editor.choose_rule())
 NEW_RULE = _key("Ctrl+N", "New", lambda c: c.editor.new_rule())
 SOURCE = _key("Ctrl+O", "Source", _of_rule(lambda c: c.editor.open_source()))
 REMOVE_RULE = _key("Ctrl+D", "Remove", _of_rule(lambda c: c.editor.minds.remove()))
-SWITCH_RULE = _key("Ctrl+E", "On, off", _of_rule(lambda c: c.editor.minds.switch()))
+SWITCH_RULE = _key("Ctrl+E", "On", _of_rule(lambda c: c.editor.minds.switch()))
 RAISE_RULE = _key("Ctrl+Up", "▲", _of_rule(lambda c: c.editor.minds.shift(-1)))
 LOWER_RULE = _key("Ctrl+Down", "▼", _of_rule(lambda c: c.editor.minds.shift(1)))
 EDITING = (
@@ -60,7 +60,7 @@ REMOVE_TEAM = _key("Ctrl+Delete", "Remove", lambda c: remove_team(c.editor.tools
 FIELD = (
     *(PLAY, DELETE, BREAK_UP, ADD_TEAM, REMOVE_TEAM),
     Binding("1-9", "Take up a tool", _TOOLS, _take_up),
-    Binding("Shift", "Select more, or place finely"),
+    Binding("Shift", "Add, or place finely"),
     Binding("Right drag", "Erase ground, or pan"),
     Binding("Tab", "Next team to place", {"TAB": 0}, lambda c, _: c.editor.tools.next_team()),
     Binding("Esc", "Put down, or quit", {"ESCAPE": 0}, lambda c, _: c.back_out()),
