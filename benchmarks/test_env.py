@@ -7,11 +7,11 @@ import time
 
 import numpy as np
 import pytest
-from magent2.environments import battle_v4
 
 from benchmarks.rounds import once
 from rulebots.env import batched_env, parallel_env
 
+battle_v4 = pytest.importorskip("magent2.environments.battle_v4")
 SCENE = """
 size = {size}
 collisions = true
@@ -65,7 +65,7 @@ def test_agent_steps_beside_magent2(benchmark, tmp_path, size, actions):
     runners = {
         "magent2": through_dicts(theirs),
         "parallel": through_dicts(parallel_env(scene, **options)),
-        "batched": through_arrays(batched_env(scene, **options)),
+        "batched": through_arrays(batched_env(scene, 16, **options)),
     }
     rates = once(benchmark, race, runners)
     benchmark.extra_info |= {"agents": agents} | {f"{name}_a_second": round(rate) for name, rate in rates.items()}

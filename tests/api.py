@@ -21,12 +21,12 @@ from rulebots.workbench.explanation import Command, Line
 from tests.test_docs import PAGES
 
 PINNED = Path(__file__).with_name("api.txt")
-MODULES = ["", ".core", ".rules", ".workbench", ".lab", ".jobs", ".view", ".frame", ".host"]
+MODULES = ["", ".core", ".rules", ".workbench", ".lab", ".jobs", ".view", ".frame", ".host", ".env", ".server"]
 MODULES += [
     ".systems",
     *(f".{each.name}{part}" for each in all_installed() for part in ("", ".rules")[: 1 + bool(each.rules)]),
 ]
-APART = [".lab.plots.plot", ".rules.roaming.Place", ".turns.piece.Piece"]
+APART = [".lab.plots.plot", ".web.report.report", ".rules.roaming.Place", ".turns.piece.Piece"]
 """Not exported by their packages, which must import quickly or hold rules alone."""
 HANDED_OUT = {"Ablation", "Battle", "Bundle", "Comparison", "Lost", "OpenWorld", "Tournament", "Town", "Tuning"}
 """Programs never call these classes, nor those of handles."""

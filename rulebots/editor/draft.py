@@ -148,7 +148,7 @@ class Draft:
                 self._rescue.write(self.content)
             except OSError as error:
                 raise InputError(f"no copy of your edits can be kept in {self._rescue.path.parent}: {error}") from None
-        return self._rescue and self._rescue.path
+        return self._rescue.path if self._rescue else None
 
     def restore(self, rescue: Rescue) -> None:
         self.edit("restoring", Target.read(rescue.path).data)

@@ -42,7 +42,7 @@ def place_of(rule: object) -> tuple[Path, int]:
     """The file and the line of a class, or of what an object runs."""
     source = rule if isinstance(rule, type) else getattr(rule, "do", type(rule))
     with suppress(TypeError, OSError):
-        return Path(inspect.getfile(source)), inspect.getsourcelines(source)[1]  # type: ignore[arg-type]
+        return Path(inspect.getfile(source)), inspect.getsourcelines(source)[1]
     raise InputError("this rule has no source file")
 
 

@@ -63,7 +63,7 @@ def _groups(build: Build) -> Iterator[Thing]:
 
 
 def _centre(box: Sequence[float]) -> Array:
-    return np.reshape(box, (2, 2)).mean(axis=0, keepdims=True)
+    return np.array([[(box[0] + box[2]) / 2, (box[1] + box[3]) / 2]])
 
 
 def thing_at(things: Sequence[Thing], at: Vec, reach: float) -> Thing | None:

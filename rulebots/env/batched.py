@@ -113,8 +113,13 @@ class BatchedEnv:
 
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, dict[str, Array]]:
         """Returns observations, rewards, terminated, truncated and info. Only the living agents' actions count."""
-        picks, acted = self._checked(actions), self._alive
-        won, lost, decided = (np.zeros_like(acted) for _ in range(3))
+        return self.advance(self._checked(actions))
+
+    def advance(self, picks: Array) -> tuple[Array, Array, Array, Array, dict[str, Array]]:
+        """The same, for actions that have been checked."""
+        if not (acted := self._alive).size:
+            raise InputError("call reset() before the first step()")
+        won, lost, decided = np.zeros((3, *acted.shape), bool)
         played = self._sprint(picks)
         for number, battle in enumerate(self._battles):
             if not battle.is_over:
@@ -152,14 +157,15 @@ class BatchedEnv:
         tallies = np.array([battle.tallies for battle in battles]).swapaxes(0, 1)
         masks, over = np.array([battle.masks for battle in battles]), np.array([battle.is_over for battle in battles])
         empty = tallies[HEALTH] == 0
-        observations[empty] = masks[empty] = 0
+        if (rows := empty.nonzero())[0].size:
+            observations[rows] = masks[rows] = 0
         self._alive = ~(empty | over[:, None])
         return observations, tallies, {"action_mask": masks, "alive": self._alive.copy(), "over": over}
 
     def _checked(self, actions: Any) -> Array:
-        if not self._alive.size:
-            raise InputError("call reset() before the first step()")
         picks = np.asarray(actions)
+        if not self._alive.size:
+            return picks
         if picks.shape != self._alive.shape or picks.dtype.kind not in "iu":
             wanted = f"whole numbers in the shape {self._alive.shape}, of battles by agents"
             raise InputError(f"the actions must be {wanted}, not {picks.dtype} in the shape {picks.shape}")
@@ -171,10 +177,10 @@ class BatchedEnv:
     def _rewards(self, step: Step, acted: Array) -> Array:
         given = self._reward(step)
         try:
-            rewards = np.where(acted, np.broadcast_to(given, acted.shape), 0).astype(np.float32)
+            np.copyto(rewards := np.zeros(acted.shape, np.float32), given, where=acted)
         except (TypeError, ValueError):
-            rewards = None
-        if rewards is None or not np.isfinite(rewards).all():
+            rewards.fill(np.nan)
+        if not np.isfinite(rewards).all():
             raise InputError(f"the reward must give finite numbers in the shape {acted.shape}, not {given!r}")
         return rewards
 

@@ -39,7 +39,7 @@ class BattleEnv(ParallelEnv):  # type: ignore[misc]
         self.possible_agents, self.agents = list(batch.possible_agents), list[str]()
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self._alive = np.zeros(len(self._seats), bool)
-        self._counts = batch.action_counts.tolist()
+        self._counts, self._fewest = batch.action_counts.tolist(), int(batch.action_counts.min())
         self.action_spaces = dict(zip(self._seats, map(Discrete, self._counts), strict=True))
         edge = np.inf if "observe" in options else 1
         self.observation_spaces = dict.fromkeys(self._seats, Box(-edge, edge, (batch.observation_size,)))
@@ -68,18 +68,22 @@ class BattleEnv(ParallelEnv):  # type: ignore[misc]
     def step(
         self, actions: Mapping[str, Any]
     ) -> tuple[dict[str, Array], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
-        observations, *outcomes, info = self._batch.step(self._picks(actions))
+        observations, rewards, *endings, info = self._batch.advance(self._picks(actions))
         told = self._alive | info["alive"][0]
         seen, infos = self._shown(observations, info, told)
-        rewards, terminated, truncated = (dict(zip(seen, each[0, told].tolist(), strict=True)) for each in outcomes)
-        return seen, rewards, terminated, truncated, infos
+        nobody = dict.fromkeys(seen, False)  # copying a dict is many times quicker than filling one
+        terminated, truncated = (
+            nobody | dict.fromkeys(map(self.possible_agents.__getitem__, flags[0].nonzero()[0].tolist()), True)
+            for flags in endings
+        )
+        return seen, dict(zip(seen, rewards[0][told].tolist(), strict=True)), terminated, truncated, infos
 
     def render(self) -> Array | None:
         if self.render_mode is None:
             raise InputError('to render, make the environment with render_mode="human" or "rgb_array"')
         self._screen = self._screen or open_screen(self.world, visible=self.render_mode == "human")
         if self.render_mode == "human":
-            self._screen.show(1 / self.metadata["render_fps"])
+            self._screen.show(self._batch.ticks_a_step / self.world.table.ticks_a_second)
             return None
         return self._screen.pixels()
 
@@ -89,10 +93,10 @@ class BattleEnv(ParallelEnv):  # type: ignore[misc]
         self._screen = None
 
     def _shown(self, observations: Array, info: dict[str, Array], told: Array) -> tuple[dict[str, Array], Infos]:
-        self._observations, self._alive, chosen = observations[0], info["alive"][0], told.tolist()
-        self.agents = list(compress(self._seats, self._alive.tolist()))
-        agents, masks = list(compress(self._seats, chosen)), info["action_mask"][0, told]
-        if min(self._counts) < masks.shape[1]:
+        self._observations, self._alive, chosen = observations[0], info["alive"][0], told.tobytes()
+        agents, masks = list(compress(self.possible_agents, chosen)), info["action_mask"][0][told]
+        self.agents = agents if chosen == (alive := self._alive.tobytes()) else [*compress(self.possible_agents, alive)]
+        if self._fewest < masks.shape[1]:
             masks = [mask[:count] for mask, count in zip(masks, compress(self._counts, chosen), strict=True)]
         if self.render_mode == "human":
             self.render()
@@ -102,12 +106,12 @@ class BattleEnv(ParallelEnv):  # type: ignore[misc]
     def _picks(self, actions: Mapping[str, Any]) -> Array:
         if not isinstance(actions, Mapping):
             raise InputError(f"the actions must be a dict with one for each of env.agents, not {actions!r}")
-        given = [*map(actions.get, self.agents)]
+        given: list[Any] = [*map(actions.get, self.agents)]
         is_usual = given and len(actions) == len(given) and _WHOLE.issuperset(map(type, given))
-        if not (is_usual and min(given) >= 0 and max(given) < min(self._counts)):  # type: ignore[type-var, operator]
+        if not (is_usual and min(given) >= 0 and max(given) < self._fewest):
             self._check(actions)
         picks = np.zeros((1, len(self._seats)), np.int64)
-        picks[0, self._alive] = given
+        picks[0][self._alive] = given
         return picks
 
     def _check(self, actions: Mapping[str, Any]) -> None:

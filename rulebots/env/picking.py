@@ -33,7 +33,7 @@ def pickable(own: Rules, actions: Rules) -> Rules:
     """The list that an agent's fighter runs."""
     listed = [(rule, action, actions is own) for action, rule in enumerate(actions)]
     unlisted = [] if actions is own else [(rule, OWN, True) for rule in own]
-    return tuple(rule if is_passive(rule) else Picked(rule, *rest) for rule, *rest in unlisted + listed)
+    return tuple(rule if is_passive(rule) else Picked(rule, action, mine) for rule, action, mine in unlisted + listed)
 
 
 class Look(Rule[Seated]):

@@ -62,7 +62,7 @@ def _number(world: World, team: object) -> int:
     if isinstance(team, bool) or not (team in names or team in range(len(names))):
         hint = suggest(team, names if isinstance(team, str) else map(str, range(len(names))))
         raise InputError(f"{world.scene and world.scene.name}: no team {team!r}. {hint}")
-    return names.index(team) if isinstance(team, str) else int(team)  # type: ignore[call-overload, no-any-return]
+    return names.index(team) if isinstance(team, str) else int(team)  # type: ignore[call-overload]
 
 
 def _actions(kinds: list[str], given: Actions, world: World) -> dict[str, Rules]:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PIL import Image
+from PIL import Image, UnidentifiedImageError
 
 from rulebots.core.errors import InputError, closest
 from rulebots.files.problems import in_file
@@ -27,8 +27,9 @@ def read_image(path: Path) -> Image.Image:
             with Image.open(path, formats=FORMATS) as image:
                 if max(image.size) <= MAX_SIDE:
                     is_deep = image.mode == "I;16"  # which Pillow would clip to white
-                    return (image.point(lambda level: level / 256) if is_deep else image).convert("RGBA")
-        except Image.UnidentifiedImageError:
+                    shallow: Image.Image = image.point(lambda level: level / 256) if is_deep else image
+                    return shallow.convert("RGBA")
+        except UnidentifiedImageError:
             raise InputError(f"is damaged, or is not {', '.join(FORMATS[:-1])} or {FORMATS[-1]}") from None
         except (Image.DecompressionBombError, Image.DecompressionBombWarning):
             pass

@@ -58,7 +58,9 @@ def build_world(
     """Given the `modules` of an earlier build, it does not run their files again. `extra` joins the scene's systems."""
     with in_file(path):
         layout = Layout(scene, path.parent)
-        systems = systems_of(scene, path, modules := modules or RuleModules()) | ({extra: {}} if extra else {})
+        systems = systems_of(scene, path, modules := modules or RuleModules())
+        if extra:
+            systems = {**systems, extra: {}}
         options = {
             "seed": scene.seed if seed is None else seed,
             "size": layout.arena.written,

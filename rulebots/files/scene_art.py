@@ -14,7 +14,7 @@ from rulebots.files.problems import at, shown
 from rulebots.files.saved_names import find, locate
 from rulebots.files.schema import Scene, Section
 from rulebots.frame.art import Art, MapArt
-from rulebots.frame.palette import team_colours
+from rulebots.frame.palette import Colour, team_colours
 from rulebots.frame.sheet import Sheet
 from rulebots.world.colours import read_colour
 
@@ -36,7 +36,7 @@ class SceneArt(Art):
     """Names are from `folder`."""
 
     def __init__(self, named: Named, folder: Path) -> None:
-        self._named, self._folder, colours = named, folder, {}
+        self._named, self._folder, colours = named, folder, dict[int, Colour]()
         for team, color in enumerate(named.colors):
             with at("teams", team):
                 colours |= {} if color is None else {team: read_colour(color)}

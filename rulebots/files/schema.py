@@ -81,7 +81,7 @@ class RuleEntry(Section):
     model_config = ConfigDict(extra="allow")
 
     rule: str
-    is_off: bool = Field(default=False, alias=SWITCHED_OFF)
+    is_off: bool = Field(default=False, alias=SWITCHED_OFF)  # type: ignore[literal-required]
 
     @model_validator(mode="before")
     @classmethod

@@ -31,7 +31,7 @@ def read_sheet(sprite: Sprite, folder: Path, note: Note) -> Sheet:
 
     def cut(source: Image.Image) -> np.typing.NDArray[np.uint8]:
         corners = [(number % columns * width, number // columns * height) for number in used]
-        cells = np.stack([source.crop((x, y, x + width, y + height)).resize(size_kept) for x, y in corners])
+        cells = np.array([source.crop((x, y, x + width, y + height)).resize(size_kept) for x, y in corners], np.uint8)
         if sprite.upright:
             return cells[:, :, ::-1] if sprite.faces == "left" else cells
         return np.rot90(cells, _QUARTER_TURNS[sprite.faces], (1, 2))

@@ -78,7 +78,8 @@ class FighterCopy:
     """
 
     def __init__(self, table: Any, numbers: Array, names: tuple[str, ...] = _COLUMNS) -> None:
-        count, (cells_of, self._starts) = table.count, _layout(type(table), names)
+        layout: Any = type(table)
+        count, (cells_of, self._starts) = table.count, _layout(layout, names)
         self._numbers, self._count = numbers, count
         self._block = bytearray().join([cells[:count] for cells in cells_of(table)])
         has_gaps = self._block.find(0, len(self._block) - count) >= 0  # `present` comes last, with a byte a row

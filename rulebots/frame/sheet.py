@@ -43,7 +43,7 @@ class Sheet:
         if self.turns:
             return 0.33 * max(self.width, self.height)
         is_painted = self.cells[list(self.idle), ..., 3].any(axis=(0, 2))
-        return float(0.5 - is_painted.argmax() / len(is_painted)) * self.height
+        return float(0.5 - is_painted.argmax() / is_painted.size) * self.height
 
     def tinted(self, colour: Colour) -> Array:
         """The cells as one team wears them."""

@@ -51,7 +51,7 @@ class Host:
                 own.velocity_x[slot], own.velocity_y[slot] = (own.x[slot] - x) / took, (own.y[slot] - y) / took
             self.world.step()
             if cells := table.news_cells:
-                news.append(table.news[:cells].tobytes())
+                news.append(table.array("news")[:cells].tobytes())
         return ticks
 
     @property

@@ -64,7 +64,7 @@ def _assemble(
         for name in (CAME_BY, CAME_AT):
             region.table.add_column("rule_state", name)
     stored = {cls.name: dict(given) for cls, given in systems.items()}
-    options = {"seed": seed, "size": regions[0].size, "collisions": bool(collisions), "systems": stored}
+    options: dict[str, Any] = {"seed": seed, "size": regions[0].size, "collisions": bool(collisions), "systems": stored}
     world = OpenWorld(regions, options, settings, grid)
     world.own_looks["regions"] = RegionLooks
     return world

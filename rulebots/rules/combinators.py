@@ -289,4 +289,4 @@ class Steps(Choosing):
         super().execute(me)
 
     def is_busy(self, me: Any) -> bool:
-        return mind_of(me).rule_state[self._now] != 0
+        return bool(mind_of(me).rule_state[self._now])

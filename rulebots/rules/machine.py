@@ -70,7 +70,7 @@ class Machine(Choosing):
         return number - 1 if number else self._start
 
     def _ticks_there(self, me: Any) -> float:
-        return mind_of(me).age - mind_of(me).rule_state[self._since]
+        return float(mind_of(me).age - mind_of(me).rule_state[self._since])
 
     def _go(self, me: Any, index: int) -> None:
         mind_of(me).rule_state[self._state] = index + 1

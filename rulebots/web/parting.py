@@ -51,7 +51,7 @@ def reel_of(task: tuple[Game, Parting | None]) -> tuple[bytes, bool]:
 def _parting(tick: int, changed: int, worlds: list[World]) -> Parting:
     """Whoever chose another rule is a likelier cause than whoever was changed, who may only have been hit."""
     actors = [{actor.me.id: actor for part in world.parts for actor in part.actors} for world in worlds]
-    one, other = ({id: it.current and name_of(it.current) for id, it in each.items()} for each in actors)
+    one, other = ({id: name_of(it.current) if it.current else None for id, it in each.items()} for each in actors)
     deviant = [id for id in one.keys() & other.keys() if one[id] != other[id]]
     id = changed if changed in deviant else min(deviant, default=changed)
     return Parting(tick, id, (actors[0] | actors[1])[id].me.kind, (one.get(id), other.get(id)))

@@ -18,7 +18,7 @@ class Arena(NamedTuple):
 
     @classmethod
     def sized(cls, size: Size) -> Self:
-        sides = list(size) if isinstance(size, list | tuple) else [size, size]
+        sides: list[Any] = list(size) if isinstance(size, list | tuple) else [size, size]
         if len(sides) != 2:
             raise InputError(f"size must be one number, or a width and a height, not {size!r}")
         if not all(0 < finite("size", side) <= MAX_SIZE for side in sides):

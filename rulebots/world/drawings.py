@@ -70,10 +70,10 @@ class Drawings:
             known = {name: self._colour(name) for name in dict.fromkeys(names)}
             colours[named] = [known[name] for name in names]
         x, y, end_x, end_y = rows[:, cell.X : cell.RED].clip(-_FAR, _FAR).T
-        ends = (np.where(sort == cell.LINE, end, start) for end, start in ((end_x, x), (end_y, y)))
+        to_x, to_y = np.where(sort == cell.LINE, (end_x, end_y), (x, y))
         words = tuple([letters[start:end] for start, end in spans[:, :2].tolist()])
         radius = end_x.clip(0) * (sort == cell.CIRCLE)
-        return Drawn(rows[:, cell.ID].astype(np.int64), sort, x, y, next(ends), next(ends), radius, colours, words)
+        return Drawn(rows[:, cell.ID].astype(np.int64), sort, x, y, to_x, to_y, radius, colours, words)
 
     def _colour(self, name: str) -> Colour:
         try:

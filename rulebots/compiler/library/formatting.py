@@ -164,7 +164,7 @@ def unwritten(builder: Operators, fields: list[tuple[Value, int, Value]]) -> Val
 @compiled_as(Unwritten)
 class _Unwritten:
     @primitive
-    def __str__(builder: Any, text: Value) -> Value:  # type: ignore[misc]
+    def __str__(builder: Any, text: Value) -> Value:
         assert isinstance(text.type, Record) and isinstance(text.type.detail, tuple)
         fields = zip(text.parts, text.type.detail, strict=True)
         return joined(builder, [formatted(builder, part, how, constant(spec)) for part, (how, spec) in fields])

@@ -26,6 +26,7 @@ from rulebots.compiler.ir import (
 ENTRY = "entry"
 
 
+_MOST_SELECTED = 8  # a chain of selects takes a step for each choice
 _TYPES: dict[Kind, str] = {int: "i64", float: "double", bool: "i1"}
 _ON_INTS = {
     **{name: name for name in ("add", "sub", "mul", "and", "or", "xor")},
@@ -215,6 +216,11 @@ class _Writer:
             name, array = f"@table{len(self.declarations)}", f"[{len(choices)} x {result}]"
             self.declarations[f"{name} = private unnamed_addr constant {array} [{self.listed(choices)}]"] = None
             return f"load {result}, ptr {self.value(f'getelementptr {result}, ptr {name}, {self.typed(index)}')}"
+        if result != "i1" and len(choices) > _MOST_SELECTED:
+            vector, lanes = f"<{len(choices)} x {result}>", "poison"
+            for place, choice in enumerate(choices):
+                lanes = self.value(f"insertelement {vector} {lanes}, {result} {self.operand(choice)}, i32 {place}")
+            return f"freeze {result} {self.value(f'extractelement {vector} {lanes}, {self.typed(index)}')}"
         picked = self.operand(choices[0])
         for place, choice in enumerate(choices[1:], 1):
             is_it = self.value(f"icmp eq {self.typed(index)}, {place}")

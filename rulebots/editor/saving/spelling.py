@@ -22,7 +22,7 @@ def spelled(value: Any, *, may_wrap: bool = True) -> str:
     if isinstance(value, str) and "\n" in value:
         quoted = tomlkit.string(value, multiline=True).as_string()
         return f'"""\n{quoted[3:]}' if value[0] != "\n" else tomlkit.string(value).as_string()
-    return tomlkit.item(value).as_string()
+    return str(tomlkit.item(value).as_string())
 
 
 def spelled_key(key: str) -> str:

@@ -72,6 +72,6 @@ PROMPT = (
     ACCEPT,
     CANCEL,
     Binding("Arrows", "Another row", ROWS, _move, Hold.REPEATS),
-    _key("Backspace", "Rub out", lambda c: c.editor.prompt and c.editor.prompt.rub_out(), Hold.REPEATS),
+    _key("Backspace", "Rub out", lambda c: c.editor.prompt.rub_out() if c.editor.prompt else None, Hold.REPEATS),
 )
 """While a question is open, no others work."""

@@ -19,7 +19,7 @@ _TILE, _TEAM = 46, 24
 _HEADER = 12 + 3 * _TILE
 _STONE, _WATER = (170, 164, 148), (60, 140, 150)
 # Each is boxes on a patch of 20 by 16: left, top, width, height and radius. No colour is the team's.
-_ICONS: dict[str, tuple[Colour | None, list[tuple[int, ...]]]] = {
+_ICONS: dict[str, tuple[Colour | None, list[tuple[int, int, int, int, int]]]] = {
     "Select": (INK, [(x, y, 4, 2, 0) for x in (2, 8, 14) for y in (0, 14)] + [(x, 6, 2, 4, 0) for x in (2, 16)]),
     "Wall": (
         _STONE,

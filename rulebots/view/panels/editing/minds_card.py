@@ -24,12 +24,8 @@ def minds_card(controls: Controls) -> Iterator[Widget]:
         return
     minds, camera, width = controls.editor.minds, controls.camera, ACROSS + 2 * PAD
     room = Box(camera.width - GAP + 4 - width, GAP, width, camera.height - 2 * GAP - 38 - trial_height(controls))
-    row = partial(knob_row, controls, ACROSS)
-    strips = {
-        "Rules": lambda: _rule_strips(controls),
-        "Stats": lambda: map(row, minds.stat_knobs()),
-        "Sprite": lambda: map(row, minds.sprite_knobs()),
-    }[minds.tab]()
+    knobs = minds.stat_knobs() if minds.tab == "Stats" else minds.sprite_knobs()
+    strips = _rule_strips(controls) if minds.tab == "Rules" else map(partial(knob_row, controls, ACROSS), knobs)
     widgets = [*scrolling(controls.editor_pages[minds.kind, minds.tab], [*strips], room, _HEADER, PAD)]
     yield from widgets
     yield from _header(controls, room.left + PAD)
@@ -42,7 +38,7 @@ def _header(controls: Controls, left: int) -> Iterator[Widget]:
     yield Text(minds.kind, left + 10, GAP + 25, size=13, bold=True, room=across - 76)
     yield Text(keys.KIND.label, left + across - 24, GAP + 25, FAINT, 8, "right")
     yield Text("▼", left + across - 12, GAP + 25, FAINT, 7, "center")
-    yield Button(left, GAP + 10, across, 30, *keys.KIND.clicks(controls))
+    yield Button(left, GAP + 10, across, 30, keys.KIND.clicks(controls)[0])
     yield from close_button(left + ACROSS - 21, GAP + 10, controls.toggle_minds)
     yield Box(left, GAP + 73, ACROSS, 1, WELL, 0, 1)
     for place, tab in enumerate(TABS):
