@@ -24,13 +24,13 @@ THUMBNAIL = 320  # pixels a side
 # For each scene, a telling moment: the tick, then the zoom and the point to look at if not the whole arena.
 GALLERY = {
     "Battles": {
-        "skirmish": (190, 1.4, 0, 0),
+        "skirmish": (260, 1.4, 0, 0),
         "duel": (125, 2, 0, 0),
         "empty": (0,),
         "cowards": (480, 1.4, 0, 0),
         "heroes": (200, 1.5, 0, 0),
         "lich": (1100, 1.8, 1, 0),
-        "crowd": (260,),
+        "crowd": (330,),
         "horde": (120, 7, 0, 0),
     },
     "[Tactics](tactics.md)": {
@@ -164,6 +164,14 @@ def watching_a_goblin_think():
     return inspecting(window, min(goblins, key=lambda me: abs(me.distance_to(me.enemy) - 3)))
 
 
+def editing_a_siege():
+    window = played("siege", 0)
+    for name in ("F3", "F4"):
+        press(window, name)
+    window.controls.editor.minds.select(2)
+    return window
+
+
 def inspecting_a_maker():
     window = played("stone-age", 420)
     return inspecting(window, window.controls.world.characters[3])
@@ -202,6 +210,7 @@ def press(window, name):
 WINDOWS = {
     "window": inspecting_a_bowman,
     "inspector": asking_why_it_flees,
+    "editor": editing_a_siege,
     "crafting": inspecting_a_maker,
     "building": reading_a_houses_card,
     "turns": lining_up_a_barrel,

@@ -63,6 +63,9 @@ class BattleEnv(ParallelEnv):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: object = None) -> tuple[dict[str, Array], Infos]:
         observations, info = self._batch.reset(seed)
+        if seed is not None:  # a caller seeds the spaces of `agents`, which leaves out those who come in waves
+            for seat in np.flatnonzero(~info["alive"][0]).tolist():
+                self.action_spaces[self.possible_agents[seat]].seed(int(seed) + seat)
         return self._shown(observations, info, info["alive"][0])
 
     def step(

@@ -64,8 +64,8 @@ def _assemble(
         for name in (CAME_BY, CAME_AT):
             region.table.add_column("rule_state", name)
     stored = {cls.name: dict(given) for cls, given in systems.items()}
-    options: dict[str, Any] = {"seed": seed, "size": regions[0].size, "collisions": bool(collisions), "systems": stored}
-    world = OpenWorld(regions, options, settings, grid)
+    given_as = {"seed": seed, "size": regions[0].size, "collisions": bool(collisions), "systems": stored}
+    world = OpenWorld(regions, given_as, settings, grid)
     world.own_looks["regions"] = RegionLooks
     return world
 

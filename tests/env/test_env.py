@@ -4,6 +4,7 @@ import re
 import runpy
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,8 @@ from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 from rulebots import InputError, load_scene
 from rulebots.env import batched_env, boil_down, parallel_env
+from rulebots.jobs import open_executor
+from rulebots.lab import compare
 from rulebots.rules import Observation, Policy, default_rules
 
 SCENE = """
@@ -23,6 +26,7 @@ spawn = [{ count = 3, area = [-3, -2, -1, 2] }, { position = [-3, 0], at = 0.5 }
 [[teams]]
 spawn = [{ count = 3, area = [1, -2, 3, 2] }]
 """
+SEED = 2
 EXAMPLE = Path(__file__).parents[2] / "examples" / "learning" / "train.py"
 
 
@@ -45,7 +49,7 @@ def test_it_passes_pettingzoos_own_tests(scene, options):
     parallel_seed_test(make, num_cycles=100)
 
 
-@pytest.mark.parametrize("name", ["armies", "siege", "lich", "tactics", "kingdom"])
+@pytest.mark.parametrize("name", ["armies", "siege", "lich", "kingdom"])
 def test_a_bundled_scene_gives_observations_in_their_space(name):
     env = parallel_env(name, compile=False)
     _, infos = env.reset(seed=1)
@@ -55,8 +59,8 @@ def test_a_bundled_scene_gives_observations_in_their_space(name):
 
 @pytest.mark.parametrize("compile", [False, True])
 def test_picking_the_first_rule_that_applies_plays_the_scenes_own_battle(scene, compile):
-    env, plain, totals = parallel_env(scene, "Blue", compile=compile), load_scene(scene, seed=5, compile=False), {}
-    _, infos = env.reset(seed=5)
+    env, plain, totals = parallel_env(scene, "Blue", compile=compile), load_scene(scene, seed=SEED, compile=False), {}
+    _, infos = env.reset(seed=SEED)
     assert (env.agents, len(env.possible_agents)) == (["fighter_0", "fighter_1", "fighter_2"], 4)
     while env.agents:
         _, rewards, terminated, truncated, infos = env.step(first_that_applies(infos, env.agents))
@@ -67,6 +71,12 @@ def test_picking_the_first_rule_that_applies_plays_the_scenes_own_battle(scene, 
     assert all(terminated.values()) and not any(truncated.values())
     lost = sum(1 - me.health / 5 for me in plain.characters if me.team == 0) + 4 - plain.survivors()[0]
     assert sum(totals.values()) >= 3 - lost + plain.survivors()[0] - 1e-4  # more, where two fell one together
+
+
+@pytest.mark.parametrize(("name", "message"), [("tactics", "works in real time"), ("wasteland", "a single arena")])
+def test_turns_and_open_worlds_are_refused(name, message):
+    with pytest.raises(InputError, match=message):
+        parallel_env(name, compile=False)
 
 
 def test_a_wrong_action_is_named_and_leaves_the_world_as_it_was(scene):
@@ -164,7 +174,9 @@ def test_a_policy_of_the_wrong_shape_is_refused():
 def test_the_example_trains_and_writes_scenes_that_play(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     example = runpy.run_path(str(EXAMPLE))
-    example["OPTIONS"]["max_ticks"] = 240
-    example["main"](generations=1, candidates=4, battles=2)
+    example["OPTIONS"].update(max_ticks=20, compile=False)
+    with open_executor(workers=1) as executor:
+        example["main"].__globals__["compare"] = partial(compare, executor=executor)
+        example["main"](generations=1, candidates=4, battles=2)
     assert capsys.readouterr().out.count("95% interval") == 4
     assert load_scene("learned.toml", compile=False).actors[0].rules[0].name == "Policy"

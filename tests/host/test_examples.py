@@ -37,10 +37,9 @@ def test_the_player_walks_asks_why_and_saves_a_replay(desktop, game, right):
         options = {"env": desktop.env, "cwd": desktop.folder, "stdout": output, "stderr": subprocess.PIPE}
         desktop.program = subprocess.Popen(command, text=True, **options)
     start = leftmost_blue(desktop.until(leftmost_blue, "the player"))
-    desktop.do("mousemove 1100 360")
-    window = desktop.do("getmouselocation").rpartition(":")[2].strip()
-    desktop.do(f"windowfocus {window} keydown {right}")
+    window = desktop.do("search --onlyvisible --maxdepth 1 --name .*").split()[-1]
+    desktop.do(f"windowfocus {window} mousemove 900 360 keydown {right}")
     desktop.until(lambda screen: (leftmost_blue(screen) or 0) > start + 30, "the player walk")
     desktop.do(f"keyup {right} key y key r")
-    assert "FindEnemy" in desktop.until(lambda text: "Saved" in text, "the replay", said.read_text)
+    assert " chooses " in desktop.until(lambda text: "Saved" in text, "the replay", said.read_text)
     assert 'class="reel"' in (desktop.folder / f"{game}.html").read_text(encoding="utf-8")
