@@ -1,18 +1,19 @@
-"""Makes gallery.md and the docs' pictures, from the real window.
+"""Makes gallery.md and the docs' pictures, from the real window and a real browser.
 
-python docs/pictures.py                 # all of them; with no display, put `xvfb-run -a` in front
-python docs/pictures.py siege turns     # only these scenes or pictures
+python -m docs.pictures                 # all of them; with no display, put `xvfb-run -a` in front
+python -m docs.pictures siege turns     # only these scenes or pictures
 """
 
 import os
 import re
+import shutil
 import sys
 import tempfile
 import time
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 
-from rulebots import load_scene
+from rulebots import Recording, load_scene
 from rulebots.files.scene_file import skim_scene
 from rulebots.files.shipped import shipped_scenes
 from rulebots.view import open_window
@@ -108,7 +109,7 @@ def page():
         "# Gallery",
         "",
         "`rulebots NAME` plays a shipped scene, and `F2` in [the window](window.md) lists them. Each name leads to its",
-        "[scene file](scenes.md). `python docs/pictures.py` makes this page.",
+        "[scene file](scenes.md). `python -m docs.pictures` makes this page.",
     ]
     for heading, moments in GALLERY.items():
         lines += ["", f"## {heading}", "", "| | Scene |", "|---|---|"]
@@ -164,8 +165,8 @@ def watching_a_goblin_think():
     return inspecting(window, min(goblins, key=lambda me: abs(me.distance_to(me.enemy) - 3)))
 
 
-def editing_a_siege():
-    window = played("siege", 0)
+def editing_the_ford():
+    window = played("ford", 0)
     for name in ("F3", "F4"):
         press(window, name)
     window.controls.editor.minds.select(2)
@@ -210,7 +211,7 @@ def press(window, name):
 WINDOWS = {
     "window": inspecting_a_bowman,
     "inspector": asking_why_it_flees,
-    "editor": editing_a_siege,
+    "editor": editing_the_ford,
     "crafting": inspecting_a_maker,
     "building": reading_a_houses_card,
     "turns": lining_up_a_barrel,
@@ -220,16 +221,72 @@ WINDOWS = {
 }
 
 
+def armies_meeting():
+    """The README's."""
+    with closing(played("armies", 90)) as window:
+        window.stage.panels.clear()
+        look(window, 1.45)
+        frames = []
+        for _ in range(110):
+            frames.append(photograph(window).crop((160, 50, 1120, 670)).resize((768, 496)))
+            for _ in range(6):
+                window.controls.battle.play_tick()
+    palette = frames[60].quantize(96)
+    first, *rest = (frame.quantize(palette=palette, dither=0) for frame in frames)
+    first.save(DOCS / "images" / "battle.gif", save_all=True, append_images=rest, duration=80, loop=0, optimize=True)
+
+
+@contextmanager
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+def asking_a_page_why():
+    world, path = load_scene("armies"), Path(os.environ["RULEBOTS_SAVES"], "armies.html")
+    with Recording(world, explain=[60]) as recording:
+        world.run(3600)
+    recording.save(path)
+    with browser() as chromium:
+        (tab := chromium.new_page()).goto(f"{path.as_uri()}#tick=449&fighter=60")
+        tab.wait_for_timeout(2000)
+        tab.screenshot(path=DOCS / "images" / "page.png")
+
+
+def meeting_in_the_wasteland():
+    from tests.server.realm import serving
+
+    scene = shipped_scenes()["wasteland"].read_text(encoding="utf-8")
+    with (
+        serving(Path(os.environ["RULEBOTS_SAVES"]), 3, "--locations", "1", scene=scene) as realm,
+        browser() as chromium,
+    ):
+        for name in ("Grey Fox", "Magpie"):
+            (tab := chromium.new_page()).goto(realm.url(4))
+            tab.fill("#name", name)
+            tab.keyboard.press("Enter")
+        tab.mouse.move(900, 250)
+        tab.wait_for_timeout(2000)
+        tab.screenshot(path=DOCS / "images" / "served.png")
+
+
+OTHERS = {"battle": armies_meeting, "page": asking_a_page_why, "served": meeting_in_the_wasteland}
+
+
 def main(names):
     moments = {scene: moment for group in GALLERY.values() for scene, moment in group.items()}
-    if unknown := set(names) - {*moments, *WINDOWS}:
-        sys.exit(f"No picture of {', '.join(sorted(unknown))}. There are: {', '.join([*moments, *WINDOWS])}")
+    if unknown := set(names) - {*moments, *WINDOWS, *OTHERS}:
+        sys.exit(f"No picture of {', '.join(sorted(unknown))}. There are: {', '.join([*moments, *WINDOWS, *OTHERS])}")
     (DOCS / "reference" / "gallery.md").write_text(page(), encoding="utf-8")
     with tempfile.TemporaryDirectory() as saves:
         os.environ["RULEBOTS_SAVES"] = saves  # or an open world would save over the one that is being played
-        for name in names or [*moments, *WINDOWS]:
+        for name in names or [*moments, *WINDOWS, *OTHERS]:
             if name in moments:
                 thumbnail(name, *moments[name])
+            elif name in OTHERS:
+                OTHERS[name]()
             else:
                 with closing(WINDOWS[name]()) as window:
                     layout.clock = lambda controls: ()  # its times would be this machine's

@@ -92,9 +92,10 @@ def test_links_lead_somewhere():
     assert [link for link in links if not leads_somewhere(*link)] == []
 
 
-def test_the_readme_lists_every_page():
-    readme = PAGES[0].read_text(encoding="utf-8")
-    assert [page.name for page in PAGES[1:] if f"({page.relative_to(ROOT).as_posix()})" not in readme] == []
+def test_the_manual_lists_every_page():
+    index, *pages = PAGES[1:]
+    listed = index.read_text(encoding="utf-8")
+    assert [page.name for page in pages if f"({page.relative_to(index.parent).as_posix()})" not in listed] == []
 
 
 def test_the_gallery_shows_every_shipped_scene_as_it_is_now():
