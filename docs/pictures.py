@@ -13,6 +13,8 @@ import time
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from PIL import Image
+
 from rulebots import Recording, load_scene
 from rulebots.files.scene_file import skim_scene
 from rulebots.files.shipped import shipped_scenes
@@ -231,7 +233,7 @@ def armies_meeting():
             frames.append(photograph(window).crop((160, 50, 1120, 670)).resize((768, 496)))
             for _ in range(6):
                 window.controls.battle.play_tick()
-    palette = frames[60].quantize(96)
+    palette = frames[60].quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=2)
     first, *rest = (frame.quantize(palette=palette, dither=0) for frame in frames)
     first.save(DOCS / "images" / "battle.gif", save_all=True, append_images=rest, duration=80, loop=0, optimize=True)
 
@@ -246,11 +248,11 @@ def browser():
 
 def asking_a_page_why():
     world, path = load_scene("armies"), Path(os.environ["RULEBOTS_SAVES"], "armies.html")
-    with Recording(world, explain=[60]) as recording:
+    with Recording(world, explain=[8]) as recording:
         world.run(3600)
     recording.save(path)
     with browser() as chromium:
-        (tab := chromium.new_page()).goto(f"{path.as_uri()}#tick=449&fighter=60")
+        (tab := chromium.new_page()).goto(f"{path.as_uri()}#tick=449&fighter=8")
         tab.wait_for_timeout(2000)
         tab.screenshot(path=DOCS / "images" / "page.png")
 
@@ -259,16 +261,13 @@ def meeting_in_the_wasteland():
     from tests.server.realm import serving
 
     scene = shipped_scenes()["wasteland"].read_text(encoding="utf-8")
-    with (
-        serving(Path(os.environ["RULEBOTS_SAVES"]), 3, "--locations", "1", scene=scene) as realm,
-        browser() as chromium,
-    ):
-        for name in ("Grey Fox", "Magpie"):
-            (tab := chromium.new_page()).goto(realm.url(4))
+    with serving(Path(os.environ["RULEBOTS_SAVES"]), 3, scene=scene) as realm, browser() as chromium:
+        for name, size in (("Grey Fox", (200, 300)), ("Magpie", (1280, 720))):
+            (tab := chromium.new_page(viewport={"width": size[0], "height": size[1]})).goto(realm.url(4))
             tab.fill("#name", name)
             tab.keyboard.press("Enter")
         tab.mouse.move(900, 250)
-        tab.wait_for_timeout(2000)
+        tab.wait_for_timeout(3000)
         tab.screenshot(path=DOCS / "images" / "served.png")
 
 

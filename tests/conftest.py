@@ -2,6 +2,8 @@ import compileall
 import gc
 import importlib.util
 import itertools
+import os
+import signal
 import socket
 import subprocess
 import sys
@@ -25,6 +27,8 @@ LOOPBACK = ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-d
 def pytest_sessionstart(session):
     """An editable install may have no bytecode, and the tests start many processes."""
     compileall.compile_dir(session.config.rootpath / "rulebots", quiet=2)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job inherits it ignored
+    os.environ |= {"OPENBLAS_NUM_THREADS": "1", "LP_NUM_THREADS": "1"}  # the cores are taken, so more would only spin
 
 
 def pytest_collection_finish():

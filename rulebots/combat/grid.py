@@ -7,6 +7,7 @@ import numpy as np
 from rulebots.combat.movement import MovementColumns
 from rulebots.engine.columns import Array
 from rulebots.engine.fields import scratch, stored, value
+from rulebots.engine.kernel import service
 
 WALL, SLOWEST, SLOW, OPEN = 0.0, 0.1, 0.5, 1.0
 BUILT = -0.0
@@ -124,13 +125,18 @@ def first_obstacle(table: Grid, x0: float, y0: float, x1: float, y1: float, slow
 
 def is_open(table: Grid, x0: float, y0: float, x1: float, y1: float) -> bool:
     """Whether no wall lies between two points of the arena."""
-    if not table.terrain or misses_walls(table, x0, y0, x1, y1, 0.0):
-        return True
-    return first_obstacle(table, x0, y0, x1, y1, SLOWEST) == math.inf
+    return not table.terrain or passes_walls(table, x0, y0, x1, y1, False)
 
 
 def is_open_both_ways(table: Grid, x0: float, y0: float, x1: float, y1: float) -> bool:
     """For sight and blows. A line that just touches a corner may be open from one end, and then counts as shut."""
-    if not table.terrain or misses_walls(table, x0, y0, x1, y1, 0.0):
+    return not table.terrain or passes_walls(table, x0, y0, x1, y1, True)
+
+
+@service
+def passes_walls(table: Grid, x0: float, y0: float, x1: float, y1: float, both_ways: int) -> bool:
+    """Nearly every rule asks this, and would otherwise compile a copy."""
+    if misses_walls(table, x0, y0, x1, y1, 0.0):
         return True
-    return first_obstacle(table, x0, y0, x1, y1, SLOWEST) == math.inf == first_obstacle(table, x1, y1, x0, y0, SLOWEST)
+    is_clear = first_obstacle(table, x0, y0, x1, y1, SLOWEST) == math.inf
+    return is_clear and (not both_ways or first_obstacle(table, x1, y1, x0, y0, SLOWEST) == math.inf)

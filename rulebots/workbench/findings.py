@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rulebots.core.rule import name_of
+from rulebots.rules.kinds import STOCK_KINDS
 from rulebots.workbench.rule_usage import ENOUGH_FIGHTERS, IDLE_TICKS, RuleUsage, Usages
 from rulebots.world.world import World
 
@@ -55,11 +56,16 @@ def _doubt(fighters: int) -> str:
 
 
 def _unused(usages: Usages) -> dict[str, int]:
-    """The rules that were never seen to apply, and how many fighters had each."""
+    """The rules that were never seen to apply, and how many fighters had each. A stock kind's list is no mistake."""
     used = {usage.name for usage in usages.values() if usage.applied or usage.hidden_by}
     fighters: dict[str, set[tuple[int, int]]] = {}
-    for usage in usages.values():
-        fighters.setdefault(usage.name, set()).update(usage.fighters)
+    lists: dict[str, list[str]] = {}
+    for kind, place in sorted(usages):
+        lists.setdefault(kind, []).append(usages[kind, place].name)
+    stock = [[*map(name_of, make()[0])] for make in STOCK_KINDS.values()]
+    for (kind, _), usage in usages.items():
+        if lists[kind] not in stock:
+            fighters.setdefault(usage.name, set()).update(usage.fighters)
     return {name: len(some) for name, some in fighters.items() if name not in used}
 
 

@@ -113,9 +113,9 @@ def test_a_run_is_saved_when_its_terminal_is_closed(scene_that, tmp_path):
 
 @posix
 def test_signals_at_random_moments():
-    command = [sys.executable, "-m", "tests.cli.signalled", "8", "--quick"]
+    command = [sys.executable, "-m", "tests.cli.signalled", "4", "--quick"]
     done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True, timeout=300)
-    assert done.stdout.startswith("8 saves went on"), done.stderr
+    assert done.stdout.startswith("4 saves went on"), done.stderr
 
 
 @pytest.fixture

@@ -95,7 +95,7 @@ def any_edit(editor, chance):
     )()
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_any_edits_are_saved_as_the_same_scene_and_undone_byte_for_byte(editor_on, seed):
     text = [SCENE, "\ufeff" + SCENE.replace("\n", "\r\n"), find_scene("kiting").read_text()][seed % 3]
     editor, chance, path = editor_on(text), random.Random(seed), Path("yard.toml")

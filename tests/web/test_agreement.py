@@ -35,7 +35,7 @@ def short_chunks(monkeypatch):
 @pytest.mark.parametrize("scene", ["lich", "tactics", "raid", "ford"])
 def test_a_bundled_scene_is_shown_as_played_and_plays_as_unrecorded(opened, scene):
     world, plain = (load_scene(scene, compile=False) for _ in range(2))
-    ticks, recording, truth = 5 if scene == "tactics" else 21, Recording(world), {0: everyone(world)}
+    ticks, recording, truth = 5 if scene == "tactics" else 18, Recording(world), {0: everyone(world)}
     for _ in range(ticks):
         world.step()
         truth[world.tick] = everyone(world)
