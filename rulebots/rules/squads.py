@@ -12,6 +12,7 @@ def is_in_ranks(me: Character, leash: float) -> bool:
     """Whether it has a squad, and no enemy whom it can strike from within `leash` of its place."""
     if not me.has_squad or me.close_to_enemy:
         return False
+    leash *= 1.5 if me.has_enemy else 1.0  # or one who has just left would turn straight back
     enemy = me.nearest_enemy(within=me.reach + leash)
     if enemy is None or not me.has_line_to(enemy):
         return True

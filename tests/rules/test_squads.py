@@ -52,12 +52,13 @@ def test_a_march_passes_each_stop_and_then_the_squad_advances_in_line_and_fights
     assert world.run(600) == 0
 
 
-def test_riders_go_round_the_end_of_a_line_and_strike_it_from_behind():
+def test_riders_go_round_a_line_and_strike_its_end_first():
     world = field()
     line = world.squads.create(1, 10, (5, 0), rules=fighting(KeepFormation()))
     riders = world.squads.create(0, 6, (-15, 3), "wedge", kind="cavalry", rules=fighting(Flank(), Advance()))
     assert seconds_until(world, lambda: line.strength < 1 or riders.strength < 1, 15) < 15
-    assert riders.position.x > 5 and riders.position.y > 4
+    assert [it for it in line if it.health < it.max_health] == [max(line, key=lambda it: it.position.y)]
+    assert max(it.position.x for it in riders) > 5 and min(it.position.y for it in riders) > 4.5
 
 
 def test_archers_who_focus_fell_two_with_a_volley_that_would_be_spread_over_six():
