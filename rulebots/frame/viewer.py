@@ -27,6 +27,8 @@ class Viewer:
     """False for one that draws arrows and grenades in its own way."""
     draws_drawings = True
     """Likewise for what rules drew, which is then only in a frame's `drawn`."""
+    is_live = False
+    """Whether somebody is watching as it draws, so that what is slow to work out may come in a later frame."""
 
     def __init__(self, world: Any, camera: Camera | None = None) -> None:
         self.world = world

@@ -23,6 +23,7 @@ _FADED = 0.3  # the opacity at which a client is left to fade a body out
 
 class _Onlooker(Viewer):
     draws_shots = False  # a client moves them between two frames
+    is_live = True
     _has_failed = False
 
     def fail(self, error: Exception) -> None:

@@ -42,6 +42,7 @@ class Controls(Viewer):
     """Its methods take pixels, from the bottom left of the window."""
 
     world: World
+    is_live = True
 
     def __init__(self, battle: Battle, camera: Camera, menu: Menu | None = None, team: int = 0) -> None:
         super().__init__(battle.world, camera)

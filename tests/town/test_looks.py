@@ -7,7 +7,9 @@ import pytest
 from rulebots import World, load_scene
 from rulebots.compiler.program import Program
 from rulebots.engine import machine_code
+from rulebots.frame import Viewer
 from rulebots.frame.camera import Camera
+from rulebots.frame.painter import Painter
 from rulebots.town import Build, Demolish
 from rulebots.town.catalogue import KINDS
 from rulebots.town.columns import DAY, NEEDS, RISKS
@@ -20,6 +22,7 @@ from rulebots.view.controls import Controls
 from rulebots.view.input.keys import Keyboard
 from rulebots.view.panels.layout import MARGINS, SMALLEST
 from rulebots.view.widgets import Image, is_card
+from rulebots.web.cards import plain_cards
 from rulebots.workbench.battle import Battle
 from tests.view.hands import Hands, looks_of
 
@@ -307,6 +310,15 @@ def test_a_large_town_waits_for_the_compiler(monkeypatch):
         mayor.controls.battle.live = True
         mayor.controls.battle.advance(0)
     assert [mayor.controls.battle.held for mayor in towns] == [False, True]
+
+
+def test_only_a_live_viewer_puts_off_the_survey_until_it_is_compiled(monkeypatch):
+    monkeypatch.setattr(Program, "advance", lambda program: None)
+    machine_code._programs.cache_clear()
+    mayor = mayor_of("hh\n", size=40)
+    assert "Counting…" in mayor.reads()
+    recorded = str(plain_cards(Painter(Viewer(mayor.world))))
+    assert "Held back by" in recorded and "Counting…" not in recorded
 
 
 def test_a_road_is_dragged_in_a_real_window(desktop):

@@ -49,7 +49,7 @@ class Surveys:
         """Without its machine code, a survey would stall the window."""
         table = town_of(self._viewer).table
         codes = [kernel_of(kernel).code_in(table) for kernel in (advice.survey, advice.gauge)]
-        return all(code.entry or code.reasons for code in codes)
+        return not self._viewer.is_live or all(code.entry or code.reasons for code in codes)
 
     def hindrances(self) -> Counter[str]:
         return self._hindrances.get(moment(self._viewer, rough=True), town_of(self._viewer).hindrances)
