@@ -51,7 +51,7 @@ def seconds_used(processes):
 async def watched(realm, bots, seconds):
     """The first server's ticks a second, all the processes' share of a core, and the most bytes a second to a bot."""
     tasks = [play(bot, Rambler.ramble) for bot in bots]
-    await until(lambda: all(bot.frames > 30 for bot in bots), 120)
+    await until(lambda: all(bot.frames > 200 for bot in bots), 120)  # a server's first seconds cost more
     processes = realm.processes()
 
     def read():
