@@ -175,16 +175,20 @@ def test_memory_stays_flat_as_fighters_with_their_own_lists_come_and_go():
     world = prepared(World(compile=False))
 
     def churn():
-        for _ in range(30):
-            for _ in range(10):
-                world.factory.create(0, rules=[Die(), *default_rules()[1:2]], health=0)
-            world.step()
+        for _ in range(10):
+            world.factory.create(0, rules=[Die(), *default_rules()[1:2]], health=0)
+        world.step()
         gc.collect()
         return tracemalloc.get_traced_memory()[0]
 
     churn()
+    gc.freeze()  # so that collecting is quick
     tracemalloc.start()
-    early, _, late = churn(), churn(), churn()
-    tracemalloc.stop()
-    assert late - early < 60_000
+    try:
+        # Unused lists are let go in batches, so only the low points can be compared. The first span fills the caches.
+        _, early, _, late = (min(churn() for _ in range(130)) for _ in range(4))
+    finally:
+        tracemalloc.stop()
+        gc.unfreeze()
+    assert late - early < 260_000  # 100 bytes for each fighter in between
     assert world.table.capacity == 64
